@@ -1,0 +1,126 @@
+//! The limits on a long job, and how it reports back.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Why a job ended before its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time ran out.
+    #[error("the time limit was reached")]
+    Time,
+    /// The next step would pass the memory cap.
+    #[error("the memory limit was reached")]
+    Memory,
+    /// Everything within the depth limit was searched.
+    #[error("the depth limit was reached")]
+    Depth,
+    /// The caller raised the cancel flag.
+    #[error("the job was cancelled")]
+    Cancelled,
+}
+
+/// News from a running job.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// `done` of the `total` steps of a stage are finished.
+    Progress {
+        /// What is being done, such as `depth 7`.
+        stage: &'a str,
+        /// Steps finished.
+        done: u64,
+        /// Steps in the stage.
+        total: u64,
+    },
+    /// A breadth-first search finished a layer.
+    Layer {
+        /// Its distance from the goal.
+        depth: usize,
+        /// The plain states in it.
+        states: u128,
+    },
+}
+
+type Observer = dyn Fn(Event<'_>) + Send + Sync;
+
+/// Limits on time and memory, a cancel flag and an observer. The default sets none.
+///
+/// Jobs run on the current [rayon] pool, which decides the number of threads.
+///
+/// ```
+/// use orbitry_engine::{Control, Stop};
+/// use std::time::Duration;
+///
+/// let control = Control::default().with_memory(1 << 30).with_time(Duration::ZERO);
+/// assert_eq!(control.check(), Err(Stop::Time));
+/// ```
+#[derive(Clone, Default)]
+pub struct Control {
+    memory: Option<usize>,
+    deadline: Option<Instant>,
+    cancel: Option<Arc<AtomicBool>>,
+    observer: Option<Arc<Observer>>,
+}
+
+impl Control {
+    /// Caps the bytes that the job holds at one time.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: usize) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Ends the job this long from now, unless an earlier limit is set already.
+    #[must_use]
+    pub fn with_time(mut self, time: Duration) -> Self {
+        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        self
+    }
+
+    /// Ends the job soon after `flag` is raised.
+    #[must_use]
+    pub fn with_cancel(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Calls `observer` with each [`Event`], from any of the job's threads.
+    #[must_use]
+    pub fn with_observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        self.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// The memory cap in bytes: `usize::MAX` when there is none.
+    pub fn memory(&self) -> usize {
+        self.memory.unwrap_or(usize::MAX)
+    }
+
+    /// Whether the job may go on. It reads the clock, so call it once a batch, not once a state.
+    ///
+    /// # Errors
+    /// [`Stop::Cancelled`] or [`Stop::Time`].
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Tells the observer how far a stage has come.
+    pub fn progress(&self, stage: &str, done: u64, total: u64) {
+        self.report(Event::Progress { stage, done, total });
+    }
+
+    pub(crate) fn report(&self, event: Event<'_>) {
+        if let Some(observer) = &self.observer {
+            observer(event);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A test kit: the laws that the searches rely on, checked on states from a seeded random walk.
+//!
+//! A search over an action that breaks one of them gives wrong counts without any sign, so every
+//! plugin's tests should call the functions for the traits that it implements.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use hashbrown::HashSet;
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::action::push_key;
+use crate::{Action, Move, Packed, Symmetry};
+
+/// The states that each law is tried on.
+const SAMPLES: usize = 64;
+/// The most moves or group elements tried on each state.
+const TRIES: usize = 48;
+
+/// A broken law, with the case that breaks it and the likely mistake.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Violation(pub(crate) String);
+
+macro_rules! require {
+    ($holds:expr, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(Violation(format!($($message)+)));
+        }
+    };
+}
+
+fn rng() -> impl Rng {
+    Xoshiro256PlusPlus::seed_from_u64(0)
+}
+
+/// The goal and the states along a random walk from it: the same ones on every run.
+pub fn samples<A: Action>(action: &A) -> Vec<A::State> {
+    let (mut rng, mut state) = (rng(), action.goal());
+    let mut states = Vec::new();
+    for _ in 0..SAMPLES {
+        states.push(state.clone());
+        for &m in action.moves().searched().sample(&mut rng, 3) {
+            state = action.apply(&state, m).unwrap_or(state);
+        }
+    }
+    states
+}
+
+/// Inverses undo, a power is its generator repeated, and orders are as declared.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn action<A: Action>(action: &A) -> Result<(), Violation> {
+    let (moves, mut rng) = (action.moves(), rng());
+    for state in samples(action) {
+        for &m in moves.searched().sample(&mut rng, TRIES) {
+            let (name, after) = (moves.name(m), action.apply(&state, m));
+            if let (Some(after), Some(inverse)) = (&after, moves.inverse(m)) {
+                require!(
+                    action.apply(after, inverse).as_ref() == Some(&state),
+                    "the inverse of {name} does not undo it on {state:?}: \
+                     does `apply` handle negative powers, and is the order right?"
+                );
+            }
+            let steps = vec![Move { power: m.power.signum(), ..m }; m.power.unsigned_abs() as _];
+            if let Ok(stepped) = action.replay(&state, &steps) {
+                require!(
+                    after == Some(stepped),
+                    "{name} is not its generator repeated on {state:?}: does `apply` use the power?"
+                );
+            }
+            let order = moves.generators()[m.generator as usize].order();
+            if let Some(order) = order.filter(|&order| order <= SAMPLES as u64) {
+                let round = action.replay(&state, &vec![m; order as usize]);
+                require!(
+                    round.ok().is_none_or(|end| end == state),
+                    "{name} made {order} times does not return to {state:?}: is the order right?"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The laws of [`action`]; also, keys unpack to their states, and `expand` agrees with `apply`.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
+    action(packed)?;
+    let words = packed.key_words();
+    require!(words > 0, "a key has no words");
+    let moves: Vec<Move> = packed.moves().searched().sample(&mut rng(), TRIES).copied().collect();
+    let (mut keys, mut wanted, mut expanded) = (Vec::new(), Vec::new(), Vec::new());
+    for state in samples(packed) {
+        let mut key = vec![0; words];
+        require!(packed.pack(&state, &mut key), "the reachable state {state:?} has no key");
+        require!(
+            packed.unpack(&key) == state,
+            "{state:?} does not come back from its key: is a field too narrow?"
+        );
+        keys.extend(key);
+        for child in moves.iter().filter_map(|&m| packed.apply(&state, m)) {
+            push_key(packed, &child, &mut wanted);
+        }
+    }
+    packed.expand(&keys, &moves, &mut expanded);
+    let sorted = |keys| itertools::sorted(<[u64]>::chunks(keys, words));
+    require!(sorted(&expanded).eq(sorted(&wanted)), "`expand` and `apply` give different states");
+    Ok(())
+}
+
+/// The group acts from the right, and the canonical form is the same all over an orbit and comes
+/// with an element that reaches it.
+///
+/// Give it some symmetric `states` as well as random ones.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn symmetry<State, S>(symmetry: &S, states: &[State]) -> Result<(), Violation>
+where
+    State: Clone + Eq + Hash + Debug,
+    S: Symmetry<State>,
+{
+    let (generators, mut rng) = (symmetry.generators(), rng());
+    for state in states {
+        let (form, mut element) = symmetry.canonical(state);
+        require!(
+            symmetry.act(state, &element) == form,
+            "the element given with the canonical form of {state:?} does not reach it: \
+             is it the inverse of the right one?"
+        );
+        let mut image = form.clone();
+        for generator in generators.sample(&mut rng, TRIES) {
+            image = symmetry.act(&image, generator);
+            element = symmetry.then(&element, generator);
+            require!(
+                symmetry.act(state, &element) == image,
+                "a product does not act on {state:?} as its factors do: does `then` swap them?"
+            );
+            require!(
+                symmetry.act(&image, &symmetry.inverse(&element)) == *state,
+                "the inverse of {element:?} does not undo it"
+            );
+            require!(
+                symmetry.canonical(&image).0 == form,
+                "{state:?} and {image:?} share an orbit but not a canonical form"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The laws of [`symmetry`]; also, the group fixes the goal and takes neighbours to neighbours,
+/// so that a search may run on the quotient.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn quotient<A: Action, S: Symmetry<A::State>>(action: &A, group: &S) -> Result<(), Violation> {
+    let states = samples(action);
+    symmetry(group, &states)?;
+    let neighbours = |state: &A::State| -> HashSet<A::State> {
+        let others = action.moves().searched().iter().filter_map(|&m| action.apply(state, m));
+        others.collect()
+    };
+    for element in group.generators() {
+        require!(
+            group.act(&action.goal(), &element) == action.goal(),
+            "{element:?} moves the goal: should it relabel the pieces too?"
+        );
+        for state in &states {
+            let mapped = neighbours(state).iter().map(|near| group.act(near, &element)).collect();
+            require!(
+                neighbours(&group.act(state, &element)) == mapped,
+                "{element:?} does not keep the neighbours of {state:?}: \
+                 do the chosen moves, the metric or a legality rule break the symmetry?"
+            );
+        }
+    }
+    Ok(())
+}

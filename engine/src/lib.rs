@@ -1,0 +1,13 @@
+//! Search over group actions.
+
+mod action;
+mod control;
+pub mod laws;
+mod moves;
+pub mod search;
+mod symmetry;
+
+pub use action::{Action, Heuristic, Packed};
+pub use control::{Control, Event, Stop};
+pub use moves::{Generator, Metric, Move, MoveError, Moves};
+pub use symmetry::{Symmetry, Trivial};

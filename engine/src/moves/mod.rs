@@ -1,0 +1,360 @@
+//! Generators, their powers, and the metrics that say which powers count as one move.
+
+mod notation;
+
+use std::fmt;
+use std::str::FromStr;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use num_integer::Integer;
+
+/// A power of a generator: `R`, `R2` or `R'`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move {
+    /// The generator's position in its [`Moves`].
+    pub generator: u32,
+    /// How many times it is applied; negative for its inverse.
+    pub power: i32,
+}
+
+impl Move {
+    /// The `power`-th power of the generator at position `generator`.
+    pub const fn new(generator: usize, power: i32) -> Self {
+        Self { generator: generator as u32, power }
+    }
+}
+
+/// Which powers of a generator count as one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// Any power.
+    Turn,
+    /// The generator or its inverse.
+    #[default]
+    Step,
+    /// The generator only.
+    Directed,
+}
+
+impl FromStr for Metric {
+    type Err = MoveError;
+
+    fn from_str(text: &str) -> Result<Self, MoveError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "turn" | "htm" => Ok(Self::Turn),
+            "step" | "qtm" => Ok(Self::Step),
+            "directed" => Ok(Self::Directed),
+            _ => Err(MoveError::UnknownMetric(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Turn => "turn",
+            Self::Step => "step",
+            Self::Directed => "directed",
+        })
+    }
+}
+
+/// What is wrong with a set of moves, or with a sequence written in them.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// A metric's name is not known.
+    #[error("unknown metric `{0}`: expected turn, step or directed")]
+    UnknownMetric(String),
+    /// A name is empty, too long, or holds a space or a control character.
+    #[error("{0:?} cannot name a move: a name has 1 to {max} bytes and no spaces", max = Moves::MAX_NAME)]
+    BadName(String),
+    /// Two generators have one name.
+    #[error("the move `{0}` is defined twice")]
+    Duplicate(String),
+    /// There are more than [`Moves::MAX_MOVES`] generators, or moves after powers.
+    #[error("more than {} moves, counting the powers that the metric allows", Moves::MAX_MOVES)]
+    TooMany,
+    /// A sequence names no declared move.
+    #[error("unknown move `{found}`: the moves are {known}")]
+    Unknown {
+        /// The word that was read.
+        found: String,
+        /// The first few declared names.
+        known: String,
+    },
+    /// A sequence breaks the notation.
+    #[error("expected {expected} at character {at} of the sequence")]
+    Syntax {
+        /// What would have been right.
+        expected: &'static str,
+        /// Where, counting from 1.
+        at: usize,
+    },
+    /// A sequence inverts a one-way generator.
+    #[error("the move `{0}` has no inverse")]
+    NoInverse(String),
+    /// A sequence expands to more than [`Moves::MAX_LENGTH`] moves.
+    #[error("the sequence expands to more than {} moves", Moves::MAX_LENGTH)]
+    TooLong,
+    /// Brackets are nested more than [`Moves::MAX_NESTING`] deep.
+    #[error("brackets are nested more than {} deep", Moves::MAX_NESTING)]
+    TooDeep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Powers {
+    /// They repeat with this period.
+    Cyclic(u64),
+    /// None past this one is ever legal, either way.
+    Bounded(u32),
+    /// The first, and no inverse.
+    OneWay,
+}
+
+/// A named generator, and which powers it has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generator {
+    name: String,
+    powers: Powers,
+    input_only: bool,
+}
+
+impl Generator {
+    /// A generator whose `order`-th power does nothing, like a face of a cube.
+    pub fn cyclic(name: impl Into<String>, order: u64) -> Self {
+        Self { name: name.into(), powers: Powers::Cyclic(order.max(1)), input_only: false }
+    }
+
+    /// A generator that can be undone, and made at most `reach` times running, like a slide.
+    pub fn bounded(name: impl Into<String>, reach: u32) -> Self {
+        Self { name: name.into(), powers: Powers::Bounded(reach), input_only: false }
+    }
+
+    /// A generator that cannot be undone, like a capture. Every metric takes it once, forwards.
+    pub fn one_way(name: impl Into<String>) -> Self {
+        Self { name: name.into(), powers: Powers::OneWay, input_only: false }
+    }
+
+    /// Leaves the generator out of searches unless [`Moves::select`] names it.
+    #[must_use]
+    pub fn input_only(mut self) -> Self {
+        self.input_only = true;
+        self
+    }
+
+    /// The generator's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The generator's order, if it is cyclic.
+    pub fn order(&self) -> Option<u64> {
+        match self.powers {
+            Powers::Cyclic(order) => Some(order),
+            Powers::Bounded(_) | Powers::OneWay => None,
+        }
+    }
+
+    /// The power nearest to zero that equals `power`, the positive one on a tie.
+    fn reduce(&self, power: i64) -> i64 {
+        let Some(order) = self.order().map(i128::from) else { return power };
+        let least = i128::from(power).rem_euclid(order);
+        (if 2 * least > order { least - order } else { least }) as i64
+    }
+}
+
+/// A puzzle's generators, and the moves that a search makes with them.
+///
+/// ```
+/// use orbitry_engine::{Generator, Metric, Moves};
+///
+/// let faces = ["U", "R"].map(|name| Generator::cyclic(name, 4));
+/// let moves = Moves::new(faces, Metric::Turn)?;
+/// assert_eq!(moves.write(moves.searched()), "U U2 U' R R2 R'");
+///
+/// let fewer = moves.select(Some(&moves.parse_list("U,R2")?), Metric::Step)?;
+/// assert_eq!(fewer.write(fewer.searched()), "U U' R2");
+/// # Ok::<(), orbitry_engine::MoveError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Moves {
+    generators: Vec<Generator>,
+    by_name: HashMap<String, u32>,
+    metric: Metric,
+    basic: Vec<Move>,
+    searched: Vec<Move>,
+}
+
+impl Moves {
+    /// The most generators, and the most searched moves after powers.
+    pub const MAX_MOVES: usize = 1 << 17;
+    /// The most bytes in a generator's name.
+    pub const MAX_NAME: usize = 64;
+    /// The most moves that a written sequence may expand to.
+    pub const MAX_LENGTH: usize = 10_000_000;
+    /// The deepest nesting of brackets in a written sequence.
+    pub const MAX_NESTING: usize = 100;
+
+    /// The moves that `metric` makes of `generators`.
+    ///
+    /// # Errors
+    /// A name is unusable or repeated, or there are too many moves.
+    pub fn new(
+        generators: impl IntoIterator<Item = Generator>,
+        metric: Metric,
+    ) -> Result<Self, MoveError> {
+        let generators = generators.into_iter().take(Self::MAX_MOVES + 1).collect_vec();
+        if generators.len() > Self::MAX_MOVES {
+            return Err(MoveError::TooMany);
+        }
+        let mut by_name = HashMap::new();
+        for (index, Generator { name, .. }) in generators.iter().enumerate() {
+            Self::check_name(name)?;
+            if by_name.insert(name.clone(), index as u32).is_some() {
+                return Err(MoveError::Duplicate(name.clone()));
+            }
+        }
+        let basic = generators.iter().positions(|g| !g.input_only).map(|g| Move::new(g, 1));
+        let basic = basic.collect();
+        Self { generators, by_name, metric, basic, searched: Vec::new() }.with_powers()
+    }
+
+    pub(crate) fn check_name(name: &str) -> Result<(), MoveError> {
+        let spaced = name.chars().any(|c| c.is_whitespace() || c.is_control());
+        if spaced || !(1..=Self::MAX_NAME).contains(&name.len()) {
+            return Err(MoveError::BadName(name.chars().take(Self::MAX_NAME).collect()));
+        }
+        Ok(())
+    }
+
+    /// The same generators, searched in `metric` and from the moves `basic` if they are given.
+    ///
+    /// # Errors
+    /// There are too many moves after powers, or one of `basic` is not a move of these generators.
+    pub fn select(&self, basic: Option<&[Move]>, metric: Metric) -> Result<Self, MoveError> {
+        let basic = basic.unwrap_or(&self.basic).iter().copied().unique().collect_vec();
+        if let Some(m) = basic.iter().find(|m| m.generator as usize >= self.generators.len()) {
+            return Err(self.unknown(&self.name(*m)));
+        }
+        Self { metric, basic, ..self.clone() }.with_powers()
+    }
+
+    fn with_powers(mut self) -> Result<Self, MoveError> {
+        let all = self.basic.iter().flat_map(|&m| self.powers_of(m));
+        self.searched = all.unique().take(Self::MAX_MOVES + 1).collect();
+        if self.searched.len() > Self::MAX_MOVES {
+            return Err(MoveError::TooMany);
+        }
+        Ok(self)
+    }
+
+    /// The multiples of `basic` that the metric counts as one move.
+    fn powers_of(&self, basic: Move) -> impl Iterator<Item = Move> {
+        let generator = &self.generators[basic.generator as usize];
+        let stride = u64::from(basic.power.unsigned_abs()).max(1);
+        let (forwards, backwards) = match (self.metric, generator.powers) {
+            (Metric::Directed, _) | (_, Powers::OneWay) => (1, 0),
+            (Metric::Step, _) => (1, 1),
+            (Metric::Turn, Powers::Cyclic(order)) => (order / order.gcd(&stride) - 1, 0),
+            (Metric::Turn, Powers::Bounded(reach)) => {
+                (u64::from(reach) / stride, u64::from(reach) / stride)
+            }
+        };
+        let up_to = |last: u64| 1..=last.min(Self::MAX_MOVES as u64 + 1) as i64;
+        up_to(forwards)
+            .chain(up_to(backwards).map(|multiple| -multiple))
+            .filter_map(move |multiple| {
+                i32::try_from(generator.reduce(multiple * i64::from(basic.power))).ok()
+            })
+            .filter(|&power| power != 0)
+            .map(move |power| Move { power, ..basic })
+    }
+
+    /// Every generator, searched or not.
+    pub fn generators(&self) -> &[Generator] {
+        &self.generators
+    }
+
+    /// The metric in force.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// The moves whose powers are searched.
+    pub fn basic(&self) -> &[Move] {
+        &self.basic
+    }
+
+    /// The moves that cost one each: the edges of the state graph.
+    pub fn searched(&self) -> &[Move] {
+        &self.searched
+    }
+
+    /// The move that undoes `m`, unless its generator is one-way.
+    pub fn inverse(&self, m: Move) -> Option<Move> {
+        let generator = self.generators.get(m.generator as usize)?;
+        let power = i32::try_from(generator.reduce(-i64::from(m.power))).ok()?;
+        (generator.powers != Powers::OneWay).then_some(Move { power, ..m })
+    }
+
+    /// The sequence that undoes `word`, unless it holds a one-way move.
+    pub fn undo(&self, word: &[Move]) -> Option<Vec<Move>> {
+        word.iter().rev().map(|&m| self.inverse(m)).collect()
+    }
+
+    /// Whether the inverse of each searched move is searched too, so that edges run both ways.
+    pub fn is_undirected(&self) -> bool {
+        let inverses = self.undo(self.searched());
+        inverses.is_some_and(|inverses| inverses.iter().sorted().eq(self.searched.iter().sorted()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn searched(generator: Generator, metric: Metric) -> String {
+        let moves = Moves::new([generator], metric).unwrap();
+        moves.write(moves.searched())
+    }
+
+    #[test]
+    fn each_metric_takes_its_own_powers() {
+        assert_eq!(searched(Generator::cyclic("A", 5), Metric::Turn), "A A2 A2' A'");
+        assert_eq!(searched(Generator::cyclic("A", 5), Metric::Step), "A A'");
+        assert_eq!(searched(Generator::cyclic("A", 5), Metric::Directed), "A");
+        assert_eq!(searched(Generator::cyclic("A", 2), Metric::Step), "A");
+        assert_eq!(searched(Generator::cyclic("A", 1), Metric::Step), "");
+        assert_eq!(searched(Generator::bounded("A", 2), Metric::Turn), "A A2 A' A2'");
+        assert_eq!(searched(Generator::one_way("A"), Metric::Turn), "A");
+        assert_eq!(searched(Generator::cyclic("A", 4).input_only(), Metric::Turn), "");
+    }
+
+    #[test]
+    fn only_inverse_closed_moves_are_undirected() {
+        let undirected = |order, metric| {
+            Moves::new([Generator::cyclic("A", order)], metric).unwrap().is_undirected()
+        };
+        assert!(undirected(4, Metric::Turn) && undirected(2, Metric::Directed));
+        assert!(!undirected(3, Metric::Directed));
+    }
+
+    #[test]
+    fn a_huge_order_is_refused_only_where_its_powers_are_wanted() {
+        let huge = || [Generator::cyclic("A", u64::MAX)];
+        assert_eq!(Moves::new(huge(), Metric::Turn), Err(MoveError::TooMany));
+        assert_eq!(Moves::new(huge(), Metric::Step).unwrap().searched().len(), 2);
+    }
+
+    #[test]
+    fn names_are_distinct_words() {
+        let named = |names: &[&str]| {
+            Moves::new(names.iter().map(|&name| Generator::cyclic(name, 2)), Metric::Step)
+        };
+        assert_eq!(named(&["A", "A"]), Err(MoveError::Duplicate("A".into())));
+        assert_eq!(named(&["A B"]), Err(MoveError::BadName("A B".into())));
+    }
+}

@@ -1,0 +1,269 @@
+//! Reads and writes sequences.
+//!
+//! ```text
+//! sequence = { (name | "(" sequence ")" | "[" sequence ("," | ":") sequence "]") power }
+//! power    = [ "^" [ "-" ] ] [ digits ] [ "'" ]
+//! ```
+//!
+//! The longest declared name wins, and one that ends in a digit takes digits only after `^`.
+
+use itertools::Itertools;
+
+use super::{Move, MoveError, Moves};
+
+/// The apostrophe, and what word processors and phones put in its place.
+const PRIMES: [char; 5] = ['\'', '’', '′', '‘', '´'];
+
+impl Moves {
+    /// Reads a sequence such as `R U2' (F R)3 [R, U] [F: U]`.
+    ///
+    /// `[A, B]` is the commutator `A B A' B'`, and `[A: B]` the conjugate `A B A'`. Moves that do
+    /// nothing, such as `R4` on a cube, are left out.
+    ///
+    /// # Errors
+    /// An unknown name, broken notation, or a sequence past the limits on length and nesting.
+    pub fn parse(&self, text: &str) -> Result<Vec<Move>, MoveError> {
+        let mut reader = Reader { moves: self, text, rest: text };
+        let word = reader.sequence(0)?;
+        if reader.rest.is_empty() { Ok(word) } else { Err(reader.expected("a move")) }
+    }
+
+    /// Reads moves separated by commas or spaces, such as `U,R2`.
+    ///
+    /// # Errors
+    /// An unknown name, or a malformed power.
+    pub fn parse_list(&self, text: &str) -> Result<Vec<Move>, MoveError> {
+        let mut reader = Reader { moves: self, text, rest: text.trim_start() };
+        let mut list = Vec::new();
+        loop {
+            let generator = reader.name().ok_or_else(|| reader.unknown())?;
+            list.push(reader.power_of(generator)?);
+            reader.skip_spaces();
+            reader.eat(&[',']);
+            reader.skip_spaces();
+            if reader.rest.is_empty() {
+                return Ok(list);
+            }
+        }
+    }
+
+    /// The name of a move, which [`parse`](Self::parse) reads back as that move.
+    pub fn name(&self, m: Move) -> String {
+        let Some(generator) = self.generators.get(m.generator as usize) else {
+            return format!("#{}", m.generator);
+        };
+        let (name, count) = (&generator.name, m.power.unsigned_abs());
+        let prime = if m.power < 0 { "'" } else { "" };
+        let short = match count {
+            1 => format!("{name}{prime}"),
+            _ => format!("{name}{count}{prime}"),
+        };
+        let shadowed = self.longest_name(&short) != Some(m.generator);
+        if shadowed || (count != 1 && ends_in_digit(name)) {
+            format!("{name}^{count}{prime}")
+        } else {
+            short
+        }
+    }
+
+    /// A sequence as names separated by spaces.
+    pub fn write(&self, word: &[Move]) -> String {
+        word.iter().map(|&m| self.name(m)).join(" ")
+    }
+
+    fn longest_name(&self, text: &str) -> Option<u32> {
+        let window = &text.as_bytes()[..text.len().min(Self::MAX_NAME)];
+        let end = window.iter().position(u8::is_ascii_whitespace).unwrap_or(window.len());
+        (1..=end).rev().find_map(|end| self.by_name.get(text.get(..end)?).copied())
+    }
+
+    pub(super) fn unknown(&self, found: &str) -> MoveError {
+        const SHOWN: usize = 24;
+        let mut known = self.generators.iter().take(SHOWN).map(|g| &g.name).join(" ");
+        if self.generators.len() > SHOWN {
+            known += " ...";
+        }
+        MoveError::Unknown { found: found.chars().take(Self::MAX_NAME).collect(), known }
+    }
+}
+
+fn ends_in_digit(name: &str) -> bool {
+    name.ends_with(|c: char| c.is_ascii_digit())
+}
+
+struct Reader<'a> {
+    moves: &'a Moves,
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl Reader<'_> {
+    /// Reads up to the end, or to punctuation that belongs to an enclosing bracket.
+    fn sequence(&mut self, nesting: usize) -> Result<Vec<Move>, MoveError> {
+        if nesting > Moves::MAX_NESTING {
+            return Err(MoveError::TooDeep);
+        }
+        let mut word = Vec::new();
+        loop {
+            self.skip_spaces();
+            let start = self.rest;
+            if let Some(generator) = self.name() {
+                let m = self.power_of(generator)?;
+                // `RU` is two moves, but `R10` is not `R1` and a stray digit.
+                if self.rest.starts_with(char::is_alphanumeric)
+                    && self.moves.longest_name(self.rest).is_none()
+                {
+                    self.rest = start;
+                    return Err(self.unknown());
+                }
+                if m.power != 0 {
+                    append(&mut word, &[m], 1)?;
+                }
+            } else if let Some(group) = self.bracket(nesting)? {
+                let power = self.power(true)?;
+                let group = if power < 0 { self.undo(&group)? } else { group };
+                append(&mut word, &group, power.unsigned_abs())?;
+            } else if self.rest.is_empty() || self.rest.starts_with([')', ']', ',', ':']) {
+                return Ok(word);
+            } else {
+                return Err(self.unknown());
+            }
+        }
+    }
+
+    fn bracket(&mut self, nesting: usize) -> Result<Option<Vec<Move>>, MoveError> {
+        let Some(opening) = self.eat(&['(', '[']) else { return Ok(None) };
+        let mut word = self.sequence(nesting + 1)?;
+        if opening == '(' {
+            return self.eat(&[')']).map(|_| Some(word)).ok_or_else(|| self.expected("`)`"));
+        }
+        let kind = self.eat(&[',', ':']).ok_or_else(|| self.expected("`,` or `:`"))?;
+        let (undone, second) = (self.undo(&word)?, self.sequence(nesting + 1)?);
+        self.eat(&[']']).ok_or_else(|| self.expected("`]`"))?;
+        append(&mut word, &second, 1)?;
+        append(&mut word, &undone, 1)?;
+        if kind == ',' {
+            append(&mut word, &self.undo(&second)?, 1)?;
+        }
+        Ok(Some(word))
+    }
+
+    fn name(&mut self) -> Option<u32> {
+        let generator = self.moves.longest_name(self.rest)?;
+        self.rest = &self.rest[self.moves.generators[generator as usize].name.len()..];
+        Some(generator)
+    }
+
+    fn power_of(&mut self, generator: u32) -> Result<Move, MoveError> {
+        let declared = &self.moves.generators[generator as usize];
+        let power = declared.reduce(self.power(!ends_in_digit(&declared.name))?);
+        let power = i32::try_from(power).map_err(|_| MoveError::TooLong)?;
+        let m = Move { generator, power };
+        if power < 0 {
+            self.undo(&[m])?;
+        }
+        Ok(m)
+    }
+
+    fn power(&mut self, bare_digits: bool) -> Result<i64, MoveError> {
+        let caret = self.eat(&['^']).is_some();
+        let minus = caret && self.eat(&['-']).is_some();
+        let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        let mut count = 1;
+        if digits > 0 && (caret || bare_digits) {
+            count = self.rest[..digits].parse().map_err(|_| MoveError::TooLong)?;
+            self.rest = &self.rest[digits..];
+        } else if caret {
+            return Err(self.expected("a number"));
+        }
+        Ok(if minus == self.eat(&PRIMES).is_some() { count } else { -count })
+    }
+
+    fn undo(&self, word: &[Move]) -> Result<Vec<Move>, MoveError> {
+        let inverse = |&m: &Move| {
+            let name = || self.moves.name(Move { power: 1, ..m });
+            self.moves.inverse(m).ok_or_else(|| MoveError::NoInverse(name()))
+        };
+        word.iter().rev().map(inverse).collect()
+    }
+
+    fn skip_spaces(&mut self) {
+        self.rest = self.rest.trim_start();
+    }
+
+    fn eat(&mut self, any_of: &[char]) -> Option<char> {
+        let found = self.rest.chars().next().filter(|c| any_of.contains(c))?;
+        self.rest = &self.rest[found.len_utf8()..];
+        Some(found)
+    }
+
+    fn expected(&self, expected: &'static str) -> MoveError {
+        let read = &self.text[..self.text.len() - self.rest.len()];
+        MoveError::Syntax { expected, at: read.chars().count() + 1 }
+    }
+
+    fn unknown(&self) -> MoveError {
+        match self.rest.split(|c: char| c.is_whitespace() || "()[],:".contains(c)).next() {
+            Some(found) if !found.is_empty() => self.moves.unknown(found),
+            _ => self.expected("a move"),
+        }
+    }
+}
+
+/// Appends `part` to `word`, `times` over, within the limit on length.
+fn append(word: &mut Vec<Move>, part: &[Move], times: u64) -> Result<(), MoveError> {
+    let added = times.saturating_mul(part.len() as u64);
+    if added > (Moves::MAX_LENGTH - word.len()) as u64 {
+        return Err(MoveError::TooLong);
+    }
+    word.extend(part.iter().cycle().take(added as usize));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Generator, Metric};
+
+    fn moves() -> Moves {
+        let names = ["R", "U", "R2", "S1", "2U", "U'", "<\">"];
+        Moves::new(names.map(|name| Generator::cyclic(name, 7)), Metric::Turn).unwrap()
+    }
+
+    fn tidy(text: &str) -> Result<String, MoveError> {
+        moves().parse(text).map(|word| moves().write(&word))
+    }
+
+    #[test]
+    fn every_move_reads_back_from_its_name() {
+        let moves = moves();
+        for &m in moves.searched() {
+            assert_eq!(moves.parse(&moves.name(m)), Ok(vec![m]), "{}", moves.name(m));
+        }
+    }
+
+    #[test]
+    fn brackets_and_powers_expand() {
+        assert_eq!(tidy("[R, S1]").unwrap(), "R S1 R' S1'");
+        assert_eq!(tidy("[R U2: S1]").unwrap(), "R U2 S1 U2' R'");
+        assert_eq!(tidy("(R S1)2'").unwrap(), "S1' R' S1' R'");
+        assert_eq!(tidy(" R7\tR^-3 R’ S1^9 RU 2U3").unwrap(), "R3' R' S1^2 R U 2U3");
+    }
+
+    #[test]
+    fn faults_are_named() {
+        assert!(matches!(tidy("R S12"), Err(MoveError::Unknown { found, .. }) if found == "S12"));
+        assert_eq!(tidy("(R U"), Err(MoveError::Syntax { expected: "`)`", at: 5 }));
+        assert_eq!(tidy("R, U"), Err(MoveError::Syntax { expected: "a move", at: 2 }));
+        assert_eq!(tidy("((R U)9999)9999"), Err(MoveError::TooLong));
+        assert_eq!(tidy(&"(".repeat(1000)), Err(MoveError::TooDeep));
+    }
+
+    #[test]
+    fn a_one_way_move_has_no_inverse() {
+        let moves = Moves::new([Generator::one_way("J")], Metric::Step).unwrap();
+        for text in ["J'", "(J)'", "[J: J]"] {
+            assert_eq!(moves.parse(text), Err(MoveError::NoInverse("J".into())));
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The searches.
+
+use crate::{Action, Move, Stop};
+
+/// Why a search returned no sequence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// No sequence exists, for the reason given.
+    #[error("the goal cannot be reached: {0}")]
+    Unreachable(String),
+    /// A limit came first.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// A sequence failed its replay, which happens only if an action breaks its [laws](crate::laws).
+    #[error("a sequence failed its replay: the puzzle breaks a law of its traits")]
+    Inconsistent,
+}
+
+/// Passes `word` on once it has been seen to take `start` to the goal.
+fn replayed<A: Action>(
+    action: &A,
+    start: &A::State,
+    word: Vec<Move>,
+) -> Result<Vec<Move>, SearchError> {
+    let solved = action.replay(start, &word).is_ok_and(|end| end == action.goal());
+    if solved { Ok(word) } else { Err(SearchError::Inconsistent) }
+}

@@ -1,0 +1,72 @@
+//! A group that acts on states, with a canonical form for each orbit.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use hashbrown::HashSet;
+
+/// A group acting on states from the right, and a chosen member of each orbit.
+///
+/// It is a value apart from the puzzle, since one puzzle has several useful groups. Test an
+/// implementation with [`laws::symmetry`](crate::laws::symmetry).
+pub trait Symmetry<State: Clone + Eq + Hash>: Sync {
+    /// An element of the group.
+    type Element: Clone + Debug;
+
+    /// Elements that generate the group.
+    fn generators(&self) -> Vec<Self::Element>;
+
+    /// The image of `state` under `element`.
+    fn act(&self, state: &State, element: &Self::Element) -> State;
+
+    /// The element that acts as `first` and then `second`.
+    fn then(&self, first: &Self::Element, second: &Self::Element) -> Self::Element;
+
+    /// The element that undoes `element`.
+    fn inverse(&self, element: &Self::Element) -> Self::Element;
+
+    /// The chosen member of the orbit of `state`, and an element that takes `state` to it.
+    fn canonical(&self, state: &State) -> (State, Self::Element);
+
+    /// An element that takes `from` to `to`, if they share an orbit.
+    fn transporter(&self, from: &State, to: &State) -> Option<Self::Element> {
+        let ((form, there), (other, back)) = (self.canonical(from), self.canonical(to));
+        (form == other).then(|| self.then(&there, &self.inverse(&back)))
+    }
+
+    /// The number of states in the orbit of `state`. The default lists them.
+    fn orbit_size(&self, state: &State) -> u64 {
+        let generators = self.generators();
+        let mut orbit: HashSet<State> = HashSet::from_iter([state.clone()]);
+        let mut open = vec![state.clone()];
+        while let Some(member) = open.pop() {
+            let images = generators.iter().map(|element| self.act(&member, element));
+            open.extend(images.filter(|image| orbit.insert(image.clone())));
+        }
+        orbit.len() as u64
+    }
+}
+
+/// The group with one element, under which every state is its own canonical form.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trivial;
+
+impl<State: Clone + Eq + Hash> Symmetry<State> for Trivial {
+    type Element = ();
+
+    fn generators(&self) -> Vec<()> {
+        Vec::new()
+    }
+
+    fn act(&self, state: &State, (): &()) -> State {
+        state.clone()
+    }
+
+    fn then(&self, (): &(), (): &()) {}
+
+    fn inverse(&self, (): &()) {}
+
+    fn canonical(&self, state: &State) -> (State, ()) {
+        (state.clone(), ())
+    }
+}

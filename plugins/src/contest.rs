@@ -1,0 +1,53 @@
+//! A programming-contest problem: an exact input format, an exact answer, and a judge.
+
+use std::io::Write;
+
+use orbitry_engine::Control;
+
+use crate::{Result, Source};
+
+/// The language of an answer's words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// That of the problem's statement.
+    #[default]
+    Statement,
+    /// English.
+    English,
+}
+
+/// How to answer a contest problem.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ContestOptions {
+    /// The language of the answer, where it has words.
+    pub language: Language,
+    /// Whether to return the reasoning. A problem that has none to show refuses.
+    pub explain: bool,
+}
+
+/// A contest problem.
+pub trait Contest: Sync {
+    /// The sample input of the statement.
+    fn sample(&self) -> &'static str;
+
+    /// Writes the answer for `input` to `out`, and returns the reasoning if it was asked for.
+    ///
+    /// # Errors
+    /// The input is bad, a limit is reached, or `out` fails.
+    fn solve(
+        &self,
+        input: &Source,
+        options: &ContestOptions,
+        control: &Control,
+        out: &mut dyn Write,
+    ) -> Result<Option<String>>;
+
+    /// Judges `answer`, and sums up a right one in a few words, such as `3 moves`.
+    ///
+    /// # Errors
+    /// [`Error::No`](crate::Error::No) with the first fault of a wrong or malformed answer, or
+    /// [`Error::Input`](crate::Error::Input) if `input` itself is bad.
+    fn check(&self, input: &Source, answer: &Source) -> Result<String>;
+}

@@ -1,0 +1,92 @@
+//! How a job fails. Each variant belongs to one exit status of the command line.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use orbitry_engine::search::SearchError;
+use orbitry_engine::{MoveError, Stop};
+
+/// The result of a job.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job gave no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The answer is no, for the reason given: a state is unreachable, or an answer is wrong.
+    #[error("{0}")]
+    No(String),
+    /// The input is bad, or asks for something that cannot be done.
+    #[error("{place}{cause}")]
+    #[non_exhaustive]
+    Input {
+        /// Where the fault is.
+        place: Place,
+        /// What it is.
+        cause: String,
+    },
+    /// A limit came before the answer.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// The output could not be written.
+    #[error("cannot write: {0}")]
+    Write(#[from] io::Error),
+    /// A result failed its own check.
+    #[error("internal fault: {0}")]
+    Internal(String),
+}
+
+/// A place in the input, as far as it is known. It prints as a prefix: `board.txt: line 3: `.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file or the option.
+    pub source: Option<String>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.source.iter().try_for_each(|source| write!(f, "{source}: "))?;
+        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))
+    }
+}
+
+impl Error {
+    /// Bad input, at a place that a caller may add with [`at`](Self::at).
+    pub fn input(cause: impl Display) -> Self {
+        Self::Input { place: Place::default(), cause: cause.to_string() }
+    }
+
+    /// Places bad input that has no place yet in `source`, a file or an option.
+    #[must_use]
+    pub fn at(mut self, source: &str, line: Option<usize>) -> Self {
+        if let Self::Input { place: place @ Place { source: None, .. }, .. } = &mut self {
+            *place = Place { source: Some(source.to_owned()), line };
+        }
+        self
+    }
+
+    /// Turns bad input into a plain no, as when the malformed file is an answer being judged.
+    #[must_use]
+    pub fn into_no(self) -> Self {
+        if matches!(self, Self::Input { .. }) { Self::No(self.to_string()) } else { self }
+    }
+}
+
+impl From<MoveError> for Error {
+    fn from(error: MoveError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<SearchError> for Error {
+    fn from(error: SearchError) -> Self {
+        match error {
+            SearchError::Unreachable(_) => Self::No(error.to_string()),
+            SearchError::Stopped(stop) => Self::Stopped(stop),
+            _ => Self::Internal(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Text as people really save it, made clean once for every reader.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// A named text, decoded, with `\n` ending its lines.
+///
+/// UTF-8 and UTF-16 are read with or without a byte-order mark. Bytes that are not UTF-8 are read
+/// as Latin-1, and a no-break space as a space.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    /// The most bytes in a file that is read whole.
+    pub const MAX_BYTES: u64 = 256 << 20;
+
+    /// Reads a file, or standard input for the path `-`.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is longer than [`MAX_BYTES`](Self::MAX_BYTES).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Self::read("standard input", io::stdin().lock());
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| Error::input(error).at(&name, None))?;
+        if file.metadata().is_ok_and(|about| about.len() > Self::MAX_BYTES) {
+            return Err(too_long(&name));
+        }
+        Self::read(&name, file)
+    }
+
+    fn read(name: &str, reader: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        match reader.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes) {
+            Ok(length) if length as u64 > Self::MAX_BYTES => Err(too_long(name)),
+            Ok(_) => Ok(Self::new(name, bytes)),
+            Err(error) => Err(Error::input(error).at(name, None)),
+        }
+    }
+
+    /// Decodes `bytes`. Errors will call the text `name`.
+    pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        let mut text = decode(bytes.into());
+        let untidy =
+            [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")];
+        for (from, to) in untidy {
+            if text.contains(from) {
+                text = text.replace(from, to);
+            }
+        }
+        // DOS editors end a file with Ctrl-Z.
+        text.truncate(text.trim_end_matches('\u{1a}').len());
+        Self { name: name.to_owned(), text }
+    }
+
+    /// What errors call the text.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The lines that are not blank, trimmed, each after its number counting from 1.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (1..).zip(self.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// The number of the line that holds the byte at `offset`, or of the last line.
+    pub fn line_at(&self, offset: usize) -> usize {
+        let before = self.text.trim_end().bytes().take(offset);
+        before.filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// Bad input on a line of this text.
+    pub fn error(&self, line: usize, cause: impl Display) -> Error {
+        Error::input(cause).at(&self.name, Some(line))
+    }
+
+    /// Bad input on the last line, for a text that ends too soon.
+    pub fn error_at_end(&self, cause: impl Display) -> Error {
+        self.error(self.line_at(usize::MAX), cause)
+    }
+}
+
+fn too_long(name: &str) -> Error {
+    Error::input(format!("longer than the limit of {} MiB", Source::MAX_BYTES >> 20)).at(name, None)
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    // Without a mark, UTF-16 shows in the zero half of an ASCII character.
+    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).unwrap_or_else(|bad| with_latin1(bad.as_bytes())),
+    };
+    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+fn with_latin1(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_lines() {
+        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            text.encode_utf16().flat_map(unit).collect()
+        };
+        let saved = [
+            "a å\n\nb\n".into(),
+            "\u{feff}a\u{a0}å \r\n\r\n\tb".into(),
+            "a å\r\rb\r\u{1a}".into(),
+            b"a \xe5\n\nb".to_vec(),
+            utf16("\u{feff}a å\r\n\r\nb", u16::to_le_bytes),
+            utf16("\u{feff}a å\n\nb", u16::to_be_bytes),
+            utf16("a å\n\nb", u16::to_le_bytes),
+        ];
+        for bytes in saved {
+            let source = Source::new("file", bytes);
+            assert_eq!(source.lines().collect::<Vec<_>>(), [(1, "a å"), (3, "b")]);
+        }
+    }
+
+    #[test]
+    fn errors_name_the_file_and_the_line() {
+        let source = Source::new("board.txt", "a\nb\n\n");
+        assert_eq!(source.error_at_end("too short").to_string(), "board.txt: line 2: too short");
+    }
+}
