@@ -1,5 +1,9 @@
 //! The searches.
 
+mod beam;
+
+pub use beam::{BeamOptions, beam};
+
 use crate::{Action, Move, Stop};
 
 /// Why a search returned no sequence.
