@@ -1,6 +1,7 @@
 //! Search over group actions.
 
 mod action;
+pub mod constraint;
 mod control;
 pub mod laws;
 mod moves;
