@@ -135,7 +135,7 @@ impl<A: Action, H: Heuristic<A::State>> Beam<'_, A, H> {
     fn best_children(&self, stage: &str) -> Result<Vec<Candidate>, Stop> {
         let branching = self.action.moves().searched().len().max(1);
         let task = TASK.div_ceil(branching);
-        let round = self.width.saturating_mul(8).clamp(ROUND.0, ROUND.1).div_ceil(branching);
+        let round = self.width.clamp(ROUND.0, ROUND.1).div_ceil(branching);
         let (mut best, mut cut_off) = (Vec::new(), (u32::MAX, u64::MAX));
         for (first, parents) in (0..).step_by(round).zip(self.layer.chunks(round)) {
             // A growing vector holds up to twice its length, and the round's children are copied.
