@@ -75,13 +75,20 @@ pub trait Packed: Action {
     /// Appends to `out`, in any order, the key of each legal move's result on each of `keys`.
     ///
     /// This is the inner loop of the frontier searches. Override it to move whole batches without
-    /// unpacking them. `moves` holds only searched moves and their inverses.
+    /// unpacking them.
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
-        for key in keys.chunks_exact(self.key_words()) {
-            let state = self.unpack(key);
-            for child in moves.iter().filter_map(|&m| self.apply(&state, m)) {
-                push_key(self, &child, out);
-            }
+        expand_plainly(self, keys, moves, out);
+    }
+}
+
+pub(crate) fn expand_plainly<A>(action: &A, keys: &[u64], moves: &[Move], out: &mut Vec<u64>)
+where
+    A: Packed + ?Sized,
+{
+    for key in keys.chunks_exact(action.key_words()) {
+        let state = action.unpack(key);
+        for child in moves.iter().filter_map(|&m| action.apply(&state, m)) {
+            push_key(action, &child, out);
         }
     }
 }

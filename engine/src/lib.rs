@@ -3,8 +3,11 @@
 mod action;
 pub mod constraint;
 mod control;
+pub mod group;
 pub mod laws;
 mod moves;
+pub mod packed;
+pub mod puzzle;
 pub mod search;
 mod symmetry;
 

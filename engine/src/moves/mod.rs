@@ -3,9 +3,10 @@
 mod notation;
 
 use std::fmt;
+use std::hash::{BuildHasher, Hash};
 use std::str::FromStr;
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -119,23 +120,36 @@ enum Powers {
 pub struct Generator {
     name: String,
     powers: Powers,
+    opposite: Option<String>,
     input_only: bool,
 }
 
 impl Generator {
+    fn new(name: String, powers: Powers) -> Self {
+        Self { name, powers, opposite: None, input_only: false }
+    }
+
     /// A generator whose `order`-th power does nothing, like a face of a cube.
     pub fn cyclic(name: impl Into<String>, order: u64) -> Self {
-        Self { name: name.into(), powers: Powers::Cyclic(order.max(1)), input_only: false }
+        Self::new(name.into(), Powers::Cyclic(order.max(1)))
     }
 
     /// A generator that can be undone, and made at most `reach` times running, like a slide.
     pub fn bounded(name: impl Into<String>, reach: u32) -> Self {
-        Self { name: name.into(), powers: Powers::Bounded(reach), input_only: false }
+        Self::new(name.into(), Powers::Bounded(reach))
     }
 
     /// A generator that cannot be undone, like a capture. Every metric takes it once, forwards.
     pub fn one_way(name: impl Into<String>) -> Self {
-        Self { name: name.into(), powers: Powers::OneWay, input_only: false }
+        Self::new(name.into(), Powers::OneWay)
+    }
+
+    /// Says that the generator named `opposite` is this one's inverse, as `D` is to `U` on a
+    /// sliding puzzle. Negative powers of this one are then made as positive powers of that.
+    #[must_use]
+    pub fn undone_by(mut self, opposite: impl Into<String>) -> Self {
+        self.opposite = Some(opposite.into());
+        self
     }
 
     /// Leaves the generator out of searches unless [`Moves::select`] names it.
@@ -186,6 +200,7 @@ pub struct Moves {
     metric: Metric,
     basic: Vec<Move>,
     searched: Vec<Move>,
+    undirected: bool,
 }
 
 impl Moves {
@@ -217,9 +232,14 @@ impl Moves {
                 return Err(MoveError::Duplicate(name.clone()));
             }
         }
+        let mut opposites = generators.iter().filter_map(|g| g.opposite.as_ref());
+        if let Some(name) = opposites.find(|name| !by_name.contains_key(*name)) {
+            return Err(MoveError::BadName(name.clone()));
+        }
         let basic = generators.iter().positions(|g| !g.input_only).map(|g| Move::new(g, 1));
         let basic = basic.collect();
-        Self { generators, by_name, metric, basic, searched: Vec::new() }.with_powers()
+        Self { generators, by_name, metric, basic, searched: Vec::new(), undirected: true }
+            .with_powers()
     }
 
     pub(crate) fn check_name(name: &str) -> Result<(), MoveError> {
@@ -248,7 +268,33 @@ impl Moves {
         if self.searched.len() > Self::MAX_MOVES {
             return Err(MoveError::TooMany);
         }
+        let searched = self.searched.iter().sorted();
+        self.undirected =
+            self.undo(&self.searched).is_some_and(|undone| undone.iter().sorted().eq(searched));
         Ok(self)
+    }
+
+    /// Stops searching moves that have no `effect`, and all but the plainest of those that have the
+    /// same one. Effects may be large, so they are worked out again rather than kept.
+    pub(crate) fn drop_repeats<E: Hash + Eq>(&mut self, effect: impl Fn(Move) -> Option<E>) {
+        let hasher = DefaultHashBuilder::default();
+        let mut kept = HashTable::<(u64, Move)>::new();
+        let find = |kept: &HashTable<(u64, Move)>, m: Move| {
+            let own = effect(m)?;
+            let hash = hasher.hash_one(&own);
+            let same =
+                |&(h, other): &(u64, Move)| h == hash && effect(other).as_ref() == Some(&own);
+            Some((hash, kept.find(hash, same).is_some()))
+        };
+        for &m in self.searched.iter().sorted_by_key(|m| (m.power.unsigned_abs(), m.power < 0)) {
+            if let Some((hash, false)) = find(&kept, m) {
+                kept.insert_unique(hash, (hash, m), |entry| entry.0);
+            }
+        }
+        let distinct: HashSet<Move> = kept.iter().map(|entry| entry.1).collect();
+        self.searched.retain(|m| distinct.contains(m));
+        let undone = |&m: &Move| self.inverse(m).and_then(|m| find(&kept, m)).is_some_and(|f| f.1);
+        self.undirected = self.undirected || self.searched.iter().all(undone);
     }
 
     /// The multiples of `basic` that the metric counts as one move.
@@ -270,7 +316,16 @@ impl Moves {
                 i32::try_from(generator.reduce(multiple * i64::from(basic.power))).ok()
             })
             .filter(|&power| power != 0)
-            .map(move |power| Move { power, ..basic })
+            .map(move |power| self.forwards(Move { power, ..basic }))
+    }
+
+    /// The same move as a positive power, if its inverse has a name.
+    fn forwards(&self, m: Move) -> Move {
+        let opposite = self.generators[m.generator as usize].opposite.as_ref();
+        match opposite.filter(|_| m.power < 0).and_then(|name| self.by_name.get(name)) {
+            Some(&generator) => Move { generator, power: m.power.saturating_neg() },
+            None => m,
+        }
     }
 
     /// Every generator, searched or not.
@@ -297,7 +352,7 @@ impl Moves {
     pub fn inverse(&self, m: Move) -> Option<Move> {
         let generator = self.generators.get(m.generator as usize)?;
         let power = i32::try_from(generator.reduce(-i64::from(m.power))).ok()?;
-        (generator.powers != Powers::OneWay).then_some(Move { power, ..m })
+        (generator.powers != Powers::OneWay).then(|| self.forwards(Move { power, ..m }))
     }
 
     /// The sequence that undoes `word`, unless it holds a one-way move.
@@ -307,8 +362,7 @@ impl Moves {
 
     /// Whether the inverse of each searched move is searched too, so that edges run both ways.
     pub fn is_undirected(&self) -> bool {
-        let inverses = self.undo(self.searched());
-        inverses.is_some_and(|inverses| inverses.iter().sorted().eq(self.searched.iter().sorted()))
+        self.undirected
     }
 }
 
@@ -340,6 +394,15 @@ mod tests {
         };
         assert!(undirected(4, Metric::Turn) && undirected(2, Metric::Directed));
         assert!(!undirected(3, Metric::Directed));
+    }
+
+    #[test]
+    fn a_named_inverse_is_not_searched_twice() {
+        let pair = [("U", "D"), ("D", "U")].map(|(a, b)| Generator::bounded(a, 2).undone_by(b));
+        let moves = Moves::new(pair, Metric::Turn).unwrap();
+        assert_eq!(moves.write(moves.searched()), "U U2 D D2");
+        assert_eq!(moves.write(&moves.parse("U' (D2)'").unwrap()), "D U2");
+        assert!(moves.is_undirected());
     }
 
     #[test]

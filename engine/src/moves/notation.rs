@@ -162,7 +162,7 @@ impl Reader<'_> {
         if power < 0 {
             self.undo(&[m])?;
         }
-        Ok(m)
+        Ok(self.moves.forwards(m))
     }
 
     fn power(&mut self, bare_digits: bool) -> Result<i64, MoveError> {

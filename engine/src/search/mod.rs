@@ -1,8 +1,14 @@
 //! The searches.
 
 mod beam;
+mod bfs;
+mod bidirectional;
+mod solver;
 
 pub use beam::{BeamOptions, beam};
+pub use bfs::{BfsOptions, Growth, bfs};
+pub use bidirectional::bidirectional;
+pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};
 

@@ -1,0 +1,198 @@
+//! The core of a puzzle: the pieces that move and can be told apart, with small codes for them.
+//!
+//! A state of the core is one code a slot. A code stands for a kind of piece and its twist, and
+//! the codes of an orbit are dense, so a slot needs no more bits than an expert would give it.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use super::Puzzle;
+use super::pieces::{self, Orbit};
+use super::state::{Cell, State};
+use super::transform::Arrow;
+use crate::Move;
+
+/// Pieces that look alike. They have the codes `first..first + period`, one for each twist.
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    pub(crate) first: u32,
+    pub(crate) period: u32,
+    /// What an untwisted one shows, by twist and then by copy of the orbit, for one period.
+    colours: Vec<Cell>,
+}
+
+/// An orbit of pieces that do not all look alike.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(crate) slots: Range<usize>,
+    /// The twists that some piece shows: the least common multiple of the periods.
+    pub(crate) twists: u32,
+    pub(crate) kinds: Vec<Kind>,
+    /// The position in `kinds` of each code.
+    kind_of: Vec<u32>,
+    by_colours: HashMap<Vec<Cell>, u32>,
+    orbit: Orbit,
+}
+
+impl Part {
+    fn new(orbit: Orbit, first_slot: usize, goal: &[Cell]) -> Self {
+        let (mut kinds, mut kind_of, mut by_colours) = (Vec::new(), Vec::new(), HashMap::new());
+        for slot in 0..orbit.size() {
+            by_colours.entry(look(&orbit, slot, goal).0).or_insert_with_key(|colours| {
+                let (first, period) = (kind_of.len() as u32, colours.len() / orbit.copies.len());
+                kind_of.resize(kind_of.len() + period, kinds.len() as u32);
+                kinds.push(Kind { first, period: period as u32, colours: colours.clone() });
+                first
+            });
+        }
+        let twists = kinds.iter().fold(1, |twists, kind| twists.lcm(&kind.period));
+        let slots = first_slot..first_slot + orbit.size();
+        Self { slots, twists, kinds, kind_of, by_colours, orbit }
+    }
+
+    /// The number of codes.
+    pub(crate) fn codes(&self) -> u32 {
+        self.kind_of.len() as u32
+    }
+
+    pub(crate) fn kind(&self, code: u32) -> &Kind {
+        &self.kinds[self.kind_of[code as usize] as usize]
+    }
+
+    /// The code of the same piece after `twist` more twists.
+    pub(crate) fn turned(&self, code: u32, twist: u32) -> u32 {
+        let Kind { first, period, .. } = self.kind(code);
+        first + (code - first + twist) % period
+    }
+
+    /// The puzzle's points under a slot of the core, each with the colour that `code` gives it.
+    pub(crate) fn shown(&self, slot: usize, code: u32) -> impl Iterator<Item = (usize, Cell)> {
+        let Orbit { twists, copies } = &self.orbit;
+        let Kind { first, period, colours } = self.kind(code);
+        let start = (slot - self.slots.start) * twists;
+        let colours = colours.iter().cycle().skip((first + period - code) as usize * copies.len());
+        let points = (start..start + twists).flat_map(|own| copies.iter().map(move |c| c[own]));
+        points.map(|point| point as usize).zip(colours.copied())
+    }
+
+    fn encode(&self, colours: &[Cell]) -> impl Iterator<Item = Option<u32>> {
+        (0..self.slots.len()).map(|slot| {
+            let (colours, twist) = look(&self.orbit, slot, colours);
+            Some(self.by_colours.get(&colours)? + twist)
+        })
+    }
+}
+
+/// What the piece in `slot` would show untwisted, for one period, and its twist. Untwisted means
+/// showing the least rotation of its colours.
+fn look(orbit: &Orbit, slot: usize, colours: &[Cell]) -> (Vec<Cell>, u32) {
+    let (twists, copies) = (orbit.twists, orbit.copies.len());
+    let own = slot * twists..(slot + 1) * twists;
+    let points = own.flat_map(|own| orbit.copies.iter().map(move |copy| copy[own] as usize));
+    let mut shown = points.map(|point| colours[point]).collect_vec();
+    let face = |twist: usize| &shown[twist % twists * copies..][..copies];
+    // Two starts race, and the loser skips all that it has compared: linear time in all.
+    let (mut best, mut rival, mut matched) = (0, 1, 0);
+    while rival < twists && matched < twists {
+        match face(best + matched).cmp(face(rival + matched)) {
+            Ordering::Equal => matched += 1,
+            Ordering::Less => (rival, matched) = (rival + matched + 1, 0),
+            Ordering::Greater => {
+                best = rival.max(best + matched + 1);
+                (rival, matched) = (best + 1, 0);
+            }
+        }
+    }
+    let period = if matched == twists { rival - best } else { twists };
+    shown.rotate_left(best * copies);
+    shown.truncate(period * copies);
+    (shown, (best % period) as u32)
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Core {
+    pub(crate) parts: Vec<Part>,
+    /// The position in `parts` of each slot.
+    part_of: Vec<u32>,
+    /// The slot and twist at each of the puzzle's points that lies in the first copy of a part.
+    places: Vec<Option<(u32, u16)>>,
+}
+
+impl Core {
+    pub(crate) fn new(puzzle: &Puzzle) -> Self {
+        let goal = puzzle.goal.colours(&puzzle.slots);
+        let mut core =
+            Self { parts: Vec::new(), part_of: Vec::new(), places: vec![None; goal.len()] };
+        for orbit in pieces::orbits(puzzle) {
+            let part = Part::new(orbit, core.len(), &goal);
+            if part.codes() > 1 {
+                let places = part.slots.clone().cartesian_product(0..part.orbit.twists);
+                for (&point, (slot, twist)) in part.orbit.copies[0].iter().zip(places) {
+                    core.places[point as usize] = Some((slot as u32, twist as u16));
+                }
+                core.part_of.resize(part.slots.end, core.parts.len() as u32);
+                core.parts.push(part);
+            }
+        }
+        core
+    }
+
+    /// The number of slots.
+    pub(crate) fn len(&self) -> usize {
+        self.part_of.len()
+    }
+
+    pub(crate) fn part(&self, slot: usize) -> &Part {
+        &self.parts[self.part_of[slot] as usize]
+    }
+
+    /// What a move of the searched group does to the core.
+    pub(crate) fn arrows(&self, puzzle: &Puzzle, m: Move) -> Vec<Arrow> {
+        let transform = &puzzle.effects[m.generator as usize].transform;
+        let arrow = |(point, image): (usize, usize)| {
+            let ((from, 0), (to, twist)) = (self.places[point]?, self.places[image]?) else {
+                return None;
+            };
+            let twists = self.part(from as usize).twists as u16;
+            Some(Arrow { from, to, twist: twist % twists, twists })
+        };
+        let arrows = transform.on_points(m.power, &puzzle.slots).filter_map(arrow);
+        arrows.filter(Arrow::changes_something).collect()
+    }
+
+    /// The codes of `state`, unless it differs from the goal in what the core leaves out, or has a
+    /// piece that the goal does not have in that orbit.
+    pub(crate) fn encode(&self, puzzle: &Puzzle, state: &State) -> Option<Vec<u32>> {
+        if state.cells.len() != puzzle.size() {
+            return None;
+        }
+        let colours = state.colours(&puzzle.slots);
+        let codes = self.parts.iter().flat_map(|part| part.encode(&colours));
+        codes.collect::<Option<Vec<u32>>>().filter(|codes| self.decode(puzzle, codes) == *state)
+    }
+
+    pub(crate) fn decode(&self, puzzle: &Puzzle, codes: &[u32]) -> State {
+        let mut state = puzzle.goal.clone();
+        for (slot, &code) in codes.iter().enumerate() {
+            for (slot, cell) in self.cells(puzzle, slot, code) {
+                state.cells[slot] = cell;
+            }
+        }
+        state
+    }
+
+    /// The puzzle's slots that a slot of the core decides, with what `code` puts in each.
+    pub(crate) fn cells(
+        &self,
+        puzzle: &Puzzle,
+        slot: usize,
+        code: u32,
+    ) -> impl Iterator<Item = (usize, Cell)> {
+        let shown = self.part(slot).shown(slot, code);
+        shown.filter_map(|(point, colour)| Some((puzzle.slots.slot_starting_at(point)?, colour)))
+    }
+}

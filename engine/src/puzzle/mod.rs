@@ -1,0 +1,258 @@
+//! Permutation puzzles: slots, twists, generators and a goal, with no code of their own.
+//!
+//! A [`Puzzle`] keeps the definition as it was given, and applies moves to it plainly. Searches
+//! run on a tighter form derived from it: `pieces` finds the true pieces and twists, `core` drops
+//! what the goal does not show, and `kernel` packs the rest into keys.
+
+mod builder;
+mod core;
+mod error;
+mod kernel;
+mod pieces;
+mod rules;
+mod slots;
+mod state;
+mod transform;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+
+pub use self::builder::{Builder, Motion};
+pub use self::error::PuzzleError;
+use self::kernel::Kernel;
+use self::rules::Rules;
+pub use self::slots::PieceSet;
+use self::slots::Slots;
+pub use self::state::{Piece, State};
+use self::transform::Transform;
+use crate::{Action, Metric, Move, Moves, Packed};
+
+/// A validated permutation puzzle.
+///
+/// ```
+/// use orbitry_engine::group::Cycles;
+/// use orbitry_engine::puzzle::{Piece, Puzzle};
+/// use orbitry_engine::Action;
+///
+/// let ring = Puzzle::builder()
+///     .slots(6)
+///     .goal(Piece::read_all("a a b b c c", 6))
+///     .generator("A", "(1 2)".parse::<Cycles>()?)
+///     .generator("B", "(1 2 3 4 5 6)".parse::<Cycles>()?)
+///     .build()?;
+/// let scrambled = ring.replay(&ring.goal(), &ring.moves().parse("B A")?).unwrap();
+/// assert_eq!(ring.write_state(&scrambled), "a c a b b c");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Puzzle {
+    name: Option<String>,
+    slots: Slots,
+    grid: Option<(usize, usize)>,
+    goal: State,
+    moves: Moves,
+    /// One for each generator.
+    effects: Vec<Effect>,
+    rules: Rules,
+    kernel: OnceLock<Arc<Kernel>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Effect {
+    transform: Transform,
+    /// The slots whose pieces the generator carries, in order.
+    grip: Vec<u32>,
+}
+
+impl Puzzle {
+    /// The most slots.
+    pub const MAX_SLOTS: usize = u16::MAX as usize;
+    /// The most pieces shifted, summed over the searched moves.
+    pub const MAX_SHIFTED: usize = 1 << 26;
+
+    /// Starts a definition.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Every way of making or reshaping a puzzle ends here.
+    fn checked(mut self) -> Result<Self, PuzzleError> {
+        if let Some(slot) = self.rules.offence(&self.goal) {
+            return Err(PuzzleError::IllegalGoal(slot));
+        }
+        let effect = |m: Move| &self.effects[m.generator as usize];
+        let shifted = self.moves.searched().iter().map(|&m| effect(m).grip.len());
+        if shifted.sum::<usize>() > Self::MAX_SHIFTED {
+            return Err(PuzzleError::TooLarge);
+        }
+        let bandaged = !self.rules.bandages.is_empty();
+        self.moves.drop_repeats(|m| {
+            let arrows = effect(m).transform.power(m.power).sorted_unstable().collect_vec();
+            (!arrows.is_empty()).then(|| (arrows, bandaged.then(|| &effect(m).grip)))
+        });
+        self.kernel.take();
+        Ok(self)
+    }
+
+    /// The same puzzle with another solved state.
+    ///
+    /// # Errors
+    /// The pieces are not a legal state.
+    pub fn with_goal(self, pieces: &[Piece]) -> Result<Self, PuzzleError> {
+        Self { goal: self.state(pieces)?, ..self }.checked()
+    }
+
+    /// The same puzzle with other moves searched, as by [`Moves::select`].
+    ///
+    /// # Errors
+    /// There are too many moves after powers.
+    pub fn with_moves(self, basic: Option<&[Move]>, metric: Metric) -> Result<Self, PuzzleError> {
+        Self { moves: self.moves.select(basic, metric)?, ..self }.checked()
+    }
+
+    /// The name that the definition gave.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The piece sets, in the order of their slots.
+    pub fn sets(&self) -> &[PieceSet] {
+        self.slots.sets()
+    }
+
+    /// The number of slots.
+    pub fn size(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The rows and columns that the slots are laid out in, if they are.
+    pub fn grid(&self) -> Option<(usize, usize)> {
+        self.grid
+    }
+
+    /// Whether a rule makes some moves illegal in some states.
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
+    /// Whether no slot holds a piece that is [forbidden](Builder::forbid) there.
+    pub fn is_legal(&self, state: &State) -> bool {
+        state.cells.len() == self.size() && self.rules.offence(state).is_none()
+    }
+
+    /// The state with these pieces, which need not be the goal's.
+    ///
+    /// # Errors
+    /// There is not one piece for each slot, or a label or a twist is bad.
+    pub fn state(&self, pieces: &[Piece]) -> Result<State, PuzzleError> {
+        State::new(&self.slots, pieces)
+    }
+
+    /// The piece in each slot.
+    pub fn pieces(&self, state: &State) -> Vec<Piece> {
+        state.pieces(&self.slots)
+    }
+
+    /// Reads a state, as by [`Piece::read_all`].
+    ///
+    /// # Errors
+    /// As for [`state`](Self::state).
+    pub fn read_state(&self, text: &str) -> Result<State, PuzzleError> {
+        self.state(&Piece::read_all(text, self.size()))
+    }
+
+    /// Writes a state, with a slash between rows or sets.
+    pub fn write_state(&self, state: &State) -> String {
+        let part = |slot| self.grid.map_or(self.slots.set_of(slot), |(_, columns)| slot / columns);
+        let parts = self.pieces(state).into_iter().enumerate().chunk_by(|(slot, _)| part(*slot));
+        parts.into_iter().map(|(_, part)| part.map(|(_, piece)| piece).join(" ")).join(" / ")
+    }
+
+    /// The number of slots in which `state` differs from the goal.
+    pub fn misplaced(&self, state: &State) -> usize {
+        let (goal, pairs) = (&self.goal, state.cells.iter().zip(&self.goal.cells));
+        if state.labels == goal.labels {
+            return pairs.filter(|(own, wanted)| own != wanted).count();
+        }
+        self.pieces(state)
+            .iter()
+            .zip(self.pieces(goal))
+            .filter(|(own, wanted)| *own != wanted)
+            .count()
+    }
+
+    fn kernel(&self) -> &Kernel {
+        self.kernel.get_or_init(|| Arc::new(Kernel::new(self)))
+    }
+}
+
+impl Action for Puzzle {
+    type State = State;
+
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn goal(&self) -> State {
+        self.goal.clone()
+    }
+
+    fn apply(&self, state: &State, m: Move) -> Option<State> {
+        self.replay(state, &[m]).ok()
+    }
+
+    /// Works in place, so a move costs only the pieces that it shifts.
+    fn replay(&self, state: &State, word: &[Move]) -> Result<State, usize> {
+        let (mut state, mut lifted) = (state.clone(), Vec::new());
+        for (at, m) in word.iter().enumerate() {
+            let effect = self.effects.get(m.generator as usize).ok_or(at)?;
+            if state.cells.len() != self.size()
+                || self.rules.tears(&self.slots, &state, &effect.grip)
+            {
+                return Err(at);
+            }
+            effect.transform.apply(m.power, &mut state.cells, &mut lifted);
+            if self.rules.offence(&state).is_some() {
+                return Err(at);
+            }
+        }
+        Ok(state)
+    }
+}
+
+impl Packed for Puzzle {
+    fn key_words(&self) -> usize {
+        self.kernel().layout.words()
+    }
+
+    fn pack(&self, state: &State, key: &mut [u64]) -> bool {
+        let kernel = self.kernel();
+        let codes = kernel.core.encode(self, state);
+        codes.map(|codes| kernel.layout.pack(codes, key)).is_some()
+    }
+
+    fn unpack(&self, key: &[u64]) -> State {
+        let kernel = self.kernel();
+        kernel.core.decode(self, &kernel.layout.unpack(key).collect_vec())
+    }
+
+    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+        self.kernel().expand(self, keys, moves, out);
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, goal, effects, rules, .. } = self;
+        f.debug_struct("Puzzle")
+            .field("name", name)
+            .field("sets", &self.sets())
+            .field("goal", goal)
+            .field("effects", effects)
+            .field("searched", &self.moves.write(self.moves.searched()))
+            .field("rules", rules)
+            .finish()
+    }
+}

@@ -1,0 +1,164 @@
+//! Finds a puzzle's true pieces and twists from its moves alone.
+//!
+//! Stickers belong to one piece when every move carries them together, which is to say that a
+//! permutation commuting with all the moves takes one to the other. Such a map is fixed by the
+//! image of a single point, so each candidate costs one walk of an orbit. A map from an orbit to
+//! itself is a twist; one between two orbits shows that either is a copy of the other.
+//!
+//! Declared twists get no special treatment: they are found again, or shown to be too many.
+
+use bitvec::bitvec;
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::Puzzle;
+
+/// The steps of walks after which the rest are skipped. That is always sound, as it only
+/// leaves keys longer, and it bounds the time on long cycles that nearly commute.
+const PATIENCE: usize = 1 << 26;
+
+/// An orbit of pieces. Its own points are numbered `slot * twists + twist`.
+#[derive(Clone, Debug)]
+pub(crate) struct Orbit {
+    pub(crate) twists: usize,
+    /// For each orbit of the puzzle's points that moves in this way, the puzzle's point at each of
+    /// ours.
+    pub(crate) copies: Vec<Vec<u32>>,
+}
+
+impl Orbit {
+    pub(crate) fn size(&self) -> usize {
+        self.copies[0].len() / self.twists
+    }
+}
+
+/// The orbits of the pieces that the searched moves shift.
+pub(crate) fn orbits(puzzle: &Puzzle) -> Vec<Orbit> {
+    let mut graph = Schreier::new(puzzle);
+    let mut found: Vec<Orbit> = Vec::new();
+    // Orbits can be copies only if they have the same size and the same rarest kind of point.
+    let mut alike: HashMap<(usize, Vec<u32>), Vec<usize>> = HashMap::new();
+    for points in graph.orbits() {
+        let by_movers = points.iter().copied().into_group_map_by(|&point| graph.movers(point));
+        let rarest = by_movers.into_iter().min_by(|a, b| (a.1.len(), &a.0).cmp(&(b.1.len(), &b.0)));
+        let (movers, candidates) = rarest.expect("an orbit has a point");
+        let peers = alike.entry((points.len(), movers.clone())).or_default();
+        let copy = peers.iter().find_map(|&peer| {
+            let own = &found[peer].copies[0];
+            let root = *own.iter().find(|&&point| graph.movers(point) == movers)?;
+            let map = candidates.iter().find_map(|&image| graph.commuting_map(root, image))?;
+            Some((peer, own.iter().map(|point| map[point]).collect()))
+        });
+        if let Some((peer, copy)) = copy {
+            found[peer].copies.push(copy);
+        } else {
+            peers.push(found.len());
+            found.push(with_twist(&points, graph.twist(&candidates)));
+        }
+    }
+    found
+}
+
+/// Groups sorted `points` into the cycles of `twist`. Each slot starts at its least point, which
+/// keeps the definition's own reference for orientation.
+fn with_twist(points: &[u32], mut twist: HashMap<u32, u32>) -> Orbit {
+    if twist.is_empty() {
+        return Orbit { twists: 1, copies: vec![points.to_vec()] };
+    }
+    let (mut ordered, mut slots) = (Vec::new(), 0);
+    for mut point in points.iter().copied() {
+        slots += usize::from(twist.contains_key(&point));
+        while let Some(next) = twist.remove(&point) {
+            ordered.push(point);
+            point = next;
+        }
+    }
+    Orbit { twists: points.len() / slots, copies: vec![ordered] }
+}
+
+/// The Schreier graph on points, without its loops.
+struct Schreier {
+    /// For each point, the basic moves that move it, in order, with its image under each.
+    edges: Vec<Vec<(u32, u32)>>,
+    patience: usize,
+}
+
+impl Schreier {
+    fn new(puzzle: &Puzzle) -> Self {
+        let mut edges = vec![Vec::new(); puzzle.slots.points()];
+        for (m, label) in puzzle.moves.basic().iter().zip(0..) {
+            let transform = &puzzle.effects[m.generator as usize].transform;
+            for (point, image) in transform.on_points(m.power, &puzzle.slots) {
+                edges[point].push((label, image as u32));
+            }
+        }
+        Self { edges, patience: PATIENCE }
+    }
+
+    fn movers(&self, point: u32) -> Vec<u32> {
+        self.edges[point as usize].iter().map(|edge| edge.0).collect()
+    }
+
+    /// The orbits of the points that move, each sorted.
+    fn orbits(&self) -> Vec<Vec<u32>> {
+        let mut seen = bitvec![0; self.edges.len()];
+        let mut orbits = Vec::new();
+        for start in self.edges.iter().positions(|edges| !edges.is_empty()) {
+            let (mut orbit, mut open) = (Vec::new(), vec![start as u32]);
+            while let Some(point) = open.pop() {
+                if !seen.replace(point as usize, true) {
+                    orbit.push(point);
+                    open.extend(self.edges[point as usize].iter().map(|edge| edge.1));
+                }
+            }
+            orbit.sort_unstable();
+            orbits.extend((!orbit.is_empty()).then_some(orbit));
+        }
+        orbits
+    }
+
+    /// The map on the orbit of `root` that commutes with the moves and sends it to `image`, in an
+    /// orbit of the same size.
+    fn commuting_map(&mut self, root: u32, image: u32) -> Option<HashMap<u32, u32>> {
+        let mut map = HashMap::from_iter([(root, image)]);
+        let mut open = std::collections::VecDeque::from([(root, image)]);
+        while let Some((point, image)) = open.pop_front() {
+            let (here, there) = (&self.edges[point as usize], &self.edges[image as usize]);
+            self.patience = self.patience.checked_sub(here.len())?;
+            if !here.iter().map(|edge| edge.0).eq(there.iter().map(|edge| edge.0)) {
+                return None;
+            }
+            for (&(_, next), &(_, next_image)) in here.iter().zip(there) {
+                match map.insert(next, next_image) {
+                    None => open.push_back((next, next_image)),
+                    Some(earlier) if earlier != next_image => return None,
+                    Some(_) => {}
+                }
+            }
+        }
+        Some(map)
+    }
+
+    /// A generator of the commuting maps of an orbit onto itself, given all the points that the
+    /// first of `candidates` might go to. It is empty if they are trivial, or if they are not
+    /// cyclic: any choice among them would then hide some of the puzzle's symmetries.
+    fn twist(&mut self, candidates: &[u32]) -> HashMap<u32, u32> {
+        let root = candidates[0];
+        let (mut best, mut reached) = (HashMap::new(), vec![root]);
+        let mut valid = Vec::new();
+        for &image in candidates {
+            if reached.binary_search(&image).is_ok() {
+                continue;
+            }
+            let Some(map) = self.commuting_map(root, image) else { continue };
+            let cycle = std::iter::successors(Some(image), |p| (*p != root).then(|| map[p]));
+            let cycle = cycle.sorted_unstable().collect_vec();
+            if cycle.len() > reached.len() {
+                (best, reached) = (map, cycle);
+            }
+            valid.push(image);
+        }
+        let cyclic = valid.iter().all(|image| reached.binary_search(image).is_ok());
+        if cyclic && reached.len() <= u16::MAX.into() { best } else { HashMap::new() }
+    }
+}

@@ -1,0 +1,188 @@
+//! The states of a permutation puzzle, and their written form.
+//!
+//! A state carries its own labels, so it may be any colouring of the slots, whatever the goal.
+
+use std::fmt;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::PuzzleError;
+use super::slots::Slots;
+
+/// What lies in one slot. Pieces with the same label are identical.
+///
+/// It is written `label`, or `label+1` when twisted, `label+?` when its twist is free, and
+/// `label+1%2` when its twist counts modulo 2.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Piece {
+    label: String,
+    twist: usize,
+    period: Option<usize>,
+}
+
+impl Piece {
+    /// An untwisted piece.
+    pub fn new(label: impl ToString) -> Self {
+        Self { label: label.to_string(), twist: 0, period: None }
+    }
+
+    /// The same piece with another twist.
+    #[must_use]
+    pub fn twisted(self, twist: usize) -> Self {
+        Self { twist, ..self }
+    }
+
+    /// The same piece, looking the same after `period` twists, which must divide its set's.
+    /// With a period of 1 its twist is free.
+    #[must_use]
+    pub fn modulo(self, period: usize) -> Self {
+        Self { period: Some(period), ..self }
+    }
+
+    /// The piece's label.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// How far the piece is twisted.
+    pub fn twist(&self) -> usize {
+        self.twist
+    }
+
+    /// The period given to [`modulo`](Self::modulo), if not every twist counts.
+    pub fn period(&self) -> Option<usize> {
+        self.period
+    }
+
+    /// Reads labels separated by spaces, commas, semicolons or slashes. If that gives fewer than
+    /// `at_least` and the characters are enough, each character is a label.
+    pub fn read_all(text: &str, at_least: usize) -> Vec<Self> {
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        let characters = words.clone().flat_map(str::chars);
+        let short = words.clone().count() < at_least;
+        let run_together = short && characters.clone().count() >= at_least;
+        if run_together && words.clone().all(|word| Self::read(word).label == word) {
+            characters.map(Self::new).collect()
+        } else {
+            words.map(Self::read).collect()
+        }
+    }
+
+    fn read(word: &str) -> Self {
+        let number = |text: &str| text.parse().ok();
+        let twisted = word.rsplit_once('+').filter(|(label, _)| !label.is_empty());
+        let piece = twisted.and_then(|(label, twist)| match twist.split_once('%') {
+            None if twist == "?" => Some(Self::new(label).modulo(1)),
+            None => Some(Self::new(label).twisted(number(twist)?)),
+            Some((twist, period)) => {
+                Some(Self::new(label).twisted(number(twist)?).modulo(number(period)?))
+            }
+        });
+        piece.unwrap_or_else(|| Self::new(word))
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;/".contains(c)
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { label, twist, period } = self;
+        match (twist, period) {
+            (0, None) => write!(f, "{label}"),
+            (_, None) => write!(f, "{label}+{twist}"),
+            (_, Some(1)) => write!(f, "{label}+?"),
+            (_, Some(period)) => write!(f, "{label}+{twist}%{period}"),
+        }
+    }
+}
+
+/// A piece with its label replaced by the label's rank in its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Cell {
+    pub(crate) label: u32,
+    pub(crate) period: u16,
+    /// Less than the period.
+    pub(crate) twist: u16,
+}
+
+impl Cell {
+    pub(crate) fn turned(self, by: u16) -> Self {
+        let twist = (u32::from(self.twist) + u32::from(by)) % u32::from(self.period);
+        Self { twist: twist as u16, ..self }
+    }
+}
+
+/// A piece in each slot of a [`Puzzle`](super::Puzzle).
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(crate) cells: Vec<Cell>,
+    /// The labels that occur: integers by value, then the others by their bytes.
+    pub(crate) labels: Arc<[String]>,
+}
+
+impl State {
+    pub(crate) fn new(slots: &Slots, pieces: &[Piece]) -> Result<Self, PuzzleError> {
+        if pieces.len() != slots.len() {
+            return Err(PuzzleError::WrongLength { expected: slots.len(), found: pieces.len() });
+        }
+        let labels = pieces.iter().map(Piece::label).unique();
+        let labels = labels.sorted_by_cached_key(|&label| {
+            let value = label.parse::<BigInt>().ok().filter(|_| !label.contains('_'));
+            (value.is_none(), value, label)
+        });
+        let labels: Arc<[String]> = labels.map_into().collect();
+        let unreadable = |label: &&String| Piece::read_all(label, 0) != [Piece::new(label)];
+        if let Some(label) = labels.iter().find(unreadable) {
+            return Err(PuzzleError::BadLabel(label.clone()));
+        }
+        let ranks: HashMap<&str, u32> = labels.iter().map(String::as_str).zip(0..).collect();
+        let cell = |(slot, piece): (usize, &Piece)| {
+            let twists = usize::from(slots.twists(slot));
+            let period = piece.period.unwrap_or(twists);
+            if piece.twist >= twists || !twists.is_multiple_of(period) {
+                return Err(PuzzleError::BadTwist { piece: piece.to_string(), slot, twists });
+            }
+            let (twist, period) = ((piece.twist % period) as u16, period as u16);
+            Ok(Cell { label: ranks[piece.label()], period, twist })
+        };
+        let cells = pieces.iter().enumerate().map(cell).try_collect()?;
+        drop(ranks);
+        Ok(Self { cells, labels })
+    }
+
+    pub(crate) fn label(&self, slot: usize) -> &str {
+        &self.labels[self.cells[slot].label as usize]
+    }
+
+    pub(crate) fn pieces(&self, slots: &Slots) -> Vec<Piece> {
+        let piece = |(slot, cell): (usize, &Cell)| Piece {
+            label: self.label(slot).to_owned(),
+            twist: cell.twist.into(),
+            period: (cell.period < slots.twists(slot)).then_some(cell.period.into()),
+        };
+        self.cells.iter().take(slots.len()).enumerate().map(piece).collect()
+    }
+
+    /// The colour of each point: the piece in its slot, as it looks from that twist. A move
+    /// carries each point's colour to the point's image.
+    pub(crate) fn colours(&self, slots: &Slots) -> Vec<Cell> {
+        let of_slot = |(slot, cell): (usize, &Cell)| {
+            let (cell, twists) = (*cell, slots.twists(slot));
+            (0..twists).map(move |twist| cell.turned(twists - twist))
+        };
+        self.cells.iter().enumerate().flat_map(of_slot).collect()
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pieces = self.cells.iter().enumerate();
+        let pieces = pieces.map(|(slot, c)| Piece::new(self.label(slot)).twisted(c.twist.into()));
+        write!(f, "[{}]", pieces.format(" "))
+    }
+}

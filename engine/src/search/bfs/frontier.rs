@@ -1,0 +1,208 @@
+//! Breadth-first search over keys, for spaces too large or too sparse to index.
+//!
+//! Duplicates are found late. A step deals the children of a layer into buckets by hash, and then
+//! sieves each bucket against the same bucket of the earlier layers, in cache. So memory is read
+//! and written in streams, no lock is taken for a key, and a stored state costs only its key.
+//! When the children do not fit at once, the layer is expanded again for each range of buckets.
+
+use std::ops::AddAssign;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::graph::KeyGraph;
+use super::layer::{Bucket, Layer};
+use super::scatter::Pass;
+use super::sieve::{scratch_bytes, sieve};
+use crate::packed::Buffer;
+use crate::{Control, Stop};
+
+/// The words that a bucket should have to sieve, so that its table stays in L2.
+const BUCKET_WORDS: usize = 1 << 14;
+/// With more buckets than this, dealing misses the cache more than sieving would.
+const MAX_BITS: u32 = 12;
+
+/// The size of a layer.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub(crate) keys: u64,
+    pub(crate) states: u128,
+}
+
+impl AddAssign for Census {
+    fn add_assign(&mut self, other: Self) {
+        self.keys += other.keys;
+        self.states += other.states;
+    }
+}
+
+/// What a step leaves in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// Every layer, so that paths can be traced.
+    All,
+    /// The layers that the next step needs.
+    Needed,
+    /// Nothing new: the layer is only counted, and no step may follow.
+    Count,
+}
+
+pub(crate) struct Frontier {
+    /// The latest layers, or all of them.
+    layers: Vec<Layer>,
+    depth: usize,
+    bytes: usize,
+    /// If edges run both ways, a child is new or lies in one of the last two layers.
+    undirected: bool,
+}
+
+impl Frontier {
+    pub(crate) fn new(start: Vec<u64>, undirected: bool) -> Self {
+        let first = Layer::new(start.len(), vec![start.into()]);
+        Self { bytes: first.bytes(), layers: vec![first], depth: 0, undirected }
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub(crate) fn last(&mut self) -> &mut Layer {
+        self.layers.last_mut().expect("there is always a layer")
+    }
+
+    /// Finds the next layer, holding at most `budget` bytes. If it is empty or a limit is reached,
+    /// the frontier stays as it was.
+    pub(crate) fn advance(
+        &mut self,
+        graph: &impl KeyGraph,
+        keep: Keep,
+        budget: usize,
+        control: &Control,
+    ) -> Result<Census, Stop> {
+        let first_old = if self.undirected { self.layers.len().saturating_sub(2) } else { 0 };
+        let children = self.last().len().saturating_mul(graph.degree());
+        let load = children.saturating_add(self.layers[first_old..].iter().map(Layer::len).sum());
+        let wanted = (load / BUCKET_WORDS * graph.words().min(4)).next_power_of_two().ilog2();
+        let bits =
+            self.layers[first_old..].iter().map(Layer::bits).fold(wanted.min(MAX_BITS), u32::max);
+        self.layers[first_old..].iter_mut().for_each(|layer| layer.refine(bits));
+
+        let scratch = ((load >> bits) + 1).saturating_mul(scratch_bytes(graph.words()));
+        let fixed = scratch.saturating_mul(rayon::current_num_threads()).saturating_add(self.bytes);
+        let room = budget.checked_sub(fixed).ok_or(Stop::Memory)?;
+        let stage = format!("depth {}", self.depth + 1);
+        let step = Step { graph, old: &self.layers[first_old..], bits, keep, stage, control };
+        let (census, buckets) = step.run(room)?;
+
+        if census.keys > 0 && keep != Keep::Count {
+            self.depth += 1;
+            self.layers.push(Layer::new(graph.words(), buckets));
+            self.bytes += self.last().bytes();
+            if keep == Keep::Needed && self.undirected && self.layers.len() > 2 {
+                self.bytes = self.bytes.saturating_sub(self.layers.remove(0).bytes());
+            }
+        }
+        Ok(census)
+    }
+
+    /// The keys on a shortest path from the start to `key`, which is at `depth`, last first. Every
+    /// layer must have been kept. Without a `reverse` graph, parents are found by trying them all.
+    pub(crate) fn trace<G: KeyGraph>(
+        &self,
+        graph: &G,
+        reverse: Option<&G>,
+        key: &[u64],
+        depth: usize,
+    ) -> Option<Vec<Vec<u64>>> {
+        let neighbours = |graph: &G, key: &[u64]| {
+            let mut keys = Vec::new();
+            graph.expand(key, &mut keys);
+            keys.chunks(graph.words()).map(Vec::from).collect_vec()
+        };
+        let mut path = vec![key.to_vec()];
+        for layer in self.layers[..depth].iter().rev() {
+            let child = path.last()?;
+            let parent = match reverse {
+                Some(reverse) => neighbours(reverse, child).into_iter().find(|k| layer.contains(k)),
+                None => layer
+                    .keys()
+                    .filter(|k| neighbours(graph, k).contains(child))
+                    .min()
+                    .map(Vec::from),
+            };
+            path.push(parent?);
+        }
+        Some(path)
+    }
+}
+
+/// One step, from the last of the `old` layers to the next.
+struct Step<'a, G> {
+    graph: &'a G,
+    old: &'a [Layer],
+    bits: u32,
+    keep: Keep,
+    stage: String,
+    control: &'a Control,
+}
+
+impl<G: KeyGraph> Step<'_, G> {
+    fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), Stop> {
+        let (parents, total) = (&self.old[self.old.len() - 1], 1 << self.bits);
+        let (mut census, mut buckets, mut slack) = (Census::default(), Vec::new(), 1.03);
+        while buckets.len() < total {
+            let held = if self.keep == Keep::Count { 0 } else { census.keys as usize };
+            let held = held * self.graph.words() * 8;
+            // Buckets are alike, so those done show early whether the whole layer will fit.
+            if held / buckets.len().max(1) * total > room {
+                return Err(Stop::Memory);
+            }
+            let pass = self.plan(parents, buckets.len(), room.saturating_sub(held), slack)?;
+            let mut arena = Buffer::zeroed(pass.arena_words)?;
+            let progress = |share: f64| {
+                let done = pass.buckets.start as f64 + share * pass.buckets.len() as f64;
+                self.control.progress(&self.stage, (done * 1e3 / total as f64) as u64, 1000);
+            };
+            let Some(dealt) = pass.run(self.graph, parents, &mut arena, self.control, progress)?
+            else {
+                slack *= 2.0;
+                continue;
+            };
+            let sieved =
+                pass.buckets.into_par_iter().zip(dealt).map(|(b, runs)| self.sieve(b, &runs));
+            for (count, keys) in sieved.collect::<Result<Vec<_>, Stop>>()? {
+                census += count;
+                buckets.push(keys);
+            }
+        }
+        Ok((census, buckets))
+    }
+
+    /// The widest pass from bucket `first` whose children, and those of them that are kept, fit.
+    fn plan(&self, parents: &Layer, first: usize, room: usize, slack: f64) -> Result<Pass, Stop> {
+        let limit = if self.keep == Keep::Count { room / 17 * 16 } else { room / 2 };
+        let left = (1usize << self.bits) - first;
+        let widths = (1..=left).map(|passes| left.div_ceil(passes));
+        let pass =
+            |width| Pass::new(self.graph, parents.len(), self.bits, first..first + width, slack);
+        widths.map(pass).find(|pass| pass.arena_words <= limit / 8).ok_or(Stop::Memory)
+    }
+
+    fn sieve(&self, bucket: usize, children: &[&[u64]]) -> Result<(Census, Bucket), Stop> {
+        self.control.check()?;
+        let old = self.old.iter().map(|layer| &*layer.buckets()[bucket]).collect_vec();
+        let new = sieve(self.graph.words(), &old, children);
+        let keys = (new.len() / self.graph.words()) as u64;
+        let census = Census { keys, states: self.graph.weigh(&new) };
+        // A copy of the exact size leaves the scratch space whole for the next bucket.
+        Ok((census, if self.keep == Keep::Count { Box::default() } else { new[..].into() }))
+    }
+}

@@ -1,0 +1,101 @@
+//! A state graph as the frontier searches see it: keys in, keys of neighbours out.
+
+use crate::action::push_key;
+use crate::{Move, Packed, Symmetry};
+
+/// A graph on keys, each of which stands for one or more plain states.
+pub(crate) trait KeyGraph: Sync {
+    /// The words in a key.
+    fn words(&self) -> usize;
+
+    /// The most neighbours that a key has.
+    fn degree(&self) -> usize;
+
+    /// Appends the neighbours of each of `keys` to `out`.
+    fn expand(&self, keys: &[u64], out: &mut Vec<u64>);
+
+    /// The plain states that `keys` stand for.
+    fn weigh(&self, keys: &[u64]) -> u128;
+}
+
+/// The graph of an action on the canonical forms of a symmetry.
+pub(crate) struct Quotient<'a, A, S> {
+    action: &'a A,
+    /// Left out when it is trivial, so that the action's own batched moves are used.
+    symmetry: Option<&'a S>,
+    moves: Vec<Move>,
+}
+
+impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
+    pub(crate) fn new(action: &'a A, symmetry: &'a S) -> Self {
+        let symmetry = (!symmetry.generators().is_empty()).then_some(symmetry);
+        Self { action, symmetry, moves: action.moves().searched().to_vec() }
+    }
+
+    /// The same graph with its edges turned round, unless a move is one-way.
+    pub(crate) fn reversed(&self) -> Option<Self> {
+        Some(Self { moves: self.action.moves().undo(&self.moves)?, ..*self })
+    }
+
+    pub(crate) fn action(&self) -> &'a A {
+        self.action
+    }
+
+    /// The key of the class of `state`.
+    pub(crate) fn key(&self, state: &A::State) -> Option<Vec<u64>> {
+        let mut key = Vec::new();
+        self.push(state, &mut key);
+        (!key.is_empty()).then_some(key)
+    }
+
+    fn push(&self, state: &A::State, keys: &mut Vec<u64>) {
+        match self.symmetry {
+            Some(symmetry) => push_key(self.action, &symmetry.canonical(state).0, keys),
+            None => push_key(self.action, state, keys),
+        }
+    }
+
+    /// Lifts a path of classes to the moves that follow it from `start`.
+    ///
+    /// A symmetry takes neighbours to neighbours, so whichever member of a class we stand on has
+    /// a neighbour in the next class. No move needs to be conjugated.
+    pub(crate) fn lift(&self, start: &A::State, path: &[Vec<u64>]) -> Option<Vec<Move>> {
+        let mut state = start.clone();
+        let step = |class: &Vec<u64>| {
+            let mut near =
+                self.moves.iter().filter_map(|&m| Some((m, self.action.apply(&state, m)?)));
+            let (m, next) = near.find(|(_, next)| self.key(next).as_ref() == Some(class))?;
+            state = next;
+            Some(m)
+        };
+        path.iter().map(step).collect()
+    }
+}
+
+impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
+    fn words(&self) -> usize {
+        self.action.key_words()
+    }
+
+    fn degree(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn expand(&self, keys: &[u64], out: &mut Vec<u64>) {
+        if self.symmetry.is_none() {
+            return self.action.expand(keys, &self.moves, out);
+        }
+        for key in keys.chunks_exact(self.words()) {
+            let state = self.action.unpack(key);
+            for child in self.moves.iter().filter_map(|&m| self.action.apply(&state, m)) {
+                self.push(&child, out);
+            }
+        }
+    }
+
+    fn weigh(&self, keys: &[u64]) -> u128 {
+        let keys = keys.chunks_exact(self.words());
+        let Some(symmetry) = self.symmetry else { return keys.len() as u128 };
+        keys.map(|key| u128::from(symmetry.orbit_size(&self.action.unpack(key)))).sum()
+    }
+}

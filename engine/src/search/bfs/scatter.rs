@@ -1,0 +1,147 @@
+//! The first half of a frontier step: expand a layer, and deal the children into buckets.
+//!
+//! Each thread appends to pages of its own, cut from one arena, so no two threads write to the
+//! same place and nothing is ever moved to make room.
+
+use std::ops::Range;
+use std::slice::ChunksExactMut;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::graph::KeyGraph;
+use super::layer::{Layer, bucket_of};
+use crate::{Control, Stop};
+
+/// The words of children that a thread makes at a time: they stay in L2.
+const BURST_WORDS: usize = 1 << 14;
+/// The most words in a page. Not a power of two, or all open pages would share a few cache sets.
+const PAGE_WORDS: usize = 1000;
+
+/// One sweep over a layer, which keeps the children that fall in some of the buckets.
+pub(super) struct Pass {
+    pub(super) bits: u32,
+    pub(super) buckets: Range<usize>,
+    threads: usize,
+    page_words: usize,
+    pub(super) arena_words: usize,
+}
+
+/// One thread's pages for one bucket.
+#[derive(Default)]
+struct Tray<'a> {
+    open: &'a mut [u64],
+    used: usize,
+}
+
+/// For each bucket of a pass, the runs of keys that fell in it.
+pub(super) type Dealt<'a> = Vec<Vec<&'a [u64]>>;
+
+impl Pass {
+    /// A pass with room for `slack` times its even share of the children of `parents` keys.
+    pub(super) fn new(
+        graph: &impl KeyGraph,
+        parents: usize,
+        bits: u32,
+        buckets: Range<usize>,
+        slack: f64,
+    ) -> Self {
+        let (words, children) = (graph.words(), parents.saturating_mul(graph.degree()));
+        let threads = rayon::current_num_threads().min(1 + children / (BURST_WORDS / words).max(1));
+        let page_keys = ((children >> bits) / threads / 8).min(PAGE_WORDS / words).max(1);
+        let share =
+            (children as f64 * slack * buckets.len() as f64 / f64::from(1 << bits)) as usize;
+        let keys = share.min(children).saturating_add((buckets.len() + 1) * threads * page_keys);
+        let (page_words, arena_words) = (page_keys * words, keys.saturating_mul(words));
+        Self { bits, buckets, threads, page_words, arena_words }
+    }
+
+    /// Deals the children of `layer` into `arena`, or returns `None` if they overflow it.
+    pub(super) fn run<'a>(
+        &self,
+        graph: &impl KeyGraph,
+        layer: &Layer,
+        arena: &'a mut [u64],
+        control: &Control,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Option<Dealt<'a>>, Stop> {
+        let burst = (BURST_WORDS / graph.words() / graph.degree().max(1)).max(8) * graph.words();
+        let bursts = Mutex::new(layer.buckets().iter().flat_map(|keys| keys.chunks(burst)));
+        let next_burst = || bursts.lock().expect("taking a burst does not panic").next();
+        let pages = Mutex::new(arena.chunks_exact_mut(self.page_words));
+        let done = AtomicUsize::new(0);
+        let work = |_| {
+            let mut dealer = Dealer::new(self, &pages);
+            let mut children = Vec::new();
+            while let Some(parents) = next_burst() {
+                control.check()?;
+                children.clear();
+                graph.expand(parents, &mut children);
+                if dealer.deal(&children, graph.words()).is_none() {
+                    return Ok(None);
+                }
+                let done = done.fetch_add(parents.len() / graph.words(), Relaxed);
+                progress(done as f64 / layer.len() as f64);
+            }
+            Ok(Some(dealer.finish()))
+        };
+        let hands: Option<Vec<Dealt<'a>>> =
+            (0..self.threads).into_par_iter().map(work).collect::<Result<_, Stop>>()?;
+        let join = |mut all: Dealt<'a>, hand: Dealt<'a>| {
+            all.iter_mut().zip(hand).for_each(|(runs, more)| runs.extend(more));
+            all
+        };
+        Ok(hands.and_then(|hands| hands.into_iter().reduce(join)))
+    }
+}
+
+struct Dealer<'a, 'p> {
+    pass: &'p Pass,
+    pages: &'p Mutex<ChunksExactMut<'a, u64>>,
+    trays: Vec<Tray<'a>>,
+    full: Dealt<'a>,
+}
+
+impl<'a, 'p> Dealer<'a, 'p> {
+    fn new(pass: &'p Pass, pages: &'p Mutex<ChunksExactMut<'a, u64>>) -> Self {
+        let trays = pass.buckets.clone().map(|_| Tray::default()).collect();
+        Self { pass, pages, trays, full: vec![Vec::new(); pass.buckets.len()] }
+    }
+
+    fn deal(&mut self, keys: &[u64], words: usize) -> Option<()> {
+        // With the width a constant, hashing and copying a key are a few instructions.
+        match words {
+            1 => self.deal_keys(keys, 1),
+            2 => self.deal_keys(keys, 2),
+            3 => self.deal_keys(keys, 3),
+            4 => self.deal_keys(keys, 4),
+            _ => self.deal_keys(keys, words),
+        }
+    }
+
+    #[inline(always)]
+    fn deal_keys(&mut self, keys: &[u64], words: usize) -> Option<()> {
+        let (bits, first) = (self.pass.bits, self.pass.buckets.start);
+        for key in keys.chunks_exact(words) {
+            let bucket = bucket_of(key, bits).wrapping_sub(first);
+            let Some(tray) = self.trays.get_mut(bucket) else { continue };
+            if tray.used == tray.open.len() {
+                let fresh = self.pages.lock().expect("taking a page does not panic").next()?;
+                let filled = std::mem::replace(&mut tray.open, fresh);
+                self.full[bucket].push(filled);
+                tray.used = 0;
+            }
+            tray.open[tray.used..][..words].copy_from_slice(key);
+            tray.used += words;
+        }
+        Some(())
+    }
+
+    fn finish(mut self) -> Dealt<'a> {
+        for (runs, Tray { open, used }) in self.full.iter_mut().zip(self.trays) {
+            runs.push(&open[..used]);
+        }
+        self.full
+    }
+}

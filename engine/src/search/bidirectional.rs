@@ -1,0 +1,126 @@
+//! Shortest sequences by meeting in the middle.
+//!
+//! One frontier grows from the state and one backwards from the goal, the smaller first. As long
+//! as they are disjoint, a new layer can meet only the other side's last, and any key in both lies
+//! on a shortest path.
+
+use super::bfs::frontier::{Frontier, Keep};
+use super::bfs::graph::{KeyGraph, Quotient};
+use super::{SearchError, replayed};
+use crate::{Control, Move, Packed, Stop, Symmetry, Trivial};
+
+/// A shortest sequence from `start` to the goal.
+///
+/// For a distance `d` it stores the states within about `d / 2` of either end. With one-way moves
+/// it searches from `start` alone.
+///
+/// ```
+/// use orbitry_engine::search::bidirectional;
+/// use orbitry_engine::{Action, Control, group::Perm, puzzle::Puzzle};
+///
+/// let ring = Puzzle::builder()
+///     .slots(5)
+///     .generator("L", "(5 4 3 2 1)".parse::<Perm>()?)
+///     .generator("X", "(1 2)".parse::<Perm>()?)
+///     .build()?;
+/// let word = bidirectional(&ring, &ring.read_state("1 3 2 4 5")?, &Control::default())?;
+/// assert_eq!(ring.moves().write(&word), "L X L'");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// The goal is unreachable, or a limit came first.
+pub fn bidirectional<A: Packed>(
+    action: &A,
+    start: &A::State,
+    control: &Control,
+) -> Result<Vec<Move>, SearchError> {
+    Bidirectional::new(action, &Trivial)?.solve(start, usize::MAX, control)
+}
+
+/// A search on the quotient by a symmetry, which keeps the goal's side from one state to the next.
+pub(super) struct Bidirectional<'a, A, S> {
+    forwards: Quotient<'a, A, S>,
+    backwards: Option<Quotient<'a, A, S>>,
+    near_goal: Frontier,
+}
+
+fn separate() -> SearchError {
+    SearchError::Unreachable("no sequence of moves joins this state to the goal".to_owned())
+}
+
+impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
+    pub(super) fn new(action: &'a A, symmetry: &'a S) -> Result<Self, SearchError> {
+        let forwards = Quotient::new(action, symmetry);
+        let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
+        let near_goal = Frontier::new(goal, action.moves().is_undirected());
+        Ok(Self { backwards: forwards.reversed(), forwards, near_goal })
+    }
+
+    /// The bytes kept between states.
+    pub(super) fn bytes(&self) -> usize {
+        self.near_goal.bytes()
+    }
+
+    /// Solves `start`, giving up with [`Stop::Depth`] before a step that would make more than
+    /// `patience` words of children.
+    pub(super) fn solve(
+        &mut self,
+        start: &A::State,
+        patience: usize,
+        control: &Control,
+    ) -> Result<Vec<Move>, SearchError> {
+        let action = self.forwards.action();
+        let key = self.forwards.key(start).ok_or_else(separate)?;
+        let mut near_start = Frontier::new(key.clone(), action.moves().is_undirected());
+        let (middle, to_goal) = match self.near_goal.layers().iter().position(|l| l.contains(&key))
+        {
+            Some(depth) => (key, depth),
+            None => (self.meet(&mut near_start, patience, control)?, self.near_goal.depth()),
+        };
+        let word = self.word(start, &near_start, &middle, to_goal);
+        replayed(action, start, word.ok_or(SearchError::Inconsistent)?)
+    }
+
+    fn meet(
+        &mut self,
+        near_start: &mut Frontier,
+        patience: usize,
+        control: &Control,
+    ) -> Result<Vec<u64>, SearchError> {
+        loop {
+            let from_goal = self.near_goal.last().len() <= near_start.last().len();
+            let (graph, side, other) = match &self.backwards {
+                Some(backwards) if from_goal => (backwards, &mut self.near_goal, &mut *near_start),
+                _ => (&self.forwards, &mut *near_start, &mut self.near_goal),
+            };
+            if side.last().len().saturating_mul(graph.degree() * graph.words()) > patience {
+                return Err(Stop::Depth.into());
+            }
+            let budget = control.memory().saturating_sub(other.bytes());
+            if side.advance(graph, Keep::All, budget, control)?.keys == 0 {
+                return Err(separate());
+            }
+            if let Some(middle) = side.last().meet(other.last()) {
+                return Ok(middle);
+            }
+        }
+    }
+
+    fn word(
+        &self,
+        start: &A::State,
+        near_start: &Frontier,
+        middle: &[u64],
+        to_goal: usize,
+    ) -> Option<Vec<Move>> {
+        let (forwards, backwards) = (&self.forwards, self.backwards.as_ref());
+        let mut path = near_start.trace(forwards, backwards, middle, near_start.depth())?;
+        path.reverse();
+        if let Some(backwards) = backwards {
+            let rest = self.near_goal.trace(backwards, Some(forwards), middle, to_goal)?;
+            path.extend(rest.into_iter().skip(1));
+        }
+        forwards.lift(start, &path[1..])
+    }
+}
