@@ -1,1 +1,55 @@
-//! x
+//! Orbitry counts, solves and canonicalises puzzles by searching their group actions.
+//!
+//! This crate is the command line. It re-exports the [`engine`], which searches, and the
+//! [`plugins`], which are the puzzles, so it is the only dependency that a program needs.
+//!
+//! ```
+//! use orbitry::engine::{Control, search::BfsOptions};
+//! use orbitry::plugins::{Registry, Shape};
+//!
+//! let stack = Registry::builtin().open("pancake:7", &Shape::default())?;
+//! let growth = stack.bfs(&BfsOptions::default(), &Control::default())?;
+//! assert_eq!((growth.total(), growth.diameter()), (5040, Some(8)));
+//! # Ok::<(), orbitry::plugins::Error>(())
+//! ```
+
+mod args;
+mod console;
+mod jobs;
+mod limits;
+mod status;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use clap::Parser;
+pub use orbitry_engine as engine;
+pub use orbitry_plugins as plugins;
+
+use crate::args::Cli;
+use crate::console::Console;
+use crate::plugins::Registry;
+use crate::status::Status;
+
+/// Runs the whole command line on the process's arguments, with the puzzles of `registry`.
+///
+/// ```no_run
+/// use orbitry::plugins::Registry;
+///
+/// fn main() -> std::process::ExitCode {
+///     orbitry::run(Registry::builtin()) // .with(YourPlugin)
+/// }
+/// ```
+#[must_use]
+pub fn run(registry: Registry) -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let console = Console::new(&common);
+    let job = || jobs::run(&command, &common, &registry, &console);
+    let status = match catch_unwind(AssertUnwindSafe(job)) {
+        Ok(Ok(status)) => status,
+        Ok(Err(error)) => console.fail(&error),
+        Err(_) => Status::Fault,
+    };
+    console.clear_progress();
+    ExitCode::from(status as u8)
+}

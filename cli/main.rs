@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `orbitry` command.
+
+fn main() -> std::process::ExitCode {
+    orbitry::run(orbitry::plugins::Registry::builtin())
+}

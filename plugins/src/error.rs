@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use orbitry_engine::group::PermError;
+use orbitry_engine::puzzle::PuzzleError;
 use orbitry_engine::search::SearchError;
 use orbitry_engine::{MoveError, Stop};
 
@@ -77,6 +79,18 @@ impl Error {
 
 impl From<MoveError> for Error {
     fn from(error: MoveError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<PermError> for Error {
+    fn from(error: PermError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<PuzzleError> for Error {
+    fn from(error: PuzzleError) -> Self {
         Self::input(error)
     }
 }

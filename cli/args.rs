@@ -1,0 +1,99 @@
+//! The arguments that every command shares, and the list of commands.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::engine::Metric;
+use crate::jobs;
+use crate::limits::{parse_bytes, parse_seconds};
+use crate::plugins::{Instance, Registry, Result, Shape, Source};
+
+const EXAMPLES: &str = "\
+Examples:
+  orbitry bfs pancake:10
+  orbitry solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal
+  orbitry apply torus:3 \"R1 S2'\"
+  orbitry contest torus board.txt
+
+Exit status:
+  0  done
+  1  the answer is no
+  2  bad input or usage
+  3  a limit came before the answer
+  4  could not write, or an internal fault";
+
+/// Counts, solves and canonicalises puzzles by searching their group actions
+#[derive(Parser)]
+#[command(name = "orbitry", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    List(jobs::List),
+    Bfs(jobs::Bfs),
+    Solve(jobs::Solve),
+    Apply(jobs::Apply),
+    Contest(jobs::Contest),
+    Check(jobs::Check),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output and limits")]
+pub(crate) struct Common {
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Show progress even when standard error is not a terminal
+    #[arg(long, global = true)]
+    pub(crate) progress: bool,
+    /// Threads to use [default: all]
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
+    /// Memory cap, such as 512M or 4G [default: three quarters of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    pub(crate) memory: Option<usize>,
+    /// Time limit for the whole run
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub(crate) time: Option<Duration>,
+}
+
+const RESHAPING: &str = "Reshaping the puzzle";
+
+#[derive(Args)]
+pub(crate) struct PuzzleArgs {
+    /// A plugin such as torus:4 (see `list`), a definition file, or - for TOML on standard input
+    puzzle: String,
+    /// Search only these moves, such as U,R2; the others stay usable in input
+    #[arg(long, value_name = "LIST", help_heading = RESHAPING)]
+    moves: Option<String>,
+    /// What one move is: turn (any power), step (a generator or its inverse) or directed
+    #[arg(long, help_heading = RESHAPING)]
+    metric: Option<Metric>,
+    /// Another solved state; a repeated label means identical pieces
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true, help_heading = RESHAPING)]
+    goal: Option<String>,
+    /// The same, from a file
+    #[arg(long, value_name = "FILE", conflicts_with = "goal", help_heading = RESHAPING)]
+    goal_file: Option<PathBuf>,
+}
+
+impl PuzzleArgs {
+    pub(crate) fn open(&self, registry: &Registry) -> Result<Box<dyn Instance>> {
+        let mut shape = Shape::default();
+        shape.moves.clone_from(&self.moves);
+        shape.metric = self.metric;
+        shape.goal = match &self.goal_file {
+            Some(path) => Some(Source::open(path)?),
+            None => self.goal.as_deref().map(|text| Source::new("--goal", text)),
+        };
+        registry.open(&self.puzzle, &shape)
+    }
+}

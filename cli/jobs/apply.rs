@@ -1,0 +1,34 @@
+//! `orbitry apply`
+
+use clap::Args;
+use serde_json::json;
+
+use super::Context;
+use crate::args::PuzzleArgs;
+use crate::plugins::Result;
+use crate::status::Status;
+
+/// Print the state after a sequence of moves
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  orbitry apply torus:3 \"R1^2 S2'\"
+  orbitry apply pancake:5 'P2 P5' --state '3 1 2 5 4'")]
+pub(crate) struct Apply {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[arg(help = "Moves separated by spaces: A, A', A2, (A B)3, [A, B] or [A: B]")]
+    sequence: String,
+    /// The state to start from [default: the goal]
+    #[arg(long, allow_hyphen_values = true)]
+    state: Option<String>,
+}
+
+impl Apply {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let puzzle = self.puzzle.open(context.registry)?;
+        let state = puzzle.apply(self.state.as_deref(), &puzzle.moves().parse(&self.sequence)?)?;
+        context.console.print(&state, &json!({ "state": state }))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,97 @@
+//! `orbitry contest` and `orbitry check`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::Context;
+use crate::plugins::{ContestOptions, Error, Language, Result, Source};
+use crate::status::Status;
+
+/// Answer a contest problem in its exact format
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  orbitry contest torus board.txt
+  orbitry contest sudoku --lang en < boards.txt
+  echo 5 | orbitry contest field --explain")]
+pub(crate) struct Contest {
+    /// torus, sudoku or field
+    problem: String,
+    /// The input, or - for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// The language of the answer's words [default: the statement's]
+    #[arg(long)]
+    lang: Option<Lang>,
+    /// Add the proof of the answer, on standard error (field)
+    #[arg(long)]
+    explain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Lang {
+    Az,
+    En,
+}
+
+impl Contest {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let contest = context.registry.contest(&self.problem)?;
+        let input = Source::open(&self.file)?;
+        let mut options = ContestOptions::default();
+        options.explain = self.explain;
+        if self.lang == Some(Lang::En) {
+            options.language = Language::English;
+        }
+        let answer = |out: &mut dyn Write| contest.solve(&input, &options, &context.control, out);
+        let proof = if context.console.is_json() {
+            let mut text = Vec::new();
+            let proof = answer(&mut text)?;
+            context.console.line(json!({ "answer": String::from_utf8_lossy(&text) }))?;
+            proof
+        } else {
+            let mut out = BufWriter::new(io::stdout());
+            let proof = answer(&mut out)?;
+            context.console.clear_progress();
+            out.flush()?;
+            proof
+        };
+        proof.inspect(|proof| context.console.note(proof.trim_end()));
+        Ok(Status::Done)
+    }
+}
+
+/// Judge an answer to a contest problem, naming its first fault
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  orbitry contest torus board.txt | orbitry check torus board.txt -")]
+pub(crate) struct Check {
+    /// torus, sudoku or field
+    problem: String,
+    /// The problem's input
+    input: PathBuf,
+    /// The answer to judge, or - for standard input
+    #[arg(default_value = "-")]
+    answer: PathBuf,
+}
+
+impl Check {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let contest = context.registry.contest(&self.problem)?;
+        let (input, answer) = (Source::open(&self.input)?, Source::open(&self.answer)?);
+        let (correct, detail) = match contest.check(&input, &answer) {
+            Ok(summary) => (true, summary),
+            Err(Error::No(fault)) => (false, fault),
+            Err(error) => return Err(error),
+        };
+        let (verdict, status) =
+            if correct { ("right", Status::Done) } else { ("wrong", Status::No) };
+        let object = json!({ "correct": correct, "detail": detail });
+        context.console.print(format_args!("{verdict}: {detail}"), &object)?;
+        Ok(status)
+    }
+}

@@ -1,0 +1,49 @@
+//! The commands: each file holds one's arguments and what it prints.
+
+mod apply;
+mod bfs;
+mod contest;
+mod list;
+mod solve;
+
+pub(crate) use self::apply::Apply;
+pub(crate) use self::bfs::Bfs;
+pub(crate) use self::contest::{Check, Contest};
+pub(crate) use self::list::List;
+pub(crate) use self::solve::Solve;
+use crate::args::{Command, Common};
+use crate::console::Console;
+use crate::engine::{Control, Event};
+use crate::limits;
+use crate::plugins::{Registry, Result};
+use crate::status::Status;
+
+/// What a command has to work with.
+struct Context<'a> {
+    registry: &'a Registry,
+    console: &'a Console,
+    control: Control,
+}
+
+pub(crate) fn run(
+    command: &Command,
+    common: &Common,
+    registry: &Registry,
+    console: &Console,
+) -> Result<Status> {
+    let (pool, watcher) = (limits::pool(common)?, console.clone());
+    let control = limits::control(common, pool.current_num_threads()).with_observer(move |event| {
+        if let Event::Progress { stage, done, total } = event {
+            watcher.show_progress(stage, done, total);
+        }
+    });
+    let context = &Context { registry, console, control };
+    pool.install(|| match command {
+        Command::List(job) => job.run(context),
+        Command::Bfs(job) => job.run(context),
+        Command::Solve(job) => job.run(context),
+        Command::Apply(job) => job.run(context),
+        Command::Contest(job) => job.run(context),
+        Command::Check(job) => job.run(context),
+    })
+}

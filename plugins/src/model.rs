@@ -1,0 +1,118 @@
+//! Puzzles that have states of their own, and the jobs that the engine does for them.
+
+use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions, Solver};
+use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Symmetry, Trivial};
+
+use crate::{Error, Instance, Result, Solve};
+
+/// A packed action whose states can be written down, with whatever else it knows about itself.
+///
+/// The user may choose other moves and another goal, so the optional methods are told which are in
+/// force.
+pub trait Model: Packed + 'static {
+    /// Reads a state. Each one that is accepted must have a key.
+    ///
+    /// # Errors
+    /// The text is not a state.
+    fn read_state(&self, text: &str) -> Result<Self::State>;
+
+    /// Writes a state on one line, which reads back as that state.
+    fn write_state(&self, state: &Self::State) -> String;
+
+    /// A group that fixes `goal` and keeps `moves`, for searches to divide by. It may have no
+    /// generators.
+    fn symmetry(&self, _moves: &Moves, _goal: &Self::State) -> impl Symmetry<Self::State> {
+        Trivial
+    }
+
+    /// A guide towards `goal`, for states that are too far away to solve exactly.
+    fn heuristic(&self, _goal: &Self::State) -> impl Heuristic<Self::State> {
+        |_: &Self::State| 0
+    }
+
+    /// Why no moves at all take `state` to `goal`, where that is known without a search.
+    fn obstacle(&self, _state: &Self::State, _goal: &Self::State) -> Option<String> {
+        None
+    }
+}
+
+/// A model under the moves and the goal that the user chose.
+pub(crate) struct Modelled<M: Model> {
+    pub(crate) model: M,
+    pub(crate) moves: Moves,
+    pub(crate) goal: M::State,
+}
+
+impl<M: Model> Action for Modelled<M> {
+    type State = M::State;
+
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn goal(&self) -> M::State {
+        self.goal.clone()
+    }
+
+    fn apply(&self, state: &M::State, m: Move) -> Option<M::State> {
+        self.model.apply(state, m)
+    }
+}
+
+impl<M: Model> Packed for Modelled<M> {
+    fn key_words(&self) -> usize {
+        self.model.key_words()
+    }
+
+    fn pack(&self, state: &M::State, key: &mut [u64]) -> bool {
+        self.model.pack(state, key)
+    }
+
+    fn unpack(&self, key: &[u64]) -> M::State {
+        self.model.unpack(key)
+    }
+
+    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+        self.model.expand(keys, moves, out);
+    }
+}
+
+impl<M: Model> Instance for Modelled<M> {
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
+        let state = state.map_or_else(|| Ok(self.goal()), |text| self.model.read_state(text))?;
+        Ok(self.model.write_state(&play(self, &state, word)?))
+    }
+
+    fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
+        Ok(search::bfs(self, &self.model.symmetry(&self.moves, &self.goal), options, control)?)
+    }
+
+    fn with_solver(
+        &self,
+        options: &SolveOptions,
+        job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let Self { model, moves, goal } = self;
+        let symmetry = model.symmetry(moves, goal);
+        let mut solver = Solver::new(self, &symmetry, model.heuristic(goal), options.clone())?;
+        job(&mut |text, control| {
+            let state = model.read_state(text)?;
+            match model.obstacle(&state, goal) {
+                Some(why) => Err(SearchError::Unreachable(why).into()),
+                None => Ok(solver.solve(&state, control)?),
+            }
+        })
+    }
+}
+
+/// Replays a sequence that the user wrote, in which an illegal move is bad input.
+pub(crate) fn play<A: Action>(action: &A, state: &A::State, word: &[Move]) -> Result<A::State> {
+    action.replay(state, word).map_err(|at| {
+        let name = action.moves().name(word[at]);
+        Error::input(format!("move {} of the sequence, {name}, is illegal there", at + 1))
+    })
+}

@@ -1,0 +1,32 @@
+//! A stack of pancakes, sorted by turning over the top few.
+
+use orbitry_engine::group::Gather;
+use orbitry_engine::puzzle::Puzzle;
+
+use crate::{About, Arguments, Instance, Plugin, Result, Shape};
+
+pub(crate) struct Pancake;
+
+impl Plugin for Pancake {
+    fn about(&self) -> About {
+        About::new("pancake", "N", "P2 to PN turn over the top of a stack of N pancakes")
+    }
+
+    fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
+        shape.permutation(stack(arguments.number(1..=2000)?)?)
+    }
+}
+
+fn stack(height: usize) -> Result<Puzzle> {
+    let mut stack = Puzzle::builder().slots(height);
+    for top in 2..=height {
+        stack = stack.generator(format!("P{top}"), Gather::new((0..top).rev())?);
+    }
+    Ok(stack.build()?)
+}
+
+#[cfg(test)]
+#[test]
+fn a_stack_obeys_the_laws() {
+    orbitry_engine::laws::packed(&stack(20).unwrap()).unwrap();
+}

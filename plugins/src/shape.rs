@@ -1,0 +1,58 @@
+//! The options that reshape any puzzle as it is opened.
+
+use orbitry_engine::puzzle::{Piece, Puzzle};
+use orbitry_engine::{Action, Metric, Move, Moves};
+
+use crate::model::Modelled;
+use crate::permutation::Permutation;
+use crate::{Error, Instance, Model, Result, Source};
+
+/// Changes to a puzzle's moves, metric and goal. The default changes nothing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The moves to search, such as `U,R2`.
+    pub moves: Option<String>,
+    /// The metric to search in.
+    pub metric: Option<Metric>,
+    /// Another solved state.
+    pub goal: Option<Source>,
+}
+
+impl Shape {
+    /// Reshapes a permutation puzzle, and gives it every job.
+    ///
+    /// # Errors
+    /// An option does not fit the puzzle.
+    pub fn permutation(&self, mut puzzle: Puzzle) -> Result<Box<dyn Instance>> {
+        if let Some(goal) = &self.goal {
+            let pieces = Piece::read_all(goal.text(), puzzle.size());
+            puzzle = puzzle.with_goal(&pieces).map_err(|e| Error::from(e).at(goal.name(), None))?;
+        }
+        if self.moves.is_some() || self.metric.is_some() {
+            let (basic, metric) = self.selection(puzzle.moves())?;
+            puzzle = puzzle.with_moves(basic.as_deref(), metric)?;
+        }
+        Ok(Box::new(Permutation(puzzle)))
+    }
+
+    /// Reshapes a puzzle that has its own states, and gives it every job that its traits allow.
+    ///
+    /// # Errors
+    /// An option does not fit the puzzle.
+    pub fn model<M: Model>(&self, model: M) -> Result<Box<dyn Instance>> {
+        let goal = match &self.goal {
+            Some(goal) => model.read_state(goal.text()).map_err(|e| e.at(goal.name(), None))?,
+            None => model.goal(),
+        };
+        let (basic, metric) = self.selection(model.moves())?;
+        let moves = model.moves().select(basic.as_deref(), metric)?;
+        Ok(Box::new(Modelled { model, moves, goal }))
+    }
+
+    fn selection(&self, moves: &Moves) -> Result<(Option<Vec<Move>>, Metric)> {
+        let basic = self.moves.as_ref().map(|list| moves.parse_list(list)).transpose();
+        let basic = basic.map_err(|error| Error::from(error).at("--moves", None))?;
+        Ok((basic, self.metric.unwrap_or(moves.metric())))
+    }
+}

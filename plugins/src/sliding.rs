@@ -1,0 +1,239 @@
+//! The sliding-tile puzzle, whose moves are partial: the blank cannot leave the board.
+
+use itertools::Itertools;
+use orbitry_engine::group::Perm;
+use orbitry_engine::packed::Layout;
+use orbitry_engine::puzzle::Piece;
+use orbitry_engine::{Action, Generator, Heuristic, Metric, Move, Moves, Packed, Symmetry};
+use smallvec::SmallVec;
+
+use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
+
+/// The name of each generator, that of its opposite, and the way that it takes the blank.
+/// Transposing the board swaps each with the one two places on.
+const SLIDES: [(&str, &str, (isize, isize)); 4] =
+    [("U", "D", (-1, 0)), ("D", "U", (1, 0)), ("L", "R", (0, -1)), ("R", "L", (0, 1))];
+const BLANK: u16 = 0;
+
+/// The tile in each cell, in reading order.
+type Tiles = SmallVec<[u16; 16]>;
+
+pub(crate) struct Sliding;
+
+impl Plugin for Sliding {
+    fn about(&self) -> About {
+        About::new("sliding", "RxC", "U, D, L and R move the blank, written 0, to the last cell")
+    }
+
+    fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
+        let (rows, columns) = arguments.sides(1..=100)?;
+        shape.model(Board::new(rows, columns)?)
+    }
+}
+
+struct Board {
+    rows: usize,
+    columns: usize,
+    moves: Moves,
+    layout: Layout,
+}
+
+impl Board {
+    fn new(rows: usize, columns: usize) -> Result<Self> {
+        let generators = SLIDES.map(|(name, opposite, (down, _))| {
+            let length = if down == 0 { columns } else { rows };
+            Generator::bounded(name, length as u32 - 1).undone_by(opposite)
+        });
+        let layout = Layout::new(vec![(rows * columns) as u32; rows * columns]);
+        Ok(Self { rows, columns, moves: Moves::new(generators, Metric::Step)?, layout })
+    }
+
+    fn cells(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    fn distance(&self, a: usize, b: usize) -> usize {
+        (a / self.columns).abs_diff(b / self.columns)
+            + (a % self.columns).abs_diff(b % self.columns)
+    }
+}
+
+fn blank(tiles: &Tiles) -> usize {
+    tiles.iter().position(|&tile| tile == BLANK).expect("every state has a blank")
+}
+
+/// The cell of each tile, unless some tiles are identical.
+fn homes(tiles: &Tiles) -> Option<Perm> {
+    Perm::new(tiles.iter().map(|&tile| tile.into())).ok().map(|tiles| tiles.inverse())
+}
+
+impl Action for Board {
+    type State = Tiles;
+
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn goal(&self) -> Tiles {
+        (1..self.cells() as u16).chain([BLANK]).collect()
+    }
+
+    fn apply(&self, tiles: &Tiles, m: Move) -> Option<Tiles> {
+        let (_, _, (down, right)) = SLIDES[m.generator as usize];
+        let (mut tiles, mut at) = (Tiles::from_slice(tiles), blank(tiles));
+        let (mut row, mut column) = (at / self.columns, at % self.columns);
+        for _ in 0..m.power {
+            row = row.checked_add_signed(down).filter(|&row| row < self.rows)?;
+            column = column.checked_add_signed(right).filter(|&column| column < self.columns)?;
+            let from = std::mem::replace(&mut at, row * self.columns + column);
+            tiles.swap(from, at);
+        }
+        Some(tiles)
+    }
+}
+
+impl Packed for Board {
+    fn key_words(&self) -> usize {
+        self.layout.words()
+    }
+
+    fn pack(&self, tiles: &Tiles, key: &mut [u64]) -> bool {
+        self.layout.pack(tiles.iter().map(|&tile| tile.into()), key);
+        true
+    }
+
+    fn unpack(&self, key: &[u64]) -> Tiles {
+        self.layout.unpack(key).map(|tile| tile as u16).collect()
+    }
+}
+
+impl Model for Board {
+    fn read_state(&self, text: &str) -> Result<Tiles> {
+        let cells = self.cells();
+        let tile = |piece: &Piece| match &*piece.to_string() {
+            "_" | "." | "x" => Ok(BLANK),
+            label => Arguments::new(label).number(0..=cells - 1).map(|tile| tile as u16),
+        };
+        let tiles: Tiles = Piece::read_all(text, cells).iter().map(tile).try_collect()?;
+        if tiles.len() != cells {
+            Err(Error::input(format!("expected {cells} tiles, found {}", tiles.len())))
+        } else if tiles.iter().filter(|&&tile| tile == BLANK).count() != 1 {
+            Err(Error::input("expected exactly one blank, written 0"))
+        } else {
+            Ok(tiles)
+        }
+    }
+
+    fn write_state(&self, tiles: &Tiles) -> String {
+        tiles.chunks(self.columns).map(|row| row.iter().join(" ")).join(" / ")
+    }
+
+    fn symmetry(&self, moves: &Moves, goal: &Tiles) -> impl Symmetry<Tiles> {
+        let mirrored = |m: &Move| Move { generator: m.generator ^ 2, ..*m };
+        let keeps_moves = moves.searched().iter().all(|m| moves.searched().contains(&mirrored(m)));
+        Mirror(
+            (self.rows == self.columns && keeps_moves)
+                .then(|| transposal(self.rows, goal))
+                .flatten(),
+        )
+    }
+
+    /// The sum of the tiles' distances from home, or with identical tiles, how many are not home.
+    fn heuristic(&self, goal: &Tiles) -> impl Heuristic<Tiles> {
+        let homes = homes(goal);
+        move |tiles: &Tiles| {
+            let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK);
+            let away = |(cell, &tile): (usize, &u16)| match &homes {
+                Some(homes) => self.distance(cell, homes.image(tile.into())) as u32,
+                None => u32::from(goal[cell] != tile),
+            };
+            placed.map(away).sum()
+        }
+    }
+
+    /// Each slide is one swap and moves the blank one cell, so the two parities agree for good.
+    fn obstacle(&self, tiles: &Tiles, goal: &Tiles) -> Option<String> {
+        if !tiles.iter().sorted().eq(goal.iter().sorted()) {
+            return Some("the tiles are not those of the goal".to_owned());
+        }
+        let homeward = homes(tiles)?.inverse().then(&homes(goal)?);
+        let swaps: usize = homeward.cycles().iter().map(|cycle| cycle.len() - 1).sum();
+        let odd = (swaps + self.distance(blank(tiles), blank(goal))) % 2 == 1;
+        odd.then(|| "the tiles have the wrong parity, as when two are swapped".to_owned())
+    }
+}
+
+/// The reflection in the main diagonal: the cell that each cell is filled from, and the new name
+/// of each tile. It is `None` if it does not apply.
+struct Mirror(Option<(Vec<usize>, Tiles)>);
+
+/// The reflection, with tiles renamed so that `goal` is fixed, if they can be.
+fn transposal(side: usize, goal: &Tiles) -> Option<(Vec<usize>, Tiles)> {
+    let across = (0..side * side).map(|cell| cell % side * side + cell / side).collect_vec();
+    let homes = homes(goal)?;
+    let renamed: Tiles = (0..goal.len()).map(|tile| goal[across[homes.image(tile)]]).collect();
+    (renamed[usize::from(BLANK)] == BLANK).then_some((across, renamed))
+}
+
+impl Symmetry<Tiles> for Mirror {
+    /// Whether to reflect.
+    type Element = bool;
+
+    fn generators(&self) -> Vec<bool> {
+        self.0.iter().map(|_| true).collect()
+    }
+
+    fn act(&self, tiles: &Tiles, &reflect: &bool) -> Tiles {
+        match self.0.as_ref().filter(|_| reflect) {
+            Some((across, renamed)) => {
+                across.iter().map(|&c| renamed[usize::from(tiles[c])]).collect()
+            }
+            None => tiles.clone(),
+        }
+    }
+
+    fn then(&self, first: &bool, second: &bool) -> bool {
+        first != second
+    }
+
+    fn inverse(&self, reflect: &bool) -> bool {
+        *reflect
+    }
+
+    fn canonical(&self, tiles: &Tiles) -> (Tiles, bool) {
+        (tiles.clone(), false).min((self.act(tiles, &true), true))
+    }
+
+    fn orbit_size(&self, tiles: &Tiles) -> u64 {
+        if self.act(tiles, &true) == *tiles { 1 } else { 2 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use orbitry_engine::search::bidirectional;
+    use orbitry_engine::{Control, laws};
+
+    use super::*;
+
+    #[test]
+    fn boards_and_their_mirrors_obey_the_laws() {
+        for (rows, columns, mirrors) in [(1, 3, 0), (2, 3, 0), (3, 3, 1), (5, 5, 1)] {
+            let board = Board::new(rows, columns).unwrap();
+            let goal = board.goal();
+            let mirror = board.symmetry(board.moves(), &goal);
+            laws::packed(&board).unwrap();
+            laws::quotient(&board, &mirror).unwrap();
+            assert_eq!(mirror.generators().len(), mirrors);
+        }
+    }
+
+    #[test]
+    fn the_parity_test_agrees_with_search() {
+        let board = Board::new(2, 2).unwrap();
+        for tiles in (0..4).permutations(4).map(Tiles::from_vec) {
+            let solved = bidirectional(&board, &tiles, &Control::default()).is_ok();
+            assert_eq!(board.obstacle(&tiles, &board.goal()).is_none(), solved, "{tiles:?}");
+        }
+    }
+}
