@@ -11,6 +11,7 @@ mod registry;
 mod shape;
 mod sliding;
 mod source;
+mod torus;
 
 pub use contest::{Contest, ContestOptions, Language};
 pub use error::{Error, Place, Result};

@@ -21,7 +21,11 @@ pub struct Registry(Vec<Box<dyn Plugin>>);
 impl Registry {
     /// The plugins of this crate.
     pub fn builtin() -> Self {
-        Self(vec![Box::new(crate::pancake::Pancake), Box::new(crate::sliding::Sliding)])
+        Self(vec![
+            Box::new(crate::torus::Torus),
+            Box::new(crate::pancake::Pancake),
+            Box::new(crate::sliding::Sliding),
+        ])
     }
 
     /// Adds a plugin, in place of any that has its name.
