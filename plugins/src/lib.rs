@@ -2,6 +2,7 @@
 
 mod contest;
 mod error;
+mod field;
 pub mod formats;
 mod model;
 mod pancake;
@@ -11,6 +12,7 @@ mod registry;
 mod shape;
 mod sliding;
 mod source;
+pub mod sudoku;
 mod torus;
 
 pub use contest::{Contest, ContestOptions, Language};

@@ -23,6 +23,8 @@ impl Registry {
     pub fn builtin() -> Self {
         Self(vec![
             Box::new(crate::torus::Torus),
+            Box::new(crate::sudoku::Sudoku),
+            Box::new(crate::field::FieldPlugin),
             Box::new(crate::pancake::Pancake),
             Box::new(crate::sliding::Sliding),
         ])

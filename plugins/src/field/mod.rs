@@ -1,0 +1,26 @@
+//! Diggers on a field, each facing one way, with nobody in the path of a flying hoe.
+
+mod contest;
+mod model;
+mod proof;
+mod rules;
+mod symmetry;
+
+use crate::{About, Arguments, Contest, Instance, Plugin, Result, Shape};
+
+pub(crate) struct FieldPlugin;
+
+impl Plugin for FieldPlugin {
+    fn about(&self) -> About {
+        About::new("field", "N or RxC", "T turns a field of diggers, and M mirrors it")
+    }
+
+    fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
+        let (rows, columns) = arguments.sides(2..=1000)?;
+        shape.model(model::Placements::new(rules::Field { rows, columns })?)
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
+        Some(&contest::Diggers)
+    }
+}

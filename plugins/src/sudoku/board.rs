@@ -1,0 +1,141 @@
+//! Boards and their shapes. A board is any filling of the cells: its clues may conflict.
+
+use std::fmt::{self, Debug, Display, Write};
+
+use crate::{Error, Result};
+
+/// The side of the largest board. Smaller ones lie in the top left corner of the same array.
+pub(super) const MAX_SIDE: usize = 9;
+
+/// The cells by row and column: 0 for a blank, else the digit.
+pub(super) type Grid = [[u8; MAX_SIDE]; MAX_SIDE];
+
+/// The shape of a box, which fixes the size of the board.
+///
+/// As a [`Symmetry`](orbitry_engine::Symmetry) it is the group that relabels digits, permutes
+/// bands, stacks and the lines within each, and transposes if the box is square. The canonical
+/// form is the least image, read by rows with a blank least.
+///
+/// ```
+/// use orbitry_engine::Symmetry;
+/// use orbitry_plugins::sudoku::BoxShape;
+///
+/// let board = BoxShape::FOUR.read("3.../..../.4../...3")?;
+/// let (least, witness) = BoxShape::FOUR.canonical(&board);
+/// assert_eq!(BoxShape::FOUR.act(&board, &witness), least);
+/// assert_eq!(least.to_string(), ".......1..2..1..");
+/// # Ok::<(), orbitry_plugins::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BoxShape {
+    height: u8,
+    width: u8,
+}
+
+impl BoxShape {
+    /// 4 × 4 cells, in boxes of 2 × 2.
+    pub const FOUR: Self = Self { height: 2, width: 2 };
+    /// 6 × 6 cells, in boxes of 2 rows and 3 columns.
+    pub const SIX: Self = Self { height: 2, width: 3 };
+    /// 9 × 9 cells, in boxes of 3 × 3.
+    pub const NINE: Self = Self { height: 3, width: 3 };
+
+    /// The rows in a band.
+    pub(super) fn height(self) -> usize {
+        self.height.into()
+    }
+
+    /// The columns in a stack.
+    pub(super) fn width(self) -> usize {
+        self.width.into()
+    }
+
+    pub(super) fn side(self) -> usize {
+        self.height() * self.width()
+    }
+
+    pub(super) fn is_square(self) -> bool {
+        self.height == self.width
+    }
+
+    pub(super) fn empty(self) -> Board {
+        Board { shape: self, grid: Grid::default() }
+    }
+
+    /// Reads the cells of a board by rows. A blank is any of `. 0 _ * X x`; white space and
+    /// `| / , ;` are skipped.
+    ///
+    /// # Errors
+    /// A character is not a cell of this shape, or the number of cells is wrong.
+    pub fn read(self, text: &str) -> Result<Board> {
+        self.board(&self.cells(text)?)
+    }
+
+    /// The cells in `text`, up to a whole board of them.
+    pub(super) fn cells(self, text: &str) -> Result<Vec<u8>> {
+        let (side, mut cells) = (self.side(), Vec::new());
+        for c in text.chars().filter(|&c| !c.is_whitespace() && !"|/,;".contains(c)) {
+            let cell = if "._*Xx".contains(c) { Some(0) } else { c.to_digit(side as u32 + 1) };
+            let Some(cell) = cell else {
+                return Err(Error::input(format!("{c:?} is not `.` or a digit from 1 to {side}")));
+            };
+            if cells.len() == side * side {
+                return Err(Error::input(format!(
+                    "more than the {} cells of a board",
+                    side * side
+                )));
+            }
+            cells.push(cell as u8);
+        }
+        Ok(cells)
+    }
+
+    pub(super) fn board(self, cells: &[u8]) -> Result<Board> {
+        let (wanted, found) = (self.side() * self.side(), cells.len());
+        if found != wanted {
+            return Err(Error::input(format!("a board has {wanted} cells, not {found}")));
+        }
+        Ok(self.fill(|cell| cells[cell]))
+    }
+
+    /// The board whose cells, numbered by rows, hold `digit(cell)`, which is asked in order.
+    pub(super) fn fill(self, mut digit: impl FnMut(usize) -> u8) -> Board {
+        let (side, mut board) = (self.side(), self.empty());
+        for (row, column) in itertools::iproduct!(0..side, 0..side) {
+            board.grid[row][column] = digit(row * side + column);
+        }
+        board
+    }
+}
+
+/// Digits and blanks, made by [`BoxShape::read`]. It prints on one line, with `.` for a blank, and
+/// boards of one shape are ordered as those lines are.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Board {
+    shape: BoxShape,
+    pub(super) grid: Grid,
+}
+
+impl Board {
+    /// The cells by rows.
+    pub(super) fn cells(&self) -> impl Iterator<Item = u8> {
+        let side = self.shape.side();
+        self.grid[..side].iter().flat_map(move |row| row[..side].iter().copied())
+    }
+}
+
+impl Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cells().try_for_each(|cell| f.write_char(b".123456789"[usize::from(cell)].into()))
+    }
+}
+
+impl Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+pub(super) fn transposed(grid: &Grid) -> Grid {
+    std::array::from_fn(|row| std::array::from_fn(|column| grid[column][row]))
+}
