@@ -90,14 +90,16 @@ impl Frontier {
         let first_old = if self.undirected { self.layers.len().saturating_sub(2) } else { 0 };
         let children = self.last().len().saturating_mul(graph.degree());
         let load = children.saturating_add(self.layers[first_old..].iter().map(Layer::len).sum());
-        let wanted = (load / BUCKET_WORDS * graph.words().min(4)).next_power_of_two().ilog2();
-        let bits =
-            self.layers[first_old..].iter().map(Layer::bits).fold(wanted.min(MAX_BITS), u32::max);
+        let scratch =
+            load.saturating_mul(scratch_bytes(graph.words()) * rayon::current_num_threads());
+        let free = budget.checked_sub(self.bytes).ok_or(Stop::Memory)?;
+        // Buckets are small enough for the cache, and for sieving them to take little of the budget.
+        let buckets = (load / BUCKET_WORDS * graph.words().min(4)).max(scratch / (free / 8 + 1));
+        let wanted = buckets.min(1 << MAX_BITS).next_power_of_two().ilog2();
+        let bits = self.layers[first_old..].iter().map(Layer::bits).fold(wanted, u32::max);
         self.layers[first_old..].iter_mut().for_each(|layer| layer.refine(bits));
 
-        let scratch = ((load >> bits) + 1).saturating_mul(scratch_bytes(graph.words()));
-        let fixed = scratch.saturating_mul(rayon::current_num_threads()).saturating_add(self.bytes);
-        let room = budget.checked_sub(fixed).ok_or(Stop::Memory)?;
+        let room = free.checked_sub(scratch >> bits).ok_or(Stop::Memory)?;
         let stage = format!("depth {}", self.depth + 1);
         let step = Step { graph, old: &self.layers[first_old..], bits, keep, stage, control };
         let (census, buckets) = step.run(room)?;

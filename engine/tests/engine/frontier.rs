@@ -1,0 +1,154 @@
+use std::time::Duration;
+
+use itertools::Itertools;
+use orbitry_engine::group::{Cycles, Gather, Perm};
+use orbitry_engine::puzzle::{Puzzle, State};
+use orbitry_engine::search::{BfsOptions, SearchError, SolveOptions, Solver, bfs, bidirectional};
+use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed, Stop};
+use orbitry_engine::{Symmetry, Trivial, laws};
+use rand::prelude::*;
+
+use crate::common::{distances, layers, random_puzzle, scrambled};
+
+fn pancake(height: usize) -> Puzzle {
+    let flip = |top: usize| Gather::new((0..top).rev()).unwrap();
+    let stack = Puzzle::builder().slots(height);
+    (2..=height).fold(stack, |s, top| s.generator(format!("P{top}"), flip(top))).build().unwrap()
+}
+
+/// CayleyPy 0.2.0 growth tables.
+const PANCAKE_8: [u128; 10] = [1, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455];
+
+#[test]
+fn layers_and_shortest_lengths_agree_with_the_naive_search() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(3), &Control::default());
+    for _ in 0..150 {
+        let puzzle = random_puzzle(rng);
+        let growth = bfs(&puzzle, &Trivial, &BfsOptions::default(), control).unwrap();
+        assert_eq!((growth.layers, growth.stop), (layers(&puzzle), None), "{puzzle:?}");
+        let start = scrambled(&puzzle, rng);
+        let found = bidirectional(&puzzle, &start, control).ok().map(|word| word.len());
+        assert_eq!(found, distances(&puzzle, start).get(&puzzle.goal()).copied(), "{puzzle:?}");
+    }
+}
+
+#[test]
+fn a_tight_cap_costs_passes_and_a_tighter_one_ends_the_search() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let under = |bytes| {
+        let control = Control::default().with_memory(bytes);
+        pool.install(|| bfs(&pancake(8), &Trivial, &BfsOptions::default(), &control).unwrap())
+    };
+    assert_eq!(under(600_000).layers, PANCAKE_8);
+    let cut = under(100_000);
+    assert_eq!((cut.stop, cut.diameter()), (Some(Stop::Memory), None));
+    assert!(cut.layers.len() > 3 && PANCAKE_8.starts_with(&cut.layers));
+}
+
+#[test]
+fn depth_and_time_limits_keep_the_finished_layers() {
+    let mut options = BfsOptions::default();
+    options.depth = Some(3);
+    let shallow = bfs(&pancake(8), &Trivial, &options, &Control::default()).unwrap();
+    assert_eq!((&shallow.layers[..], shallow.stop), (&PANCAKE_8[..4], Some(Stop::Depth)));
+    let late = bfs(&pancake(8), &Trivial, &options, &Control::default().with_time(Duration::ZERO));
+    assert_eq!(late.unwrap().stop, Some(Stop::Time));
+}
+
+/// Conjugation by a dihedral group, which is not abelian and so shows a swapped product.
+struct Dihedral<'a>(&'a Puzzle, Vec<Perm>);
+
+impl Symmetry<State> for Dihedral<'_> {
+    type Element = Perm;
+
+    fn generators(&self) -> Vec<Perm> {
+        self.1.clone()
+    }
+
+    fn act(&self, state: &State, by: &Perm) -> State {
+        let (old, back) = (self.0.pieces(state), by.inverse());
+        let label =
+            |slot| by.image(old[back.image(slot)].label().parse::<usize>().unwrap() - 1) + 1;
+        self.0.read_state(&(0..old.len()).map(label).join(" ")).unwrap()
+    }
+
+    fn then(&self, first: &Perm, second: &Perm) -> Perm {
+        first.then(second)
+    }
+
+    fn inverse(&self, element: &Perm) -> Perm {
+        element.inverse()
+    }
+
+    fn canonical(&self, state: &State) -> (State, Perm) {
+        let images = self.1.iter().map(|element| (self.act(state, element), element.clone()));
+        images.min_by_key(|(image, _)| self.0.write_state(image)).unwrap()
+    }
+}
+
+#[test]
+fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
+    const N: usize = 6;
+    let swap = |at: usize| Cycles::new([[at, (at + 1) % N]]).unwrap();
+    let ring =
+        (0..N).fold(Puzzle::builder().slots(N), |b, at| b.generator(format!("S{at}"), swap(at)));
+    let (ring, control) = (ring.build().unwrap(), &Control::default());
+    let element = |(shift, sign)| Perm::new((0..N).map(|slot| (slot * sign + shift) % N)).unwrap();
+    let group = Dihedral(&ring, (0..N).cartesian_product([1, N - 1]).map(element).collect());
+    laws::quotient(&ring, &group).unwrap();
+
+    let growth = bfs(&ring, &group, &BfsOptions::default(), control).unwrap();
+    assert_eq!(growth.layers, layers(&ring));
+    let classes = distances(&ring, ring.goal()).into_keys().map(|state| group.canonical(&state).0);
+    assert_eq!(growth.stored.iter().sum::<u64>(), classes.unique().count() as u64);
+
+    let mut options = SolveOptions::default();
+    options.optimal = true;
+    let mut solver = Solver::new(&ring, &group, |_: &_| 0, options).unwrap();
+    let (rng, distances) = (&mut StdRng::seed_from_u64(4), distances(&ring, ring.goal()));
+    for start in (0..20).map(|_| scrambled(&ring, rng)) {
+        assert_eq!(solver.solve(&start, control).unwrap().moves.len(), distances[&start]);
+    }
+}
+
+/// A number that may be halved if it is even, or lowered by three.
+struct Countdown(Moves);
+
+impl Action for Countdown {
+    type State = u64;
+
+    fn moves(&self) -> &Moves {
+        &self.0
+    }
+
+    fn goal(&self) -> u64 {
+        1
+    }
+
+    fn apply(&self, &n: &u64, m: Move) -> Option<u64> {
+        if m.generator == 0 { n.is_multiple_of(2).then_some(n / 2) } else { n.checked_sub(3) }
+    }
+}
+
+impl Packed for Countdown {
+    fn key_words(&self) -> usize {
+        1
+    }
+
+    fn pack(&self, &n: &u64, key: &mut [u64]) -> bool {
+        key[0] = n;
+        true
+    }
+
+    fn unpack(&self, key: &[u64]) -> u64 {
+        key[0]
+    }
+}
+
+#[test]
+fn one_way_moves_are_searched_from_the_state_alone() {
+    let game = Countdown(Moves::new(["H", "T"].map(Generator::one_way), Metric::Step).unwrap());
+    let solve = |n| bidirectional(&game, &n, &Control::default());
+    assert_eq!(solve(100).unwrap().len(), distances(&game, 100)[&1]);
+    assert!(matches!(solve(99), Err(SearchError::Unreachable(_))));
+}

@@ -1,0 +1,5 @@
+//! The engine through its public API, against naive twins on seeded random puzzles.
+
+mod common;
+mod frontier;
+mod puzzle;

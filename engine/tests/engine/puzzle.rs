@@ -1,0 +1,85 @@
+use orbitry_engine::group::{Cycles, Perm};
+use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::{Action, Metric, Packed, laws};
+use rand::prelude::*;
+
+use crate::common::{random_puzzle, scrambled};
+
+fn cycles(text: &str) -> Cycles {
+    text.parse().unwrap()
+}
+
+#[test]
+fn random_puzzles_obey_the_laws_and_their_states_read_back() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    for _ in 0..200 {
+        let puzzle = random_puzzle(rng);
+        assert_eq!(laws::packed(&puzzle), Ok(()), "{puzzle:?}");
+        let state = scrambled(&puzzle, rng);
+        assert_eq!(puzzle.read_state(&puzzle.write_state(&state)), Ok(state));
+    }
+}
+
+#[test]
+fn a_twist_goes_to_the_piece_that_arrives() {
+    let turn = Motion::from(cycles("(1 2 3)")).twisting([(1, 1)]);
+    let puzzle = Puzzle::builder().set(PieceSet::new("c", 3, 3)).generator("A", turn).build();
+    let puzzle = puzzle.unwrap();
+    let after = |state, word| {
+        let (state, word) =
+            (puzzle.read_state(state).unwrap(), puzzle.moves().parse(word).unwrap());
+        puzzle.write_state(&puzzle.replay(&state, &word).unwrap())
+    };
+    assert_eq!(after("abc", "A"), "c a+1 b");
+    assert_eq!(after("a+?,b+2;c", "A3"), "a+? b c+1");
+}
+
+#[test]
+fn stickers_pack_as_tightly_as_pieces() {
+    // Twelve pieces of three stickers, and forty stickers that never move: 12 fields of 6 bits.
+    let ring = Perm::new((0..36).map(|sticker| (sticker + 3) % 36)).unwrap();
+    let puzzle = Puzzle::builder()
+        .slots(76)
+        .generator("R", ring)
+        .generator("X", cycles("(1 5)(2 6)(3 4)"))
+        .generator("T", cycles("(1 2 3)"));
+    assert_eq!(puzzle.build().unwrap().key_words(), 2);
+}
+
+#[test]
+fn equal_and_idle_moves_are_searched_once_or_not_at_all() {
+    let ring = Puzzle::builder()
+        .slots(4)
+        .generator("L", cycles("(4 3 2 1)"))
+        .generator("R", cycles("(1 2 3 4)"))
+        .generator("I", cycles("()"));
+    for (metric, searched) in [(Metric::Turn, "L L2 R"), (Metric::Directed, "L R")] {
+        let ring = ring.clone().metric(metric).build().unwrap();
+        assert_eq!(ring.moves().write(ring.moves().searched()), searched);
+        assert!(ring.moves().is_undirected());
+    }
+}
+
+#[test]
+fn bad_definitions_are_refused() {
+    let two_sets = || Puzzle::builder().slots(2).set(PieceSet::new("more", 2, 2));
+    let fault = |builder: orbitry_engine::puzzle::Builder| builder.build().unwrap_err();
+    assert!(matches!(
+        fault(two_sets().generator("A", cycles("(2 3)"))),
+        PuzzleError::LeavesSet { .. }
+    ));
+    assert!(matches!(
+        fault(two_sets().generator("A", cycles("(4 5)"))),
+        PuzzleError::NoSuchSlot { .. }
+    ));
+    assert!(matches!(
+        fault(two_sets().goal(Piece::read_all("a b c d+2", 4))),
+        PuzzleError::BadTwist { .. }
+    ));
+    assert!(matches!(
+        fault(two_sets().goal(["a b", "c", "d", "e"].map(Piece::new))),
+        PuzzleError::BadLabel(_)
+    ));
+    assert_eq!(fault(two_sets().forbid(0, 1)), PuzzleError::IllegalGoal(0));
+    assert_eq!(fault(Puzzle::builder().slots(65_536)), PuzzleError::TooManySlots);
+}
