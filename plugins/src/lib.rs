@@ -1,4 +1,9 @@
-//! Puzzles as plugins.
+//! Puzzles as plugins, the contest problems, and the readers of definition files.
+//!
+//! A [`Registry`] turns a name such as `pancake:10`, or a path, into an [`Instance`] that does
+//! whole jobs. A new puzzle implements [`Plugin`], and hands either a permutation puzzle or a
+//! [`Model`] of its own to the [`Shape`] that it is given. The plugins here use only the engine's
+//! public API, so an outsider's can do all that they do.
 
 mod contest;
 mod error;

@@ -1,0 +1,64 @@
+use serde_json::json;
+
+use crate::{counts, piped, run};
+
+const RING: &str = "goal = \"a a b b c c\"\n[moves]\nA = \"(1 2)\"\nB = \"(1 2 3 4 5 6)\"\n";
+
+#[test]
+fn growth_is_as_published_on_any_number_of_threads() {
+    // CayleyPy 0.2.0 growth tables.
+    let pancake = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804];
+    for threads in [1, 3] {
+        let report = run(&format!("bfs pancake:9 --json --threads {threads}")).object();
+        assert_eq!(counts(&report["layers"]), pancake);
+        assert_eq!((&report["total"], &report["diameter"]), (&json!("362880"), &json!(10)));
+    }
+    // OEIS A089473.
+    let report = run("bfs sliding:3x3 --json").object();
+    assert_eq!(counts(&report["layers"])[26..], [14560, 6274, 3910, 760, 221, 2]);
+}
+
+#[test]
+fn a_depth_limit_is_success_and_a_memory_limit_is_status_3() {
+    let report = run("bfs sliding:4x4 --depth 5 --json").object();
+    assert_eq!(counts(&report["layers"]), [1, 2, 4, 10, 24, 54]); // OEIS A089484
+    assert_eq!((&report["complete"], &report["diameter"]), (&json!(false), &json!(null)));
+    let capped = run("bfs pancake:20 --memory 16M --json");
+    capped.fails(3, "memory");
+    assert_eq!(counts(&capped.objects(3)[0]["layers"])[..3], [1, 19, 342]);
+}
+
+#[test]
+fn a_definition_reads_the_same_however_it_is_spelt() {
+    let clean = piped(RING, "bfs - --json").object();
+    assert_eq!(clean["total"], "90");
+    let spellings = [
+        format!("\u{feff}{}", RING.replace('\n', " \r\n")),
+        RING.replace("a a b b c c", "aab/bcc").replace("(1 2)", "(1,2)"),
+        RING.replace("\"(1 2 3 4 5 6)\"", "{ from = [5, 0, 1, 2, 3, 4] }"),
+        RING.replace("\"(1 2 3 4 5 6)\"", "{ to = [1, 2, 3, 4, 5, 0] }"),
+    ];
+    for text in spellings {
+        assert_eq!(piped(text.as_str(), "bfs - --json").object(), clean);
+        assert_eq!(piped(text, "apply - B").text(), "c a a b b c");
+    }
+}
+
+#[test]
+fn a_bad_definition_is_refused_with_its_line() {
+    let with = |from, to| piped(RING.replace(from, to), "bfs -");
+    with("(1 2)", "(1 2").fails(2, "line 3: expected `)`");
+    with("(1 2)", "(1 7)").fails(2, "line 3: `A` names slot 7");
+    with("goal", "gaol").fails(2, "line 1: unknown field `gaol`");
+    run("bfs pancake:x").fails(2, "pancake:x: expected a number");
+    run("bfs nothing").fails(2, "no such file or plugin");
+    run("bfs pancake:5 --moves P9").fails(2, "--moves: unknown move `P9`");
+}
+
+#[test]
+fn reshaping_changes_the_graph() {
+    let total = |options| run(&format!("bfs {options} --json")).object()["total"].clone();
+    assert_eq!(total("pancake:6 --moves P2,P3"), "6");
+    assert_eq!(total("pancake:6 --goal aaabbb"), "20");
+    assert_eq!(total("sliding:3x3 --moves U,L --metric directed"), "19");
+}

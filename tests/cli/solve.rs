@@ -1,0 +1,39 @@
+use itertools::Itertools;
+
+use crate::{piped, run};
+
+#[test]
+fn the_hardest_eight_puzzle_takes_31_moves() {
+    // Reinefeld, "Complete solution of the eight-puzzle", 1993.
+    let answer = run("solve sliding:3x3 --state 867/254/301 --optimal --json").object();
+    assert_eq!((answer["length"].as_u64(), answer["optimal"].as_bool()), (Some(31), Some(true)));
+}
+
+#[test]
+fn a_distant_state_gets_the_same_first_solution_on_every_run() {
+    let state = "--state '0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1'";
+    let [one, other] =
+        [1, 2].map(|n| run(&format!("solve sliding:4x4 {state} --effort 0 --threads {n}")));
+    assert_eq!(one.text(), other.text());
+    let end = run(&format!("apply sliding:4x4 {state} \"{}\"", one.text()));
+    assert_eq!(end.text(), "1 2 3 4 / 5 6 7 8 / 9 10 11 12 / 13 14 15 0");
+}
+
+#[test]
+fn a_batch_answers_what_it_can_and_stays_aligned() {
+    let states = "# three boards\n1 2 0 3\n\n2 1 3 0\n1 2 3\n1 0 3 2\n";
+    let text = piped(states, "solve sliding:2x2 --states -");
+    text.fails(2, "standard input: line 5: expected 4 tiles");
+    assert_eq!(text.out, "R\n!\n!\nD\n");
+    let objects = piped(states, "solve sliding:2x2 --states - --json").objects(2);
+    assert_eq!(objects.iter().map(|o| o["line"].as_u64().unwrap()).collect_vec(), [2, 4, 5, 6]);
+    assert!(objects[1]["error"].as_str().unwrap().contains("parity"));
+}
+
+#[test]
+fn each_way_of_failing_has_its_status() {
+    run("solve pancake:5 --moves P2 --scramble P5").fails(1, "cannot be reached");
+    run("solve sliding:2x2 --scramble 'U U'").fails(2, "move 2 of the sequence, U, is illegal");
+    run("solve pancake:5 --scramble P2 --optimal --effort 1").fails(2, "cannot be used with");
+    run("solve pancake:9 --scramble 'P9 P4 P7' --optimal --time 0").fails(3, "time limit");
+}
