@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 
 use crate::engine::Metric;
-use crate::jobs;
+use crate::jobs::{self, Context};
 use crate::limits::{parse_bytes, parse_seconds};
-use crate::plugins::{Instance, Registry, Result, Shape, Source};
+use crate::plugins::{Instance, Result, Shape, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,10 +83,28 @@ pub(crate) struct PuzzleArgs {
     /// The same, from a file
     #[arg(long, value_name = "FILE", conflicts_with = "goal", help_heading = RESHAPING)]
     goal_file: Option<PathBuf>,
+    /// Keep only these piece sets, such as corners
+    #[arg(long, value_name = "SETS", value_delimiter = ',', help_heading = RESHAPING)]
+    only: Vec<String>,
+    /// Make these pieces identical: names such as UF, or SET:n (repeatable)
+    #[arg(long, value_name = "PIECES", help_heading = RESHAPING)]
+    same: Vec<String>,
+    /// Free the twist of these pieces or sets
+    #[arg(long, value_name = "PIECES", value_delimiter = ',', help_heading = RESHAPING)]
+    ignore_twist: Vec<String>,
 }
 
 impl PuzzleArgs {
-    pub(crate) fn open(&self, registry: &Registry) -> Result<Box<dyn Instance>> {
+    /// Opens the puzzle, and passes on its warnings.
+    pub(crate) fn open(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
+        let puzzle = context.registry.open(&self.puzzle, &self.shape()?)?;
+        for warning in puzzle.warnings() {
+            context.console.note(format_args!("orbitry: warning: {warning}"));
+        }
+        Ok(puzzle)
+    }
+
+    fn shape(&self) -> Result<Shape> {
         let mut shape = Shape::default();
         shape.moves.clone_from(&self.moves);
         shape.metric = self.metric;
@@ -94,6 +112,10 @@ impl PuzzleArgs {
             Some(path) => Some(Source::open(path)?),
             None => self.goal.as_deref().map(|text| Source::new("--goal", text)),
         };
-        registry.open(&self.puzzle, &shape)
+        shape.only.clone_from(&self.only);
+        shape.same =
+            self.same.iter().map(|list| list.split(',').map(Into::into).collect()).collect();
+        shape.ignore_twist.clone_from(&self.ignore_twist);
+        Ok(shape)
     }
 }

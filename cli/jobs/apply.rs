@@ -26,7 +26,7 @@ pub(crate) struct Apply {
 
 impl Apply {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let puzzle = self.puzzle.open(context.registry)?;
+        let puzzle = self.puzzle.open(context)?;
         let state = puzzle.apply(self.state.as_deref(), &puzzle.moves().parse(&self.sequence)?)?;
         context.console.print(&state, &json!({ "state": state }))?;
         Ok(Status::Done)

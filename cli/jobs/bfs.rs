@@ -30,7 +30,7 @@ pub(crate) struct Bfs {
 
 impl Bfs {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let (puzzle, console) = (self.puzzle.open(context.registry)?, context.console);
+        let (puzzle, console) = (self.puzzle.open(context)?, context.console);
         let mut options = BfsOptions::default();
         options.depth = self.depth;
         let growth = if console.is_json() {

@@ -19,9 +19,9 @@ use crate::plugins::{Registry, Result};
 use crate::status::Status;
 
 /// What a command has to work with.
-struct Context<'a> {
-    registry: &'a Registry,
-    console: &'a Console,
+pub(crate) struct Context<'a> {
+    pub(crate) registry: &'a Registry,
+    pub(crate) console: &'a Console,
     control: Control,
 }
 

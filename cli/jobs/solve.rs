@@ -49,7 +49,7 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let puzzle = self.puzzle.open(context.registry)?;
+        let puzzle = self.puzzle.open(context)?;
         let batch =
             self.scrambles.as_ref().or(self.states.as_ref()).map(Source::open).transpose()?;
         let mut options = SolveOptions::default();

@@ -1,7 +1,9 @@
 //! Puzzles that have states of their own, and the jobs that the engine does for them.
 
+use num_bigint::BigUint;
 use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions, Solver};
 use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Symmetry, Trivial};
+use rand::Rng;
 
 use crate::{Error, Instance, Result, Solve};
 
@@ -32,6 +34,21 @@ pub trait Model: Packed + 'static {
 
     /// Why no moves at all take `state` to `goal`, where that is known without a search.
     fn obstacle(&self, _state: &Self::State, _goal: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// The order of the group that the model's own moves generate, if they form one.
+    fn group_order(&self) -> Option<BigUint> {
+        None
+    }
+
+    /// The number of states that the model's own moves reach from `goal`, if it is known.
+    fn states(&self, _goal: &Self::State) -> Option<BigUint> {
+        None
+    }
+
+    /// One of those states, each as likely as any other, if that can be done.
+    fn random_state(&self, _goal: &Self::State, _rng: &mut dyn Rng) -> Option<Self::State> {
         None
     }
 }

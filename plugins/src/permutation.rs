@@ -7,12 +7,16 @@ use orbitry_engine::{Action, Control, Move, Moves, Trivial};
 use crate::model::play;
 use crate::{Error, Instance, Result, Solve};
 
-pub(crate) struct Permutation(pub(crate) Puzzle);
+pub(crate) struct Permutation {
+    pub(crate) definition: Puzzle,
+    pub(crate) puzzle: Puzzle,
+    pub(crate) warnings: Vec<String>,
+}
 
 impl Permutation {
     fn read_state(&self, text: &str) -> Result<State> {
-        let state = self.0.read_state(text)?;
-        if !self.0.is_legal(&state) {
+        let state = self.puzzle.read_state(text)?;
+        if !self.puzzle.is_legal(&state) {
             return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
         }
         Ok(state)
@@ -21,16 +25,28 @@ impl Permutation {
 
 impl Instance for Permutation {
     fn moves(&self) -> &Moves {
-        self.0.moves()
+        self.puzzle.moves()
+    }
+
+    fn puzzle(&self) -> Option<&Puzzle> {
+        Some(&self.puzzle)
+    }
+
+    fn definition(&self) -> Option<&Puzzle> {
+        Some(&self.definition)
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
-        let state = state.map_or_else(|| Ok(self.0.goal()), |text| self.read_state(text))?;
-        Ok(self.0.write_state(&play(&self.0, &state, word)?))
+        let state = state.map_or_else(|| Ok(self.puzzle.goal()), |text| self.read_state(text))?;
+        Ok(self.puzzle.write_state(&play(&self.puzzle, &state, word)?))
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        Ok(search::bfs(&self.0, &Trivial, options, control)?)
+        Ok(search::bfs(&self.puzzle, &Trivial, options, control)?)
     }
 
     fn with_solver(
@@ -38,8 +54,8 @@ impl Instance for Permutation {
         options: &SolveOptions,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let misplaced = |state: &State| self.0.misplaced(state) as u32;
-        let mut solver = Solver::new(&self.0, &Trivial, misplaced, options.clone())?;
+        let misplaced = |state: &State| self.puzzle.misplaced(state) as u32;
+        let mut solver = Solver::new(&self.puzzle, &Trivial, misplaced, options.clone())?;
         job(&mut |text, control| Ok(solver.solve(&self.read_state(text)?, control)?))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{BfsOptions, Growth, Solution, SolveOptions};
 use orbitry_engine::{Control, Move, Moves};
 
@@ -90,6 +91,21 @@ pub type Solve<'a> = dyn FnMut(&str, &Control) -> Result<Solution> + 'a;
 pub trait Instance: Sync {
     /// The generators, and the moves that are searched.
     fn moves(&self) -> &Moves;
+
+    /// The permutation puzzle that is searched, if it is one.
+    fn puzzle(&self) -> Option<&Puzzle> {
+        None
+    }
+
+    /// The same before it was reshaped: files of states follow its sets and labels.
+    fn definition(&self) -> Option<&Puzzle> {
+        None
+    }
+
+    /// What the user should know about how the definition was read.
+    fn warnings(&self) -> &[String] {
+        &[]
+    }
 
     /// The state after `word` is made on `state`, or on the goal.
     ///

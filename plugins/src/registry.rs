@@ -62,7 +62,7 @@ impl Registry {
             let cause = format!("no such file or plugin: the plugins are {names}");
             return Err(Error::input(cause).at(puzzle, None));
         }
-        shape.permutation(formats::read(&Source::open(puzzle)?)?).map_err(|e| e.at(puzzle, None))
+        shape.definition(formats::read(&Source::open(puzzle)?)?).map_err(|e| e.at(puzzle, None))
     }
 
     /// The contest problem of the plugin called `name`.

@@ -1,8 +1,9 @@
 //! The options that reshape any puzzle as it is opened.
 
-use orbitry_engine::puzzle::{Piece, Puzzle};
+use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::{Action, Metric, Move, Moves};
 
+use crate::formats::{self, Definition};
 use crate::model::Modelled;
 use crate::permutation::Permutation;
 use crate::{Error, Instance, Model, Result, Source};
@@ -17,6 +18,13 @@ pub struct Shape {
     pub metric: Option<Metric>,
     /// Another solved state.
     pub goal: Option<Source>,
+    /// The piece sets to keep, in any letter case. If there are none, all are kept.
+    pub only: Vec<String>,
+    /// Groups of pieces to make identical. A piece is its slot's name, or `SET:n` for the one that
+    /// the goal has in the n-th slot of a set; a set's name stands for all of its pieces.
+    pub same: Vec<Vec<String>>,
+    /// Pieces whose twist is not to matter, named in the same way.
+    pub ignore_twist: Vec<String>,
 }
 
 impl Shape {
@@ -24,16 +32,22 @@ impl Shape {
     ///
     /// # Errors
     /// An option does not fit the puzzle.
-    pub fn permutation(&self, mut puzzle: Puzzle) -> Result<Box<dyn Instance>> {
+    pub fn permutation(&self, puzzle: Puzzle) -> Result<Box<dyn Instance>> {
+        self.definition(Definition { puzzle, warnings: Vec::new() })
+    }
+
+    pub(crate) fn definition(&self, read: Definition) -> Result<Box<dyn Instance>> {
+        let Definition { puzzle: definition, warnings } = read;
+        let mut puzzle = definition.clone();
         if let Some(goal) = &self.goal {
-            let pieces = Piece::read_all(goal.text(), puzzle.size());
+            let pieces = formats::read_state(goal, &definition)?;
             puzzle = puzzle.with_goal(&pieces).map_err(|e| Error::from(e).at(goal.name(), None))?;
         }
         if self.moves.is_some() || self.metric.is_some() {
             let (basic, metric) = self.selection(puzzle.moves())?;
             puzzle = puzzle.with_moves(basic.as_deref(), metric)?;
         }
-        Ok(Box::new(Permutation(puzzle)))
+        Ok(Box::new(Permutation { definition, puzzle, warnings }))
     }
 
     /// Reshapes a puzzle that has its own states, and gives it every job that its traits allow.
