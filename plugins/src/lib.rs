@@ -5,6 +5,7 @@
 //! [`Model`] of its own to the [`Shape`] that it is given. The plugins here use only the engine's
 //! public API, so an outsider's can do all that they do.
 
+mod catalogue;
 mod contest;
 mod error;
 mod field;
@@ -12,10 +13,10 @@ pub mod formats;
 mod model;
 mod pancake;
 mod permutation;
+mod placement;
 mod plugin;
 mod registry;
 mod shape;
-mod sliding;
 mod source;
 pub mod sudoku;
 mod torus;

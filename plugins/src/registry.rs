@@ -4,7 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::{Arguments, Contest, Error, Instance, Plugin, Result, Shape, Source, formats};
+use crate::{
+    Arguments, Contest, Error, Instance, Plugin, Result, Shape, Source, catalogue, formats,
+};
 
 /// A set of plugins, each under its own name. The default is empty.
 ///
@@ -25,8 +27,22 @@ impl Registry {
             Box::new(crate::torus::Torus),
             Box::new(crate::sudoku::Sudoku),
             Box::new(crate::field::FieldPlugin),
+            Box::new(catalogue::Queens),
+            Box::new(catalogue::Cube),
+            Box::new(catalogue::Pyraminx),
+            Box::new(catalogue::Skewb),
+            Box::new(catalogue::Megaminx),
             Box::new(crate::pancake::Pancake),
-            Box::new(crate::sliding::Sliding),
+            Box::new(catalogue::BurntPancake),
+            Box::new(catalogue::Lrx),
+            Box::new(catalogue::TopSpin),
+            Box::new(catalogue::HungarianRings),
+            Box::new(catalogue::Globe),
+            Box::new(catalogue::Sliding),
+            Box::new(catalogue::Hanoi),
+            Box::new(catalogue::Matrix),
+            Box::new(catalogue::Graph),
+            Box::new(catalogue::Necklace),
         ])
     }
 

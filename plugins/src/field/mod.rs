@@ -4,7 +4,6 @@ mod contest;
 mod model;
 mod proof;
 mod rules;
-mod symmetry;
 
 use crate::{About, Arguments, Contest, Instance, Plugin, Result, Shape};
 
@@ -17,7 +16,7 @@ impl Plugin for FieldPlugin {
 
     fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
         let (rows, columns) = arguments.sides(2..=1000)?;
-        shape.model(model::Placements::new(rules::Field { rows, columns })?)
+        shape.model(rules::Field { rows, columns }.model()?)
     }
 
     fn contest(&self) -> Option<&dyn Contest> {

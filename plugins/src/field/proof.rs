@@ -12,7 +12,7 @@ use orbitry_engine::constraint::{
 };
 
 use super::rules::{Digger, Facing, Field, Placement};
-use super::symmetry::Isometries;
+use crate::placement::Isometries;
 
 const FACINGS: usize = Facing::ALL.len();
 

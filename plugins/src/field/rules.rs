@@ -18,9 +18,10 @@ pub(super) enum Facing {
 
 impl Facing {
     pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+    pub(super) const SYMBOLS: &str = "^>v<";
 
     fn symbol(self) -> u8 {
-        b"^>v<"[self as usize]
+        Self::SYMBOLS.as_bytes()[self as usize]
     }
 
     pub(super) fn from_symbol(symbol: u8) -> Option<Self> {

@@ -6,6 +6,7 @@ mod group;
 mod least;
 mod model;
 mod operation;
+mod orbit;
 #[cfg(test)]
 mod tests;
 

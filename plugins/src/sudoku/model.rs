@@ -1,7 +1,9 @@
 //! Boards as the states of a puzzle, whose moves are the contest's operations.
 
+use num_bigint::BigUint;
 use orbitry_engine::packed::Layout;
 use orbitry_engine::{Action, Generator, Heuristic, Metric, Move, Moves, Packed, Symmetry};
+use rand::Rng;
 
 use super::operation::Operation;
 use super::{Board, BoxShape, Transform};
@@ -79,5 +81,17 @@ impl Model for Boards {
     fn obstacle(&self, board: &Board, goal: &Board) -> Option<String> {
         let apart = self.shape.transporter(board, goal).is_none();
         apart.then(|| "the board and the goal have different least images".to_owned())
+    }
+
+    fn group_order(&self) -> Option<BigUint> {
+        Some(self.shape.order().into())
+    }
+
+    fn states(&self, goal: &Board) -> Option<BigUint> {
+        Some((self.shape.order() / self.shape.stabiliser_order(goal)).into())
+    }
+
+    fn random_state(&self, goal: &Board, rng: &mut dyn Rng) -> Option<Board> {
+        Some(self.shape.act(goal, &self.shape.random_element(rng)))
     }
 }

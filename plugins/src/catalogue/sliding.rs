@@ -1,10 +1,12 @@
 //! The sliding-tile puzzle, whose moves are partial: the blank cannot leave the board.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 use orbitry_engine::group::Perm;
 use orbitry_engine::packed::Layout;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{Action, Generator, Heuristic, Metric, Move, Moves, Packed, Symmetry};
+use rand::prelude::*;
 use smallvec::SmallVec;
 
 use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
@@ -52,6 +54,11 @@ impl Board {
         self.rows * self.columns
     }
 
+    /// On a single row or column, no tile can pass another.
+    fn is_line(&self) -> bool {
+        self.rows == 1 || self.columns == 1
+    }
+
     fn distance(&self, a: usize, b: usize) -> usize {
         (a / self.columns).abs_diff(b / self.columns)
             + (a % self.columns).abs_diff(b % self.columns)
@@ -60,6 +67,14 @@ impl Board {
 
 fn blank(tiles: &Tiles) -> usize {
     tiles.iter().position(|&tile| tile == BLANK).expect("every state has a blank")
+}
+
+fn without_blank(tiles: &Tiles) -> Tiles {
+    tiles.iter().copied().filter(|&tile| tile != BLANK).collect()
+}
+
+fn factorial(n: usize) -> BigUint {
+    (1..=n).product()
 }
 
 /// The cell of each tile, unless some tiles are identical.
@@ -152,14 +167,42 @@ impl Model for Board {
     }
 
     /// Each slide is one swap and moves the blank one cell, so the two parities agree for good.
+    /// Off a line nothing else stands in the way (Wilson, 1974), and identical tiles hide a swap.
     fn obstacle(&self, tiles: &Tiles, goal: &Tiles) -> Option<String> {
         if !tiles.iter().sorted().eq(goal.iter().sorted()) {
             return Some("the tiles are not those of the goal".to_owned());
+        }
+        if self.is_line() {
+            let reordered = without_blank(tiles) != without_blank(goal);
+            return reordered.then(|| "tiles in one line cannot pass each other".to_owned());
         }
         let homeward = homes(tiles)?.inverse().then(&homes(goal)?);
         let swaps: usize = homeward.cycles().iter().map(|cycle| cycle.len() - 1).sum();
         let odd = (swaps + self.distance(blank(tiles), blank(goal))) % 2 == 1;
         odd.then(|| "the tiles have the wrong parity, as when two are swapped".to_owned())
+    }
+
+    fn states(&self, goal: &Tiles) -> Option<BigUint> {
+        if self.is_line() {
+            return Some(self.cells().into());
+        }
+        let alike: BigUint = goal.iter().counts().into_values().map(factorial).product();
+        let parities = if homes(goal).is_some() { 2u8 } else { 1 };
+        Some(factorial(self.cells()) / alike / parities)
+    }
+
+    fn random_state(&self, goal: &Tiles, rng: &mut dyn Rng) -> Option<Tiles> {
+        let mut tiles = without_blank(goal);
+        tiles.insert(rng.random_range(0..self.cells()), BLANK);
+        if self.is_line() {
+            return Some(tiles);
+        }
+        loop {
+            tiles.shuffle(rng);
+            if self.obstacle(&tiles, goal).is_none() {
+                return Some(tiles);
+            }
+        }
     }
 }
 
@@ -215,6 +258,16 @@ mod tests {
     use orbitry_engine::{Control, laws};
 
     use super::*;
+    use crate::catalogue::tests::check_orbit;
+
+    #[test]
+    fn counts_and_draws_agree_with_search() {
+        for (rows, goals) in [(1, "0 1230 1021"), (2, "10 1230 1120 1011 123450 112340 101122")] {
+            for goal in goals.split(' ') {
+                check_orbit(&Board::new(rows, goal.len() / rows).unwrap(), goal);
+            }
+        }
+    }
 
     #[test]
     fn boards_and_their_mirrors_obey_the_laws() {
@@ -229,10 +282,12 @@ mod tests {
     }
 
     #[test]
-    fn the_parity_test_agrees_with_search() {
-        let board = Board::new(2, 2).unwrap();
-        for tiles in (0..4).permutations(4).map(Tiles::from_vec) {
-            let solved = bidirectional(&board, &tiles, &Control::default()).is_ok();
+    fn the_obstacles_agree_with_search() {
+        let boards = [(2, 2), (1, 4)].map(|(rows, columns)| Board::new(rows, columns).unwrap());
+        for (board, tiles) in
+            boards.iter().cartesian_product((0..4).permutations(4).map(Tiles::from_vec))
+        {
+            let solved = bidirectional(board, &tiles, &Control::default()).is_ok();
             assert_eq!(board.obstacle(&tiles, &board.goal()).is_none(), solved, "{tiles:?}");
         }
     }

@@ -1,20 +1,20 @@
-//! The rotations and reflections of a field, which turn the diggers too.
+//! The rotations and reflections of a board, which turn its pieces too.
 
 use itertools::{Itertools, iproduct};
 use orbitry_engine::Symmetry;
 
-use super::rules::{Digger, Facing, Field, Placement};
+use super::Board;
 
 /// A transposition or none, and then reflections that reverse the order of the rows or the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Isometry {
-    pub(super) transposes: bool,
-    pub(super) reverses_rows: bool,
-    pub(super) reverses_columns: bool,
+pub(crate) struct Isometry {
+    pub(crate) transposes: bool,
+    pub(crate) reverses_rows: bool,
+    pub(crate) reverses_columns: bool,
 }
 
 impl Isometry {
-    /// The same map seen in the transposed field, if `transposed`.
+    /// The same map seen in the transposed board, if `transposed`.
     fn conjugate(mut self, transposed: bool) -> Self {
         if transposed {
             std::mem::swap(&mut self.reverses_rows, &mut self.reverses_columns);
@@ -22,33 +22,33 @@ impl Isometry {
         self
     }
 
-    fn carry(self, field: Field, Digger { mut row, mut column, mut facing }: Digger) -> Digger {
-        use Facing::{Down, Left, Right, Up};
+    fn carry<B: Board>(self, board: B, piece: B::Piece) -> B::Piece {
+        let ((rows, columns), (cell, kind)) = (board.sides(), board.cell_and_kind(piece));
+        let (mut row, mut column) = (cell / columns, cell % columns);
         if self.transposes {
-            (row, column, facing) = (column, row, [Left, Down, Right, Up][facing as usize]);
+            (row, column) = (column, row);
         }
         if self.reverses_rows {
-            (row, facing) = (field.rows - 1 - row, [Down, Right, Up, Left][facing as usize]);
+            row = rows - 1 - row;
         }
         if self.reverses_columns {
-            column = field.columns - 1 - column;
-            facing = [Up, Left, Down, Right][facing as usize];
+            column = columns - 1 - column;
         }
-        Digger { row, column, facing }
+        board.piece(row * columns + column, B::turned(kind, self))
     }
 }
 
-/// The eight isometries of a square field, or the four of any other.
-pub(super) struct Isometries(pub(super) Field);
+/// The eight isometries of a square board, or the four of any other.
+pub(crate) struct Isometries<B>(pub(crate) B);
 
-impl Symmetry<Placement> for Isometries {
+impl<B: Board> Symmetry<Vec<B::Piece>> for Isometries<B> {
     type Element = Isometry;
 
     /// The whole group, since it is so small.
     fn generators(&self) -> Vec<Isometry> {
-        let either = [false, true];
+        let (either, (rows, columns)) = ([false, true], self.0.sides());
         iproduct!(either, either, either)
-            .filter(|&(transposes, ..)| !transposes || self.0.rows == self.0.columns)
+            .filter(|&(transposes, ..)| !transposes || rows == columns)
             .map(|(transposes, reverses_rows, reverses_columns)| Isometry {
                 transposes,
                 reverses_rows,
@@ -57,8 +57,8 @@ impl Symmetry<Placement> for Isometries {
             .collect()
     }
 
-    fn act(&self, placement: &Placement, element: &Isometry) -> Placement {
-        placement.iter().map(|&digger| element.carry(self.0, digger)).sorted().collect()
+    fn act(&self, placement: &Vec<B::Piece>, element: &Isometry) -> Vec<B::Piece> {
+        placement.iter().map(|&piece| element.carry(self.0, piece)).sorted().collect()
     }
 
     fn then(&self, first: &Isometry, second: &Isometry) -> Isometry {
@@ -74,7 +74,7 @@ impl Symmetry<Placement> for Isometries {
         element.conjugate(element.transposes)
     }
 
-    fn canonical(&self, placement: &Placement) -> (Placement, Isometry) {
+    fn canonical(&self, placement: &Vec<B::Piece>) -> (Vec<B::Piece>, Isometry) {
         let images = self.generators().into_iter().map(|g| (self.act(placement, &g), g));
         images.min_by(|a, b| a.0.cmp(&b.0)).unwrap_or_default()
     }
