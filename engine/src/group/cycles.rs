@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::{Perm, PermError};
@@ -41,6 +42,27 @@ impl Cycles {
         Self(cycles.into_iter().filter(|cycle| !cycle.is_empty()).collect())
     }
 
+    /// From each point that a permutation moves, with its image.
+    pub(crate) fn from_arrows(arrows: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let arrows = arrows.into_iter().filter(|(point, image)| point != image).collect_vec();
+        let mut left: HashMap<usize, usize> = arrows.iter().copied().collect();
+        Self::trusted(arrows.into_iter().map(|(mut point, _)| {
+            let walk = || left.remove(&point).map(|image| std::mem::replace(&mut point, image));
+            std::iter::from_fn(walk).collect()
+        }))
+    }
+
+    /// Each point that moves, with its image.
+    pub(crate) fn arrows(&self) -> impl Iterator<Item = (usize, usize)> {
+        let moving = self.iter().filter(|cycle| cycle.len() > 1);
+        moving.flat_map(|cycle| cycle.iter().copied().circular_tuple_windows())
+    }
+
+    /// Whether the permutation is a product of an odd number of swaps.
+    pub fn is_odd(&self) -> bool {
+        self.iter().filter(|cycle| cycle.len() % 2 == 0).count() % 2 == 1
+    }
+
     /// Each cycle in turn.
     pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
         self.0.iter().map(Vec::as_slice)
@@ -54,11 +76,7 @@ impl Cycles {
     /// The same permutation as a list of at least `degree` points.
     pub fn to_perm(&self, degree: usize) -> Perm {
         let mut images = (0..degree.max(self.degree()) as u32).collect_vec();
-        for cycle in self.iter() {
-            for (&from, &to) in cycle.iter().circular_tuple_windows() {
-                images[from] = to as u32;
-            }
-        }
+        self.arrows().for_each(|(point, image)| images[point] = image as u32);
         Perm::trusted(images)
     }
 }

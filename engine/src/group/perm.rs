@@ -103,6 +103,28 @@ impl Perm {
         Self::trusted((0..degree).map(|point| next.image(self.image(point)) as u32))
     }
 
+    /// Follows this permutation, in place, by one of the same degree.
+    pub(crate) fn append(&mut self, next: &Self) {
+        self.0.iter_mut().for_each(|image| *image = next.0[*image as usize]);
+    }
+
+    /// Precedes this permutation, in place, by a sparse one.
+    pub(crate) fn prepend(&mut self, first: &Cycles) {
+        for (&a, &b) in first.iter().flat_map(|cycle| cycle.iter().zip(&cycle[1..])) {
+            self.0.swap(a, b);
+        }
+    }
+
+    /// Moves each of `items` to the image of its position.
+    ///
+    /// # Panics
+    /// If a point moves to or from a position past the end of `items`.
+    pub fn permute<T: Clone>(&self, items: &[T]) -> Vec<T> {
+        let mut moved = items.to_vec();
+        items.iter().enumerate().for_each(|(point, item)| moved[self.image(point)] = item.clone());
+        moved
+    }
+
     /// The permutation that undoes this one.
     #[must_use]
     pub fn inverse(&self) -> Self {

@@ -262,6 +262,18 @@ impl Moves {
         Self { metric, basic, ..self.clone() }.with_powers()
     }
 
+    /// The same generators, each with the smaller order that `order` may know for it.
+    pub(crate) fn with_orders(
+        &self,
+        order: impl Fn(usize) -> Option<u64>,
+    ) -> Result<Self, MoveError> {
+        let mut moves = self.clone();
+        for (index, generator) in moves.generators.iter_mut().enumerate() {
+            generator.powers = order(index).map_or(generator.powers, Powers::Cyclic);
+        }
+        moves.with_powers()
+    }
+
     fn with_powers(mut self) -> Result<Self, MoveError> {
         let all = self.basic.iter().flat_map(|&m| self.powers_of(m));
         self.searched = all.unique().take(Self::MAX_MOVES + 1).collect();
@@ -346,6 +358,12 @@ impl Moves {
     /// The moves that cost one each: the edges of the state graph.
     pub fn searched(&self) -> &[Move] {
         &self.searched
+    }
+
+    /// The order of a move, if its generator is cyclic.
+    pub fn order(&self, m: Move) -> Option<u64> {
+        let order = self.generators.get(m.generator as usize)?.order()?;
+        Some(order / order.gcd(&m.power.unsigned_abs().into()))
     }
 
     /// The move that undoes `m`, unless its generator is one-way.

@@ -200,7 +200,7 @@ impl Builder {
             if definition.input_only { generator.input_only() } else { generator }
         });
         let moves = Moves::new(declared, metric)?;
-        let kernel = Default::default();
-        Puzzle { name, slots, grid, goal, moves, effects, rules, kernel }.checked()
+        let (kernel, group) = Default::default();
+        Puzzle { name, slots, grid, goal, moves, effects, rules, kernel, group }.checked()
     }
 }

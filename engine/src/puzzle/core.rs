@@ -3,7 +3,6 @@
 //! A state of the core is one code a slot. A code stands for a kind of piece and its twist, and
 //! the codes of an orbit are dense, so a slot needs no more bits than an expert would give it.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -11,10 +10,10 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::Puzzle;
-use super::pieces::{self, Orbit};
 use super::state::{Cell, State};
 use super::transform::Arrow;
 use crate::Move;
+use crate::group::pieces::{self, Orbit};
 
 /// Pieces that look alike. They have the codes `first..first + period`, one for each twist.
 #[derive(Clone, Debug)]
@@ -42,7 +41,7 @@ impl Part {
     fn new(orbit: Orbit, first_slot: usize, goal: &[Cell]) -> Self {
         let (mut kinds, mut kind_of, mut by_colours) = (Vec::new(), Vec::new(), HashMap::new());
         for slot in 0..orbit.size() {
-            by_colours.entry(look(&orbit, slot, goal).0).or_insert_with_key(|colours| {
+            by_colours.entry(orbit.look(slot, goal).0).or_insert_with_key(|colours| {
                 let (first, period) = (kind_of.len() as u32, colours.len() / orbit.copies.len());
                 kind_of.resize(kind_of.len() + period, kinds.len() as u32);
                 kinds.push(Kind { first, period: period as u32, colours: colours.clone() });
@@ -71,46 +70,19 @@ impl Part {
 
     /// The puzzle's points under a slot of the core, each with the colour that `code` gives it.
     pub(crate) fn shown(&self, slot: usize, code: u32) -> impl Iterator<Item = (usize, Cell)> {
-        let Orbit { twists, copies } = &self.orbit;
         let Kind { first, period, colours } = self.kind(code);
-        let start = (slot - self.slots.start) * twists;
-        let colours = colours.iter().cycle().skip((first + period - code) as usize * copies.len());
-        let points = (start..start + twists).flat_map(|own| copies.iter().map(move |c| c[own]));
-        points.map(|point| point as usize).zip(colours.copied())
+        let skipped = (first + period - code) as usize * self.orbit.copies.len();
+        self.orbit
+            .points(slot - self.slots.start)
+            .zip(colours.iter().copied().cycle().skip(skipped))
     }
 
     fn encode(&self, colours: &[Cell]) -> impl Iterator<Item = Option<u32>> {
         (0..self.slots.len()).map(|slot| {
-            let (colours, twist) = look(&self.orbit, slot, colours);
+            let (colours, twist) = self.orbit.look(slot, colours);
             Some(self.by_colours.get(&colours)? + twist)
         })
     }
-}
-
-/// What the piece in `slot` would show untwisted, for one period, and its twist. Untwisted means
-/// showing the least rotation of its colours.
-fn look(orbit: &Orbit, slot: usize, colours: &[Cell]) -> (Vec<Cell>, u32) {
-    let (twists, copies) = (orbit.twists, orbit.copies.len());
-    let own = slot * twists..(slot + 1) * twists;
-    let points = own.flat_map(|own| orbit.copies.iter().map(move |copy| copy[own] as usize));
-    let mut shown = points.map(|point| colours[point]).collect_vec();
-    let face = |twist: usize| &shown[twist % twists * copies..][..copies];
-    // Two starts race, and the loser skips all that it has compared: linear time in all.
-    let (mut best, mut rival, mut matched) = (0, 1, 0);
-    while rival < twists && matched < twists {
-        match face(best + matched).cmp(face(rival + matched)) {
-            Ordering::Equal => matched += 1,
-            Ordering::Less => (rival, matched) = (rival + matched + 1, 0),
-            Ordering::Greater => {
-                best = rival.max(best + matched + 1);
-                (rival, matched) = (best + 1, 0);
-            }
-        }
-    }
-    let period = if matched == twists { rival - best } else { twists };
-    shown.rotate_left(best * copies);
-    shown.truncate(period * copies);
-    (shown, (best % period) as u32)
 }
 
 #[derive(Clone, Debug)]
@@ -127,7 +99,7 @@ impl Core {
         let goal = puzzle.goal.colours(&puzzle.slots);
         let mut core =
             Self { parts: Vec::new(), part_of: Vec::new(), places: vec![None; goal.len()] };
-        for orbit in pieces::orbits(puzzle) {
+        for orbit in pieces::orbits(goal.len(), &puzzle.on_points(puzzle.moves.basic())) {
             let part = Part::new(orbit, core.len(), &goal);
             if part.codes() > 1 {
                 let places = part.slots.clone().cartesian_product(0..part.orbit.twists);
@@ -193,6 +165,9 @@ impl Core {
         code: u32,
     ) -> impl Iterator<Item = (usize, Cell)> {
         let shown = self.part(slot).shown(slot, code);
-        shown.filter_map(|(point, colour)| Some((puzzle.slots.slot_starting_at(point)?, colour)))
+        shown.filter_map(|(point, colour)| {
+            let slot = puzzle.slots.slot_at(point);
+            (puzzle.slots.points_of(slot).start == point).then_some((slot, colour))
+        })
     }
 }

@@ -1,14 +1,15 @@
 //! Permutation puzzles: slots, twists, generators and a goal, with no code of their own.
 //!
 //! A [`Puzzle`] keeps the definition as it was given, and applies moves to it plainly. Searches
-//! run on a tighter form derived from it: `pieces` finds the true pieces and twists, `core` drops
-//! what the goal does not show, and `kernel` packs the rest into keys.
+//! run on a tighter form derived from it: `core` takes the pieces and twists that its group finds
+//! and drops what the goal does not show, and `kernel` packs the rest into keys.
 
 mod builder;
 mod core;
 mod error;
 mod kernel;
-mod pieces;
+mod reach;
+mod reshape;
 mod rules;
 mod slots;
 mod state;
@@ -22,12 +23,14 @@ use itertools::Itertools;
 pub use self::builder::{Builder, Motion};
 pub use self::error::PuzzleError;
 use self::kernel::Kernel;
+pub use self::reach::Reach;
 use self::rules::Rules;
 pub use self::slots::PieceSet;
 use self::slots::Slots;
 pub use self::state::{Piece, State};
 use self::transform::Transform;
-use crate::{Action, Metric, Move, Moves, Packed};
+use crate::group::{Cycles, Group};
+use crate::{Action, Move, Moves, Packed};
 
 /// A validated permutation puzzle.
 ///
@@ -57,6 +60,7 @@ pub struct Puzzle {
     effects: Vec<Effect>,
     rules: Rules,
     kernel: OnceLock<Arc<Kernel>>,
+    group: OnceLock<Group>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,23 +97,8 @@ impl Puzzle {
             (!arrows.is_empty()).then(|| (arrows, bandaged.then(|| &effect(m).grip)))
         });
         self.kernel.take();
+        self.group.take();
         Ok(self)
-    }
-
-    /// The same puzzle with another solved state.
-    ///
-    /// # Errors
-    /// The pieces are not a legal state.
-    pub fn with_goal(self, pieces: &[Piece]) -> Result<Self, PuzzleError> {
-        Self { goal: self.state(pieces)?, ..self }.checked()
-    }
-
-    /// The same puzzle with other moves searched, as by [`Moves::select`].
-    ///
-    /// # Errors
-    /// There are too many moves after powers.
-    pub fn with_moves(self, basic: Option<&[Move]>, metric: Metric) -> Result<Self, PuzzleError> {
-        Self { moves: self.moves.select(basic, metric)?, ..self }.checked()
     }
 
     /// The name that the definition gave.
@@ -181,6 +170,13 @@ impl Puzzle {
             .zip(self.pieces(goal))
             .filter(|(own, wanted)| *own != wanted)
             .count()
+    }
+
+    /// What each of `moves` does to the points.
+    fn on_points(&self, moves: &[Move]) -> Vec<Cycles> {
+        let arrows =
+            |m: &Move| self.effects[m.generator as usize].transform.on_points(m.power, &self.slots);
+        moves.iter().map(arrows).map(Cycles::from_arrows).collect()
     }
 
     fn kernel(&self) -> &Kernel {

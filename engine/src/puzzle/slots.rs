@@ -119,9 +119,13 @@ impl Slots {
         self.first_point[self.len()]
     }
 
-    /// The slot whose untwisted point this is.
-    pub(crate) fn slot_starting_at(&self, point: usize) -> Option<usize> {
-        self.first_point.binary_search(&point).ok()
+    pub(crate) fn slot_at(&self, point: usize) -> usize {
+        self.first_point.partition_point(|&first| first <= point) - 1
+    }
+
+    pub(crate) fn of_set(&self, set: usize) -> Range<usize> {
+        let start = self.set_of.partition_point(|&own| (own as usize) < set);
+        start..start + self.sets[set].size
     }
 
     pub(crate) fn points_of(&self, slot: usize) -> Range<usize> {

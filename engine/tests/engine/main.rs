@@ -2,4 +2,5 @@
 
 mod common;
 mod frontier;
+mod group;
 mod puzzle;

@@ -1,4 +1,4 @@
-//! Finds a puzzle's true pieces and twists from its moves alone.
+//! Finds the pieces and twists of a permutation group from its generators alone.
 //!
 //! Stickers belong to one piece when every move carries them together, which is to say that a
 //! permutation commuting with all the moves takes one to the other. Such a map is fixed by the
@@ -7,11 +7,13 @@
 //!
 //! Declared twists get no special treatment: they are found again, or shown to be too many.
 
+use std::cmp::Ordering;
+
 use bitvec::bitvec;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::Puzzle;
+use super::Cycles;
 
 /// The steps of walks after which the rest are skipped. That is always sound, as it only
 /// leaves keys longer, and it bounds the time on long cycles that nearly commute.
@@ -21,8 +23,7 @@ const PATIENCE: usize = 1 << 26;
 #[derive(Clone, Debug)]
 pub(crate) struct Orbit {
     pub(crate) twists: usize,
-    /// For each orbit of the puzzle's points that moves in this way, the puzzle's point at each of
-    /// ours.
+    /// For each orbit of the group's points that moves in this way, its point at each of ours.
     pub(crate) copies: Vec<Vec<u32>>,
 }
 
@@ -30,11 +31,41 @@ impl Orbit {
     pub(crate) fn size(&self) -> usize {
         self.copies[0].len() / self.twists
     }
+
+    /// The group's points under a slot, by twist and then by copy.
+    pub(crate) fn points(&self, slot: usize) -> impl Iterator<Item = usize> {
+        let own = slot * self.twists..(slot + 1) * self.twists;
+        own.flat_map(|own| self.copies.iter().map(move |copy| copy[own] as usize))
+    }
+
+    /// What the piece in `slot` would show untwisted, for one period, and its twist. Untwisted means
+    /// showing the least rotation of its colours.
+    pub(crate) fn look<C: Ord + Copy>(&self, slot: usize, colours: &[C]) -> (Vec<C>, u32) {
+        let (twists, copies) = (self.twists, self.copies.len());
+        let mut shown = self.points(slot).map(|point| colours[point]).collect_vec();
+        let face = |twist: usize| &shown[twist % twists * copies..][..copies];
+        // Two starts race, and the loser skips all that it has compared: linear time in all.
+        let (mut best, mut rival, mut matched) = (0, 1, 0);
+        while rival < twists && matched < twists {
+            match face(best + matched).cmp(face(rival + matched)) {
+                Ordering::Equal => matched += 1,
+                Ordering::Less => (rival, matched) = (rival + matched + 1, 0),
+                Ordering::Greater => {
+                    best = rival.max(best + matched + 1);
+                    (rival, matched) = (best + 1, 0);
+                }
+            }
+        }
+        let period = if matched == twists { rival - best } else { twists };
+        shown.rotate_left(best * copies);
+        shown.truncate(period * copies);
+        (shown, (best % period) as u32)
+    }
 }
 
-/// The orbits of the pieces that the searched moves shift.
-pub(crate) fn orbits(puzzle: &Puzzle) -> Vec<Orbit> {
-    let mut graph = Schreier::new(puzzle);
+/// The orbits of the pieces that `generators` shift, among `degree` points.
+pub(crate) fn orbits(degree: usize, generators: &[Cycles]) -> Vec<Orbit> {
+    let mut graph = Schreier::new(degree, generators);
     let mut found: Vec<Orbit> = Vec::new();
     // Orbits can be copies only if they have the same size and the same rarest kind of point.
     let mut alike: HashMap<(usize, Vec<u32>), Vec<usize>> = HashMap::new();
@@ -78,17 +109,16 @@ fn with_twist(points: &[u32], mut twist: HashMap<u32, u32>) -> Orbit {
 
 /// The Schreier graph on points, without its loops.
 struct Schreier {
-    /// For each point, the basic moves that move it, in order, with its image under each.
+    /// For each point, the generators that move it, in order, with its image under each.
     edges: Vec<Vec<(u32, u32)>>,
     patience: usize,
 }
 
 impl Schreier {
-    fn new(puzzle: &Puzzle) -> Self {
-        let mut edges = vec![Vec::new(); puzzle.slots.points()];
-        for (m, label) in puzzle.moves.basic().iter().zip(0..) {
-            let transform = &puzzle.effects[m.generator as usize].transform;
-            for (point, image) in transform.on_points(m.power, &puzzle.slots) {
+    fn new(degree: usize, generators: &[Cycles]) -> Self {
+        let mut edges = vec![Vec::new(); degree];
+        for (generator, label) in generators.iter().zip(0..) {
+            for (point, image) in generator.arrows() {
                 edges[point].push((label, image as u32));
             }
         }

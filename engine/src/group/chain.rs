@@ -1,0 +1,204 @@
+//! Stabiliser chains, by the Schreier–Sims algorithm.
+//!
+//! A chain is built in one of two ways, and both prove their result. With no order known, every
+//! Schreier generator is sifted. With the order known, random elements are sifted until the
+//! transversals account for all of it.
+
+use num_bigint::BigUint;
+use rand::{Rng, RngExt};
+
+use super::{Cycles, Perm, random};
+use crate::{Control, Stop};
+
+/// Starting from a few random elements keeps the generators of every level few.
+const RANDOM_START: usize = 4;
+/// The most levels, since building one calls itself for the next.
+const MAX_LEVELS: usize = 2000;
+const ABSENT: u32 = u32::MAX;
+
+/// The orbit of a base point under the stabiliser of the base points before it.
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    /// With those of the later levels, these generate the stabiliser.
+    pub(crate) generators: Vec<Perm>,
+    /// The base point first.
+    pub(crate) orbit: Vec<usize>,
+    /// For each point of the orbit, an element that takes it to the base point.
+    pub(crate) homeward: Vec<Perm>,
+    /// Where each point is in the orbit.
+    positions: Vec<u32>,
+}
+
+impl Level {
+    fn new(degree: usize, base: usize) -> Self {
+        let mut positions = vec![ABSENT; degree];
+        positions[base] = 0;
+        Self {
+            generators: Vec::new(),
+            orbit: vec![base],
+            homeward: vec![Perm::identity(degree)],
+            positions,
+        }
+    }
+
+    pub(crate) fn base(&self) -> usize {
+        self.orbit[0]
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, point: usize) -> Option<usize> {
+        Some(self.positions[point]).filter(|&position| position != ABSENT).map(|p| p as usize)
+    }
+
+    /// Makes `element` fix the base point, if it takes it into the orbit.
+    fn strip(&self, element: &mut Perm) -> bool {
+        match self.position(element.image(self.base())) {
+            None => return false,
+            Some(0) => {}
+            Some(position) => element.append(&self.homeward[position]),
+        }
+        true
+    }
+
+    /// Adds a generator and closes the orbit. Returns the new edges outside its spanning tree, each
+    /// a position in the orbit and a generator.
+    fn add(&mut self, generator: Perm, budget: &mut Budget) -> Result<Vec<(usize, usize)>, Stop> {
+        let (old_points, newest) = (self.orbit.len(), self.generators.len());
+        self.generators.push(generator);
+        let inverses: Vec<Perm> = self.generators.iter().map(Perm::inverse).collect();
+        let (mut chords, mut position) = (Vec::new(), 0);
+        while let Some(&point) = self.orbit.get(position) {
+            let tried = if position < old_points { newest } else { 0 };
+            for (index, inverse) in inverses.iter().enumerate().skip(tried) {
+                let image = self.generators[index].image(point);
+                if self.position(image).is_some() {
+                    chords.push((position, index));
+                } else {
+                    budget.spend(self.positions.len() * 4)?;
+                    self.positions[image] = self.orbit.len() as u32;
+                    self.orbit.push(image);
+                    self.homeward.push(inverse.then(&self.homeward[position]));
+                }
+            }
+            position += 1;
+        }
+        Ok(chords)
+    }
+}
+
+struct Budget<'a> {
+    control: &'a Control,
+    bytes: usize,
+}
+
+impl Budget<'_> {
+    fn spend(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.bytes += bytes;
+        if self.bytes > self.control.memory() / 2 {
+            Err(Stop::Memory)
+        } else {
+            self.control.check()
+        }
+    }
+}
+
+/// A base and a transversal for each of its stabilisers in the one before.
+#[derive(Clone, Debug)]
+pub(crate) struct Chain {
+    pub(crate) degree: usize,
+    pub(crate) levels: Vec<Level>,
+}
+
+impl Chain {
+    pub(crate) fn new(
+        degree: usize,
+        generators: &[Cycles],
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let (mut chain, mut budget) =
+            (Self { degree, levels: Vec::new() }, Budget { control, bytes: 0 });
+        let given = generators.iter().map(|generator| generator.to_perm(degree));
+        for element in random::elements(degree, generators).take(RANDOM_START).chain(given) {
+            chain.extend(0, element, &mut budget)?;
+        }
+        Ok(chain)
+    }
+
+    /// Enlarges the group of the levels from `depth` on to hold `element`, leaving them complete.
+    fn extend(&mut self, depth: usize, element: Perm, budget: &mut Budget) -> Result<(), Stop> {
+        budget.spend(0)?;
+        if self.sifts(depth, element.clone()) {
+            return Ok(());
+        } else if depth == MAX_LEVELS {
+            return Err(Stop::Memory);
+        } else if depth == self.levels.len() {
+            let moved = (0..self.degree).find(|&point| element.image(point) != point);
+            self.levels.push(Level::new(self.degree, moved.expect("the identity sifts")));
+        }
+        for (position, index) in self.levels[depth].add(element, budget)? {
+            let level = &self.levels[depth];
+            let mut schreier = level.homeward[position].inverse();
+            schreier.append(&level.generators[index]);
+            level.strip(&mut schreier);
+            self.extend(depth + 1, schreier, budget)?;
+        }
+        Ok(())
+    }
+
+    /// A chain of the same group whose base is each point of `preference` in turn that the points
+    /// before it do not fix. Every point that moves must be listed.
+    pub(crate) fn rebase(&self, preference: &[usize], control: &Control) -> Result<Self, Stop> {
+        let mut rng = random::seeded();
+        Self::of_order(self.degree, &self.order(), preference, || self.random(&mut rng), control)
+    }
+
+    /// The same for any group whose order is known, and of which `random` draws uniform elements.
+    pub(crate) fn of_order(
+        degree: usize,
+        order: &BigUint,
+        preference: &[usize],
+        mut random: impl FnMut() -> Perm,
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let mut levels: Vec<Option<Level>> = vec![None; preference.len()];
+        let (mut found, mut budget) = (BigUint::from(1u8), Budget { control, bytes: 0 });
+        while found < *order {
+            budget.spend(0)?;
+            let mut element = random();
+            for (level, &point) in levels.iter_mut().zip(preference) {
+                if element.image(point) == point {
+                    continue;
+                }
+                let level = level.get_or_insert_with(|| Level::new(degree, point));
+                if !level.strip(&mut element) {
+                    found /= level.orbit.len();
+                    level.add(element.clone(), &mut budget)?;
+                    found *= level.orbit.len();
+                    level.strip(&mut element);
+                }
+            }
+        }
+        Ok(Self { degree, levels: levels.into_iter().flatten().collect() })
+    }
+
+    pub(crate) fn order(&self) -> BigUint {
+        self.levels.iter().map(|level| level.orbit.len()).product()
+    }
+
+    pub(crate) fn contains(&self, element: Perm) -> bool {
+        self.sifts(0, element)
+    }
+
+    fn sifts(&self, depth: usize, mut element: Perm) -> bool {
+        self.levels[depth..].iter().all(|level| level.strip(&mut element)) && element.is_identity()
+    }
+
+    /// Each element is a product of one from each transversal in exactly one way.
+    pub(crate) fn random(&self, rng: &mut (impl Rng + ?Sized)) -> Perm {
+        let mut element = Perm::identity(self.degree);
+        for level in &self.levels {
+            element.append(&level.homeward[rng.random_range(0..level.orbit.len())]);
+        }
+        element
+    }
+}

@@ -1,0 +1,145 @@
+//! What a puzzle's group says of its states: how many there are, and which can be solved.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use rand::Rng;
+
+use super::state::Cell;
+use super::{Puzzle, State};
+use crate::group::{Feature, Group, Obstacle, Stabiliser};
+use crate::search::SearchError;
+use crate::{Control, Stop};
+
+/// The orbit of the goal under the group of the searched moves.
+///
+/// Rules are not looked at. With them the reachable states are some of these, so what is ruled out
+/// here is ruled out for good, and the rest is left to search.
+#[derive(Clone, Debug)]
+pub struct Reach<'a> {
+    puzzle: &'a Puzzle,
+    group: &'a Group,
+    goal: Stabiliser<'a, Cell>,
+}
+
+impl Puzzle {
+    /// The group that the searched moves generate. It acts on the pairs of a slot and a twist,
+    /// numbered slot by slot, and is found once.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn group(&self, control: &Control) -> Result<&Group, Stop> {
+        if let Some(group) = self.group.get() {
+            return Ok(group);
+        }
+        let group = Group::new(self.slots.points(), self.on_points(self.moves.basic()), control)?;
+        Ok(self.group.get_or_init(|| group))
+    }
+
+    /// The states that the group reaches from the goal.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn reach(&self, control: &Control) -> Result<Reach<'_>, Stop> {
+        let group = self.group(control)?;
+        let goal = group.stabiliser(&self.goal.colours(&self.slots), control)?;
+        Ok(Reach { puzzle: self, group, goal })
+    }
+}
+
+impl Reach<'_> {
+    /// The number of states.
+    pub fn states(&self) -> BigUint {
+        self.group.order() / self.goal.order()
+    }
+
+    /// A state, each as likely as any other.
+    pub fn random(&self, rng: &mut (impl Rng + ?Sized)) -> State {
+        let Puzzle { slots, goal, .. } = self.puzzle;
+        let colours = self.group.random(rng).permute(&goal.colours(slots));
+        let cells = (0..slots.len()).map(|slot| colours[slots.points_of(slot).start]).collect();
+        State { cells, labels: goal.labels.clone() }
+    }
+
+    /// Passes a state that the group can take to the goal.
+    ///
+    /// # Errors
+    /// [`SearchError::Unreachable`], with the reason in the puzzle's terms, or a limit.
+    pub fn check(&self, state: &State, control: &Control) -> Result<(), SearchError> {
+        let why = match self.foreign(state) {
+            Some(why) => Some(why),
+            None => {
+                let obstacle = self.goal.obstacle(&state.colours(&self.puzzle.slots), control)?;
+                obstacle.map(|obstacle| self.explain(state, obstacle))
+            }
+        };
+        why.map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
+    }
+
+    /// Finds a set that does not hold the goal's pieces.
+    fn foreign(&self, state: &State) -> Option<String> {
+        let Puzzle { slots, goal, .. } = self.puzzle;
+        if state.cells.len() != slots.len() {
+            return Some("the state belongs to another puzzle".to_owned());
+        }
+        let kind =
+            |state, slot| (slots.set_of(slot), State::label(state, slot), state.cells[slot].period);
+        let mut left = (0..slots.len()).counts_by(|slot| kind(goal, slot));
+        let extra = (0..slots.len()).find(|&slot| {
+            let count = left.entry(kind(state, slot)).or_default();
+            count.checked_sub(1).map(|less| *count = less).is_none()
+        })?;
+        let (piece, place) = (&state.pieces(slots)[extra], self.place(extra));
+        Some(format!("the goal has no piece to match the `{piece}` in {place}"))
+    }
+
+    fn explain(&self, state: &State, obstacle: Obstacle) -> String {
+        let slots = &self.puzzle.slots;
+        match obstacle {
+            Obstacle::Fixed(point) => {
+                format!("no move changes {}", self.place(slots.slot_at(point)))
+            }
+            Obstacle::Stranger(point) => {
+                let slot = slots.slot_at(point);
+                let (piece, place) = (&state.pieces(slots)[slot], self.place(slot));
+                format!("the moves cannot bring a piece to lie as `{piece}` does in {place}")
+            }
+            Obstacle::Clash(features) => {
+                let named = features.iter().map(|&(feature, point)| self.feature(feature, point));
+                let joint = if features.len() > 1 { "combination of " } else { "" };
+                format!("the moves cannot make this {joint}{}", named.format(" and "))
+            }
+        }
+    }
+
+    fn feature(&self, feature: Feature, point: usize) -> String {
+        let slots = &self.puzzle.slots;
+        let slot = slots.slot_at(point);
+        let set = &slots.sets()[slots.set_of(slot)];
+        let orbit = self.group.orbits().into_iter().find(|orbit| orbit.contains(&point));
+        let size = orbit.into_iter().flatten().map(|point| slots.slot_at(point)).dedup().count();
+        let feature = match feature {
+            Feature::Parity => "parity",
+            // Two pieces that swap are one piece with two twists, to the group.
+            Feature::TotalTwist if size == 2 && set.twists() == 1 => "parity",
+            Feature::TotalTwist => "total twist",
+            Feature::Arrangement => "arrangement",
+        };
+        if size == set.size() {
+            format!("{feature} of {}", set.name())
+        } else {
+            format!("{feature} in the orbit of {}", self.place(slot))
+        }
+    }
+
+    fn place(&self, slot: usize) -> String {
+        let slots = &self.puzzle.slots;
+        let set = &slots.sets()[slots.set_of(slot)];
+        let within = slot - slots.of_set(slots.set_of(slot)).start;
+        let name =
+            set.slot_names().get(within).cloned().unwrap_or_else(|| (within + 1).to_string());
+        match slots.sets() {
+            [_] => format!("slot {name}"),
+            _ => format!("slot {name} of {}", set.name()),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use orbitry_engine::group::{Cycles, Group, Perm};
+use orbitry_engine::puzzle::Piece;
+use orbitry_engine::{Action, Control};
+use rand::prelude::*;
+
+use crate::common::{distances, random_puzzle};
+
+fn group(generators: &[&str]) -> Group {
+    let generators = generators.iter().map(|text| text.parse().unwrap()).collect();
+    Group::new(0, generators, &Control::default()).unwrap()
+}
+
+fn elements(degree: usize, generators: &[Perm]) -> HashSet<Perm> {
+    let (mut all, mut open) = (HashSet::new(), vec![Perm::identity(degree)]);
+    while let Some(element) = open.pop() {
+        if all.insert(element.clone()) {
+            open.extend(generators.iter().map(|generator| element.then(generator)));
+        }
+    }
+    all
+}
+
+fn shuffled(degree: usize, rng: &mut StdRng) -> Perm {
+    let mut images = (0..degree).collect_vec();
+    images.shuffle(rng);
+    Perm::new(images).unwrap()
+}
+
+#[test]
+fn small_groups_agree_with_listing_their_elements() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(5), &Control::default());
+    for _ in 0..120 {
+        let puzzle = random_puzzle(rng);
+        let group = puzzle.group(control).unwrap();
+        let degree = group.degree();
+        let all =
+            elements(degree, &group.generators().iter().map(|g| g.to_perm(degree)).collect_vec());
+        assert_eq!(group.order(), all.len().into(), "{puzzle:?}");
+        assert!(all.contains(&group.random(rng)) && all.iter().take(9).all(|g| group.contains(g)));
+        let any = shuffled(degree, rng);
+        assert_eq!(group.contains(&any), all.contains(&any));
+
+        let colours = (0..degree).map(|_| rng.random_range(0..2)).collect_vec();
+        let stabiliser = group.stabiliser(&colours, control).unwrap();
+        let fixing: HashSet<_> =
+            all.iter().filter(|g| g.permute(&colours) == colours).cloned().collect();
+        assert_eq!(stabiliser.order(), fixing.len().into());
+        assert_eq!(elements(degree, &stabiliser.generators().collect_vec()), fixing);
+        for target in [any.permute(&colours), group.random(rng).permute(&colours)] {
+            let found = stabiliser.transporter(&target, control).unwrap();
+            assert_eq!(found.is_some(), all.iter().any(|g| g.permute(&colours) == target));
+            assert!(found.is_none_or(|g| all.contains(&g) && g.permute(&colours) == target));
+        }
+    }
+}
+
+/// Generators on two or three orbits of eight or nine twisted pieces, with ties between and within
+/// the orbits that a careless test for giants would miss.
+fn wreaths(rng: &mut StdRng) -> (usize, Vec<Cycles>) {
+    let mut generators = vec![Vec::new(); rng.random_range(2..4)];
+    let size = rng.random_range(8..10);
+    let mut slots = Vec::new();
+    for _ in 0..rng.random_range(1..4) {
+        if slots.is_empty() || rng.random_bool(0.6) {
+            slots = generators.iter().map(|_| shuffled(size, rng)).collect_vec();
+        }
+        let twists = *[1, 2, 3, 4, 6].choose(rng).unwrap();
+        let (stride, uniform) = (rng.random_range(1..=2), rng.random_bool(0.2));
+        for (images, slots) in generators.iter_mut().zip(&slots) {
+            let (first, shared) = (images.len(), rng.random_range(0..twists));
+            for slot in 0..size {
+                let gain = shared + if uniform { 0 } else { stride * rng.random_range(0..twists) };
+                images.extend(
+                    (0..twists).map(|t| first + slots.image(slot) * twists + (t + gain) % twists),
+                );
+            }
+        }
+    }
+    (generators[0].len(), generators.into_iter().map(|g| Perm::new(g).unwrap().cycles()).collect())
+}
+
+/// The same group with its action on pairs of a few points added, which leaves no orbit a giant.
+fn without_giants(degree: usize, group: &Group) -> Group {
+    let orbits = group.orbits();
+    let pairs = orbits.iter().filter(|orbit| orbit.len() > 1).flat_map(|orbit| {
+        let blocks = orbit[1..].iter().map(|&other| group.blocks(orbit[0], other));
+        let coarsest = blocks.filter(|blocks| !blocks.contains(orbit)).min_by_key(Vec::len);
+        let blocks = coarsest.unwrap_or_else(|| orbit.iter().map(|&point| vec![point]).collect());
+        let blocks = blocks.into_iter().filter(|block| orbit.contains(&block[0]));
+        blocks
+            .tuple_combinations()
+            .map(|(a, b)| a.into_iter().chain(b).sorted().collect_vec())
+            .collect_vec()
+    });
+    let pairs = pairs.collect_vec();
+    let extended = group.generators().iter().map(|generator| {
+        let perm = generator.to_perm(degree);
+        let image = |pair: &Vec<usize>| pair.iter().map(|&p| perm.image(p)).sorted().collect_vec();
+        let on_pairs =
+            pairs.iter().map(image).map(|to| pairs.iter().position(|p| *p == to).unwrap());
+        Perm::new((0..degree).map(|p| perm.image(p)).chain(on_pairs.map(|p| degree + p)))
+            .unwrap()
+            .cycles()
+    });
+    Group::new(0, extended.collect(), &Control::default()).unwrap()
+}
+
+#[test]
+fn giants_agree_with_a_plain_stabiliser_chain() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(6), &Control::default());
+    for _ in 0..40 {
+        let (degree, generators) = wreaths(rng);
+        let group = Group::new(degree, generators, control).unwrap();
+        let plain = without_giants(degree, &group);
+        assert_eq!(group.order(), plain.order(), "{:?}", group.generators());
+        let element = plain.random(rng);
+        assert!(group.contains(&Perm::new((0..degree).map(|p| element.image(p))).unwrap()));
+    }
+}
+
+#[test]
+fn colourings_of_giants_are_stabilised_and_transported() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(7), &Control::default());
+    for _ in 0..40 {
+        let (degree, generators) = wreaths(rng);
+        let group = Group::new(degree, generators, control).unwrap();
+        let shades = *[2, 3, 1000].choose(rng).unwrap();
+        let colours = (0..degree).map(|_| rng.random_range(0..shades)).collect_vec();
+        let stabiliser = group.stabiliser(&colours, control).unwrap();
+        let fixing = stabiliser.generators().collect_vec();
+        assert!(fixing.iter().all(|g| group.contains(g) && g.permute(&colours) == colours));
+        let generated = Group::new(degree, fixing.iter().map(Perm::cycles).collect(), control);
+        assert_eq!(generated.unwrap().order(), stabiliser.order());
+        let target = group.random(rng).permute(&colours);
+        let found = stabiliser.transporter(&target, control).unwrap().unwrap();
+        assert!(group.contains(&found) && found.permute(&colours) == target);
+    }
+}
+
+#[test]
+fn mathieu_groups_have_their_published_orders() {
+    // ATLAS of Finite Groups. M24 is five-fold transitive, and still no giant.
+    let ring = format!("({})", (1..=23).join(" "));
+    let m23 = [&*ring, "(3 17 10 7 9)(4 13 14 19 5)(8 18 11 12 23)(15 20 22 21 16)"];
+    let swap = "(1 24)(2 23)(3 12)(4 16)(5 18)(6 10)(7 20)(8 14)(9 21)(11 17)(13 22)(15 19)";
+    assert_eq!(group(&m23).order(), 10_200_960u32.into());
+    assert_eq!(group(&[m23[0], m23[1], swap]).order(), 244_823_040u32.into());
+    assert_eq!(group(&[]).order(), BigUint::from(1u8));
+}
+
+#[test]
+fn a_square_has_its_diagonals_as_blocks() {
+    let square = group(&["(1 2 3 4)", "(2 4)", "(6)"]);
+    assert_eq!(square.orbits(), [vec![0, 1, 2, 3], vec![4], vec![5]]);
+    assert_eq!(square.blocks(0, 2)[..2], [[0, 2], [1, 3]]);
+    assert_eq!(square.blocks(0, 1)[0], [0, 1, 2, 3]);
+}
+
+#[test]
+fn reachable_states_are_those_that_search_finds() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(8), &Control::default());
+    for _ in 0..150 {
+        let puzzle = random_puzzle(rng);
+        let (reach, seen) = (puzzle.reach(control).unwrap(), distances(&puzzle, puzzle.goal()));
+        assert!(seen.keys().take(3).all(|state| reach.check(state, control).is_ok()));
+        if puzzle.has_rules() {
+            continue;
+        }
+        assert_eq!(reach.states(), seen.len().into(), "{puzzle:?}");
+        let mut pieces = puzzle.pieces(&reach.random(rng));
+        assert!(seen.contains_key(&puzzle.state(&pieces).unwrap()));
+        let first = &mut pieces[..puzzle.sets()[0].size()];
+        first.shuffle(rng);
+        first[0] = Piece::clone(&first[0]).twisted(rng.random_range(0..puzzle.sets()[0].twists()));
+        let state = puzzle.state(&pieces).unwrap();
+        assert_eq!(reach.check(&state, control).is_ok(), seen.contains_key(&state), "{puzzle:?}");
+    }
+}
+
+#[test]
+fn random_elements_of_a_giant_are_uniform() {
+    let alternating = group(&["(1 2 3)", "(1 2 3 4 5 6 7 8 9)"]);
+    let rng = &mut StdRng::seed_from_u64(9);
+    let pairs =
+        (0..14_400).map(|_| alternating.random(rng)).counts_by(|g| (g.image(0), g.image(1)));
+    // 72 outcomes of 200 each: the statistic has mean 71 and deviation 12.
+    let chi_squared: f64 = pairs.values().map(|&n| (n as f64 - 200.0).powi(2) / 200.0).sum();
+    assert!(pairs.len() == 72 && chi_squared < 120.0, "{chi_squared}");
+}
