@@ -38,9 +38,11 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     List(jobs::List),
+    Info(jobs::Info),
     Bfs(jobs::Bfs),
     Solve(jobs::Solve),
     Apply(jobs::Apply),
+    Scramble(jobs::Scramble),
     Contest(jobs::Contest),
     Check(jobs::Check),
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::Context;
+use super::{Context, generators};
 use crate::args::PuzzleArgs;
 use crate::engine::search::{BfsOptions, Growth};
 use crate::engine::{Control, Event, Moves, Stop};
@@ -58,10 +58,6 @@ fn printing_layers(context: &Context<'_>) -> Control {
         Event::Progress { stage, done, total } => console.show_progress(stage, done, total),
         _ => {}
     })
-}
-
-fn generators(moves: &Moves) -> Vec<String> {
-    moves.basic().iter().map(|&m| moves.name(m)).collect()
 }
 
 fn heading(moves: &Moves) -> String {

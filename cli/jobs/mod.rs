@@ -3,17 +3,21 @@
 mod apply;
 mod bfs;
 mod contest;
+mod info;
 mod list;
+mod scramble;
 mod solve;
 
 pub(crate) use self::apply::Apply;
 pub(crate) use self::bfs::Bfs;
 pub(crate) use self::contest::{Check, Contest};
+pub(crate) use self::info::Info;
 pub(crate) use self::list::List;
+pub(crate) use self::scramble::Scramble;
 pub(crate) use self::solve::Solve;
 use crate::args::{Command, Common};
 use crate::console::Console;
-use crate::engine::{Control, Event};
+use crate::engine::{Control, Event, Moves};
 use crate::limits;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
@@ -40,10 +44,17 @@ pub(crate) fn run(
     let context = &Context { registry, console, control };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
+        Command::Info(job) => job.run(context),
         Command::Bfs(job) => job.run(context),
         Command::Solve(job) => job.run(context),
         Command::Apply(job) => job.run(context),
+        Command::Scramble(job) => job.run(context),
         Command::Contest(job) => job.run(context),
         Command::Check(job) => job.run(context),
     })
+}
+
+/// The names of the moves whose powers are searched.
+fn generators(moves: &Moves) -> Vec<String> {
+    moves.basic().iter().map(|&m| moves.name(m)).collect()
 }

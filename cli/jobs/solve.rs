@@ -57,7 +57,7 @@ impl Solve {
         options.effort = self.effort.unwrap_or(options.effort);
         options.target = self.target;
         let mut status = Status::Done;
-        puzzle.with_solver(&options, &mut |solve| {
+        puzzle.with_solver(&options, &context.control, &mut |solve| {
             status = match &batch {
                 Some(batch) => self.solve_batch(&*puzzle, batch, solve, context)?,
                 None => self.solve_one(&*puzzle, solve, context)?,

@@ -5,7 +5,7 @@ use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions
 use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Symmetry, Trivial};
 use rand::Rng;
 
-use crate::{Error, Instance, Result, Solve};
+use crate::{Error, Info, Instance, Result, Solve};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -60,6 +60,17 @@ pub(crate) struct Modelled<M: Model> {
     pub(crate) goal: M::State,
 }
 
+impl<M: Model> Modelled<M> {
+    /// The model, if what it knows of its own moves holds for the chosen ones.
+    fn unchanged(&self) -> Option<&M> {
+        let own = self.model.moves();
+        let is_kept = |m: &Move| self.moves.searched().contains(m);
+        let is_own = |m: &Move| own.basic().iter().any(|basic| basic.generator == m.generator);
+        (own.basic().iter().all(is_kept) && self.moves.basic().iter().all(is_own))
+            .then_some(&self.model)
+    }
+}
+
 impl<M: Model> Action for Modelled<M> {
     type State = M::State;
 
@@ -99,6 +110,29 @@ impl<M: Model> Instance for Modelled<M> {
         &self.moves
     }
 
+    fn info(&self, _: &Control) -> Result<Info> {
+        let group_order = self.unchanged().and_then(M::group_order);
+        Ok(Info {
+            group_order,
+            states: self.unchanged().and_then(|model| model.states(&self.goal)),
+        })
+    }
+
+    fn scramble(
+        &self,
+        count: usize,
+        rng: &mut dyn Rng,
+        _: &Control,
+        emit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        let unknown =
+            || Error::input("a state cannot be drawn uniformly with these moves and this goal");
+        (0..count).try_for_each(|_| {
+            let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
+            emit(&self.model.write_state(&state.ok_or_else(unknown)?))
+        })
+    }
+
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.goal()), |text| self.model.read_state(text))?;
         Ok(self.model.write_state(&play(self, &state, word)?))
@@ -111,6 +145,7 @@ impl<M: Model> Instance for Modelled<M> {
     fn with_solver(
         &self,
         options: &SolveOptions,
+        _: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
         let Self { model, moves, goal } = self;

@@ -1,11 +1,13 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
-use orbitry_engine::puzzle::{Puzzle, State};
+use orbitry_engine::puzzle::{Piece, Puzzle, State};
 use orbitry_engine::search::{self, BfsOptions, Growth, SolveOptions, Solver};
 use orbitry_engine::{Action, Control, Move, Moves, Trivial};
+use rand::Rng;
 
 use crate::model::play;
-use crate::{Error, Instance, Result, Solve};
+use crate::relabel::{blur, sets};
+use crate::{Error, Info, Instance, Result, Solve};
 
 pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
@@ -14,12 +16,42 @@ pub(crate) struct Permutation {
 }
 
 impl Permutation {
+    /// Of the pieces of a state of the definition, those in the sets that were kept.
+    fn kept(&self, pieces: &[Piece]) -> Vec<Piece> {
+        let is_kept = |name| self.puzzle.sets().iter().any(|set| set.name() == name);
+        let kept = sets(&self.definition).filter(|(set, _)| is_kept(set.name()));
+        kept.flat_map(|(_, slots)| pieces[slots].to_vec()).collect()
+    }
+
+    /// Reads a state, which may list the sets that were dropped as well.
     fn read_state(&self, text: &str) -> Result<State> {
-        let state = self.puzzle.read_state(text)?;
+        let whole = Piece::read_all(text, self.definition.size());
+        let state = match self.puzzle.read_state(text) {
+            Err(_) if whole.len() == self.definition.size() => {
+                self.puzzle.state(&self.kept(&whole))?
+            }
+            state => state?,
+        };
+        self.legal(state)
+    }
+
+    fn legal(&self, state: State) -> Result<State> {
         if !self.puzzle.is_legal(&state) {
             return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
         }
         Ok(state)
+    }
+
+    /// Reads a state to be solved, which may tell apart pieces that the goal does not.
+    fn read_start(&self, text: &str) -> Result<State> {
+        let puzzle = &self.puzzle;
+        let mut pieces = puzzle.pieces(&self.read_state(text)?);
+        let goal = puzzle.pieces(&puzzle.goal());
+        let defined = self.kept(&self.definition.pieces(&self.definition.goal()));
+        for (set, slots) in sets(puzzle) {
+            blur(&mut pieces[slots.clone()], &goal[slots.clone()], &defined[slots], set.twists());
+        }
+        self.legal(puzzle.state(&pieces)?)
     }
 }
 
@@ -40,9 +72,31 @@ impl Instance for Permutation {
         &self.warnings
     }
 
+    fn info(&self, control: &Control) -> Result<Info> {
+        let group_order = Some(self.puzzle.group(control)?.order());
+        let states = (!self.puzzle.has_rules()).then(|| self.puzzle.reach(control)).transpose()?;
+        Ok(Info { group_order, states: states.map(|reach| reach.states()) })
+    }
+
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.puzzle.goal()), |text| self.read_state(text))?;
         Ok(self.puzzle.write_state(&play(&self.puzzle, &state, word)?))
+    }
+
+    fn scramble(
+        &self,
+        count: usize,
+        rng: &mut dyn Rng,
+        control: &Control,
+        emit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        if self.puzzle.has_rules() {
+            return Err(Error::input(
+                "a state cannot be drawn uniformly: the rules make some of the group unreachable",
+            ));
+        }
+        let reach = self.puzzle.reach(control)?;
+        (0..count).try_for_each(|_| emit(&self.puzzle.write_state(&reach.random(rng))))
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
@@ -52,10 +106,16 @@ impl Instance for Permutation {
     fn with_solver(
         &self,
         options: &SolveOptions,
+        control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
+        let reach = self.puzzle.reach(control)?;
         let misplaced = |state: &State| self.puzzle.misplaced(state) as u32;
         let mut solver = Solver::new(&self.puzzle, &Trivial, misplaced, options.clone())?;
-        job(&mut |text, control| Ok(solver.solve(&self.read_state(text)?, control)?))
+        job(&mut |text, control| {
+            let state = self.read_start(text)?;
+            reach.check(&state, control)?;
+            Ok(solver.solve(&state, control)?)
+        })
     }
 }

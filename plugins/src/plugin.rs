@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use num_bigint::BigUint;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{BfsOptions, Growth, Solution, SolveOptions};
 use orbitry_engine::{Control, Move, Moves};
+use rand::Rng;
 
 use crate::{Contest, Error, Result, Shape};
 
@@ -83,6 +85,16 @@ impl<'a> Arguments<'a> {
     }
 }
 
+/// What is known of a puzzle's size. What is not known is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// The order of the group that the searched moves generate.
+    pub group_order: Option<BigUint>,
+    /// The number of states that they reach from the goal.
+    pub states: Option<BigUint>,
+}
+
 /// Solves one state after another, each given as text.
 pub type Solve<'a> = dyn FnMut(&str, &Control) -> Result<Solution> + 'a;
 
@@ -107,11 +119,29 @@ pub trait Instance: Sync {
         &[]
     }
 
+    /// The puzzle's size.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn info(&self, control: &Control) -> Result<Info>;
+
     /// The state after `word` is made on `state`, or on the goal.
     ///
     /// # Errors
     /// The state cannot be read, or a move is illegal.
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String>;
+
+    /// Passes `emit` some reachable states, each as likely as any other.
+    ///
+    /// # Errors
+    /// They cannot be drawn uniformly, or `emit` fails.
+    fn scramble(
+        &self,
+        count: usize,
+        rng: &mut dyn Rng,
+        control: &Control,
+        emit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()>;
 
     /// Counts the states at each distance from the goal.
     ///
@@ -126,6 +156,7 @@ pub trait Instance: Sync {
     fn with_solver(
         &self,
         options: &SolveOptions,
+        control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()>;
 }

@@ -6,6 +6,7 @@ use orbitry_engine::{Action, Metric, Move, Moves};
 use crate::formats::{self, Definition};
 use crate::model::Modelled;
 use crate::permutation::Permutation;
+use crate::relabel::{Goal, find_set};
 use crate::{Error, Instance, Model, Result, Source};
 
 /// Changes to a puzzle's moves, metric and goal. The default changes nothing.
@@ -39,9 +40,30 @@ impl Shape {
     pub(crate) fn definition(&self, read: Definition) -> Result<Box<dyn Instance>> {
         let Definition { puzzle: definition, warnings } = read;
         let mut puzzle = definition.clone();
+        // A goal may list every set, or only those that are kept.
+        let mut early = false;
         if let Some(goal) = &self.goal {
             let pieces = formats::read_state(goal, &definition)?;
+            early = pieces.len() != definition.size() && !self.only.is_empty();
+            if early {
+                puzzle = self.only(puzzle)?;
+            }
+            let pieces = if early { formats::read_state(goal, &puzzle)? } else { pieces };
             puzzle = puzzle.with_goal(&pieces).map_err(|e| Error::from(e).at(goal.name(), None))?;
+        }
+        if !self.same.is_empty() || !self.ignore_twist.is_empty() {
+            let mut goal = Goal::of(&puzzle);
+            self.same
+                .iter()
+                .try_for_each(|names| goal.make_same(names))
+                .map_err(|e| e.at("--same", None))?;
+            let freed = self.ignore_twist.iter().try_for_each(|name| goal.ignore_twist(name));
+            freed.map_err(|e| e.at("--ignore-twist", None))?;
+            let pieces = goal.pieces;
+            puzzle = puzzle.with_goal(&pieces)?;
+        }
+        if !early && !self.only.is_empty() {
+            puzzle = self.only(puzzle)?;
         }
         if self.moves.is_some() || self.metric.is_some() {
             let (basic, metric) = self.selection(puzzle.moves())?;
@@ -55,6 +77,9 @@ impl Shape {
     /// # Errors
     /// An option does not fit the puzzle.
     pub fn model<M: Model>(&self, model: M) -> Result<Box<dyn Instance>> {
+        if !self.only.is_empty() || !self.same.is_empty() || !self.ignore_twist.is_empty() {
+            return Err(Error::input("this puzzle has no piece sets to keep, merge or untwist"));
+        }
         let goal = match &self.goal {
             Some(goal) => model.read_state(goal.text()).map_err(|e| e.at(goal.name(), None))?,
             None => model.goal(),
@@ -62,6 +87,12 @@ impl Shape {
         let (basic, metric) = self.selection(model.moves())?;
         let moves = model.moves().select(basic.as_deref(), metric)?;
         Ok(Box::new(Modelled { model, moves, goal }))
+    }
+
+    fn only(&self, puzzle: Puzzle) -> Result<Puzzle> {
+        let sets: Result<Vec<usize>> =
+            self.only.iter().map(|name| find_set(&puzzle, name)).collect();
+        Ok(puzzle.with_only(&sets.map_err(|error| error.at("--only", None))?)?)
     }
 
     fn selection(&self, moves: &Moves) -> Result<(Option<Vec<Move>>, Metric)> {

@@ -3,6 +3,7 @@
 mod bfs;
 mod catalogue;
 mod contest;
+mod groups;
 mod solve;
 
 use assert_cmd::cargo::cargo_bin_cmd;
