@@ -13,6 +13,7 @@ use super::Puzzle;
 use super::state::{Cell, State};
 use super::transform::Arrow;
 use crate::Move;
+use crate::group::Perm;
 use crate::group::pieces::{self, Orbit};
 
 /// Pieces that look alike. They have the codes `first..first + period`, one for each twist.
@@ -28,6 +29,8 @@ pub(crate) struct Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) slots: Range<usize>,
+    /// The core's points in those slots, `twists` to each.
+    pub(crate) points: Range<usize>,
     /// The twists that some piece shows: the least common multiple of the periods.
     pub(crate) twists: u32,
     pub(crate) kinds: Vec<Kind>,
@@ -38,7 +41,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    fn new(orbit: Orbit, first_slot: usize, goal: &[Cell]) -> Self {
+    fn new(orbit: Orbit, first_slot: usize, first_point: usize, goal: &[Cell]) -> Self {
         let (mut kinds, mut kind_of, mut by_colours) = (Vec::new(), Vec::new(), HashMap::new());
         for slot in 0..orbit.size() {
             by_colours.entry(orbit.look(slot, goal).0).or_insert_with_key(|colours| {
@@ -50,7 +53,8 @@ impl Part {
         }
         let twists = kinds.iter().fold(1, |twists, kind| twists.lcm(&kind.period));
         let slots = first_slot..first_slot + orbit.size();
-        Self { slots, twists, kinds, kind_of, by_colours, orbit }
+        let points = first_point..first_point + slots.len() * twists as usize;
+        Self { slots, points, twists, kinds, kind_of, by_colours, orbit }
     }
 
     /// The number of codes.
@@ -100,7 +104,7 @@ impl Core {
         let mut core =
             Self { parts: Vec::new(), part_of: Vec::new(), places: vec![None; goal.len()] };
         for orbit in pieces::orbits(goal.len(), &puzzle.on_points(puzzle.moves.basic())) {
-            let part = Part::new(orbit, core.len(), &goal);
+            let part = Part::new(orbit, core.len(), core.points(), &goal);
             if part.codes() > 1 {
                 let places = part.slots.clone().cartesian_product(0..part.orbit.twists);
                 for (&point, (slot, twist)) in part.orbit.copies[0].iter().zip(places) {
@@ -120,6 +124,35 @@ impl Core {
 
     pub(crate) fn part(&self, slot: usize) -> &Part {
         &self.parts[self.part_of[slot] as usize]
+    }
+
+    /// The number of points: a point is a slot with one of its part's twists.
+    pub(crate) fn points(&self) -> usize {
+        self.parts.last().map_or(0, |part| part.points.end)
+    }
+
+    /// The point of `slot` with no twist. Those with the other twists follow it.
+    #[allow(dead_code)]
+    pub(crate) fn first_point(&self, slot: usize) -> usize {
+        let part = self.part(slot);
+        part.points.start + (slot - part.slots.start) * part.twists as usize
+    }
+
+    /// Each point that `arrow` moves, with its image.
+    #[allow(dead_code)]
+    pub(crate) fn on_points(&self, arrow: Arrow) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let [from, to] = [arrow.from, arrow.to].map(|slot| self.first_point(slot as usize));
+        let (twist, twists) = (usize::from(arrow.twist), usize::from(arrow.twists));
+        (from..from + twists).zip((to + twist..to + twists).chain(to..))
+    }
+
+    /// What a move of the searched group does to the core's points.
+    #[allow(dead_code)]
+    pub(crate) fn perm(&self, puzzle: &Puzzle, m: Move) -> Perm {
+        let mut images = (0..self.points() as u32).collect_vec();
+        let moved = self.arrows(puzzle, m).into_iter().flat_map(|arrow| self.on_points(arrow));
+        moved.for_each(|(point, image)| images[point] = image as u32);
+        Perm::trusted(images)
     }
 
     /// What a move of the searched group does to the core.
