@@ -43,6 +43,7 @@ pub(crate) enum Command {
     Solve(jobs::Solve),
     Apply(jobs::Apply),
     Scramble(jobs::Scramble),
+    Convert(jobs::Convert),
     Contest(jobs::Contest),
     Check(jobs::Check),
 }

@@ -3,6 +3,7 @@
 mod apply;
 mod bfs;
 mod contest;
+mod convert;
 mod info;
 mod list;
 mod scramble;
@@ -11,6 +12,7 @@ mod solve;
 pub(crate) use self::apply::Apply;
 pub(crate) use self::bfs::Bfs;
 pub(crate) use self::contest::{Check, Contest};
+pub(crate) use self::convert::Convert;
 pub(crate) use self::info::Info;
 pub(crate) use self::list::List;
 pub(crate) use self::scramble::Scramble;
@@ -49,6 +51,7 @@ pub(crate) fn run(
         Command::Solve(job) => job.run(context),
         Command::Apply(job) => job.run(context),
         Command::Scramble(job) => job.run(context),
+        Command::Convert(job) => job.run(context),
         Command::Contest(job) => job.run(context),
         Command::Check(job) => job.run(context),
     })

@@ -11,6 +11,7 @@ use crate::args::PuzzleArgs;
 use crate::engine::Moves;
 use crate::engine::search::{Solution, SolveOptions};
 use crate::limits::parse_seconds;
+use crate::plugins::formats::{self, Notation, Record};
 use crate::plugins::{self, Error, Instance, Result, Source};
 use crate::status::Status;
 
@@ -30,10 +31,10 @@ pub(crate) struct Solve {
     /// Solve this state
     #[arg(long, group = "start", allow_hyphen_values = true)]
     state: Option<String>,
-    /// Solve each scramble of a file, one a line
+    /// Solve each scramble of a file: one a line, or twsearch or ksolve scrambles
     #[arg(long, value_name = "FILE", group = "start")]
     scrambles: Option<PathBuf>,
-    /// Solve each state of a file, one a line
+    /// Solve each state of a file: one a line, twsearch or ksolve scrambles, or KPuzzle patterns
     #[arg(long, value_name = "FILE", group = "start")]
     states: Option<PathBuf>,
     /// Prove that no sequence is shorter
@@ -67,13 +68,9 @@ impl Solve {
         Ok(status)
     }
 
-    /// The state that a line of input stands for.
-    fn start(&self, puzzle: &dyn Instance, text: &str) -> Result<String> {
-        if self.scramble.is_some() || self.scrambles.is_some() {
-            puzzle.apply(None, &puzzle.moves().parse(text)?)
-        } else {
-            puzzle.apply(Some(text), &[])
-        }
+    fn notation(&self) -> Notation {
+        let scrambled = self.scramble.is_some() || self.scrambles.is_some();
+        if scrambled { Notation::Scramble } else { Notation::State }
     }
 
     fn solve_one(
@@ -84,7 +81,7 @@ impl Solve {
     ) -> Result<Status> {
         let option = if self.scramble.is_some() { "--scramble" } else { "--state" };
         let text = self.scramble.as_deref().or(self.state.as_deref()).unwrap_or_default();
-        let start = self.start(puzzle, text).map_err(|error| error.at(option, None))?;
+        let start = self.notation().state(puzzle, text).map_err(|error| error.at(option, None))?;
         print(context, puzzle.moves(), &solve(&start, &context.control)?, json!({}))?;
         Ok(Status::Done)
     }
@@ -97,15 +94,18 @@ impl Solve {
         context: &Context<'_>,
     ) -> Result<Status> {
         let mut status = Status::Done;
-        for (line, text) in batch.lines() {
-            let start = self.start(puzzle, text);
-            // `#` may be a label, so it opens a comment only on a line that is not a state.
-            if start.is_err() && text.starts_with('#') {
-                continue;
+        for record in formats::read_records(batch, puzzle, self.notation()) {
+            let Record { line, name, state, warnings, .. } = record;
+            for warning in warnings {
+                context.console.note(format_args!("orbitry: warning: {warning}"));
             }
-            match start.and_then(|start| solve(&start, &context.control)) {
-                Ok(solution) => print(context, puzzle.moves(), &solution, json!({ "line": line }))?,
-                Err(error) => status = status.max(print_failure(context, batch, line, &error)?),
+            let mut object = json!({ "line": line });
+            if let Some(name) = name {
+                object["name"] = json!(name);
+            }
+            match state.and_then(|state| solve(&state, &context.control)) {
+                Ok(solution) => print(context, puzzle.moves(), &solution, object)?,
+                Err(error) => status = status.max(print_failure(context, batch, &error, object)?),
             }
         }
         Ok(status)
@@ -129,10 +129,17 @@ fn print(
 fn print_failure(
     context: &Context<'_>,
     batch: &Source,
-    line: usize,
     error: &Error,
+    mut object: Value,
 ) -> Result<Status> {
-    context.console.note(format_args!("orbitry: {}: line {line}: {error}", batch.name()));
-    context.console.print("!", &json!({ "line": line, "error": error.to_string() }))?;
+    // A record of several lines knows which of them is at fault.
+    let (line, cause) = match error {
+        Error::Input { place, cause, .. } => (place.line, cause.clone()),
+        _ => (None, error.to_string()),
+    };
+    let line = line.map_or_else(|| object["line"].clone(), Value::from);
+    context.console.note(format_args!("orbitry: {}: line {line}: {cause}", batch.name()));
+    object["error"] = json!(cause);
+    context.console.print("!", &object)?;
     Ok(error.into())
 }

@@ -3,6 +3,7 @@
 mod bfs;
 mod catalogue;
 mod contest;
+mod formats;
 mod groups;
 mod solve;
 

@@ -1,90 +1,11 @@
 //! Unchecked definitions, and the one place where they become puzzles.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use super::rules::{Bandage, Rules};
 use super::slots::Slots;
-use super::transform::{Arrow, Transform};
-use super::{Effect, Piece, PieceSet, Puzzle, PuzzleError, State};
-use crate::group::{Cycles, Gather, Perm};
+use super::{Effect, Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
 use crate::{Generator, Metric, Moves};
-
-/// What a generator does: a permutation of the slots, and the twists that pieces gain.
-///
-/// It is made from [`Cycles`], a [`Perm`] or a [`Gather`], over the slots of all the sets in turn.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Motion {
-    cycles: Cycles,
-    twists: BTreeMap<usize, usize>,
-    grips: Vec<usize>,
-    /// The slots that the permutation was given on, fixed ones included.
-    degree: usize,
-}
-
-impl Motion {
-    /// Gives each `(slot, twist)` to the piece that *arrives* in that slot.
-    #[must_use]
-    pub fn twisting(mut self, twists: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        self.twists.extend(twists.into_iter().filter(|&(_, twist)| twist != 0));
-        self
-    }
-
-    /// Counts the pieces in `slots` as carried along, for [bandages](Builder::bandage), though
-    /// they show no change: the centre of a turning face.
-    #[must_use]
-    pub fn gripping(mut self, slots: impl IntoIterator<Item = usize>) -> Self {
-        self.grips.extend(slots);
-        self
-    }
-
-    /// One more than the highest slot named.
-    pub fn degree(&self) -> usize {
-        let others = self.twists.keys().chain(&self.grips).map(|slot| slot.saturating_add(1));
-        others.fold(self.degree, usize::max)
-    }
-
-    fn effect(&self, name: &str, slots: &Slots) -> Result<Effect, PuzzleError> {
-        if self.degree() > slots.len() {
-            let (name, slot) = (name.to_owned(), self.degree() - 1);
-            return Err(PuzzleError::NoSuchSlot { name, slot, slots: slots.len() });
-        }
-        let moved = self.cycles.iter().flat_map(|c| c.iter().copied().circular_tuple_windows());
-        let turned = self.twists.keys().map(|&slot| (slot, slot));
-        let arrow = |(from, to): (usize, usize)| {
-            if slots.set_of(from) != slots.set_of(to) {
-                return Err(PuzzleError::LeavesSet { name: name.to_owned(), slot: from });
-            }
-            let twists = slots.twists(to);
-            let twist = self.twists.get(&to).map_or(0, |twist| twist % usize::from(twists)) as u16;
-            Ok(Arrow { from: from as u32, to: to as u32, twist, twists })
-        };
-        let arrows: Vec<Arrow> = moved.chain(turned).unique_by(|a| a.0).map(arrow).try_collect()?;
-        let transform = Transform::new(arrows);
-        let grips = self.grips.iter().map(|&slot| slot as u32);
-        let grip = transform.arrows().iter().map(|arrow| arrow.from).chain(grips);
-        Ok(Effect { grip: grip.sorted_unstable().dedup().collect(), transform })
-    }
-}
-
-impl From<Cycles> for Motion {
-    fn from(cycles: Cycles) -> Self {
-        Self { degree: cycles.degree(), cycles, ..Self::default() }
-    }
-}
-
-impl From<Perm> for Motion {
-    fn from(perm: Perm) -> Self {
-        Self { degree: perm.degree(), ..perm.cycles().into() }
-    }
-}
-
-impl From<Gather> for Motion {
-    fn from(gather: Gather) -> Self {
-        Perm::from(gather).into()
-    }
-}
 
 /// A [`Puzzle`] being defined. Nothing is checked until [`build`](Self::build).
 #[derive(Clone, Debug, Default)]

@@ -8,6 +8,7 @@ mod builder;
 mod core;
 mod error;
 mod kernel;
+mod motion;
 mod reach;
 mod reshape;
 mod rules;
@@ -20,9 +21,10 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-pub use self::builder::{Builder, Motion};
+pub use self::builder::Builder;
 pub use self::error::PuzzleError;
 use self::kernel::Kernel;
+pub use self::motion::Motion;
 pub use self::reach::Reach;
 use self::rules::Rules;
 pub use self::slots::PieceSet;

@@ -1,5 +1,6 @@
 //! Legality rules, which make a permutation puzzle's moves partial.
 
+use super::Puzzle;
 use super::slots::Slots;
 use super::state::State;
 
@@ -41,5 +42,18 @@ impl Rules {
             let mut carried = bound.map(|slot| grip.binary_search(&(slot as u32)).is_ok());
             carried.next().is_some_and(|first| carried.any(|other| other != first))
         })
+    }
+}
+
+impl Puzzle {
+    /// Each slot and label that was given to [`Builder::forbid`](super::Builder::forbid).
+    pub fn forbidden(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.rules.forbidden.iter().map(|(slot, label)| (*slot, label.as_str()))
+    }
+
+    /// The pieces of each [bandage](super::Builder::bandage): the position of a set, and a label.
+    pub fn bandages(&self) -> impl Iterator<Item = impl Iterator<Item = (usize, &str)>> {
+        let bandages = self.rules.bandages.iter();
+        bandages.map(|bandage| bandage.0.iter().map(|(set, label)| (*set, label.as_str())))
     }
 }

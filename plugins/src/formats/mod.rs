@@ -1,10 +1,25 @@
-//! Definition files.
+//! The files that people have: definitions of puzzles, and scrambles and patterns for them.
+//!
+//! Each reader turns its syntax into a `Draft`, which composes derived moves and puts the engine's
+//! objections on the right line. Labels are numbers from 1 in every foreign format.
 
+mod blocks;
+mod draft;
+mod gap;
+mod kpuzzle;
+mod layout;
+mod records;
 mod toml;
+mod tws;
 
-use orbitry_engine::puzzle::{Piece, Puzzle};
+use std::path::Path;
 
-use crate::{Result, Source};
+use orbitry_engine::puzzle::Puzzle;
+
+pub(crate) use self::records::read_state;
+pub use self::records::{Notation, Record, read_records};
+pub use self::toml::to_toml;
+use crate::{Error, Result, Source};
 
 /// What a definition file holds.
 #[derive(Clone, Debug)]
@@ -16,15 +31,71 @@ pub struct Definition {
     pub warnings: Vec<String>,
 }
 
-/// Reads the puzzle that `source` defines.
+/// Reads the puzzle that `source` defines: as TOML, twsearch or ksolve, KPuzzle JSON or GAP,
+/// according to the extension of its name, or else to its first line.
+///
+/// ```
+/// use orbitry_plugins::{Source, formats};
+///
+/// let read = formats::read(&Source::new("square.g", "G := Group((1,2,3,4), (1,3));"))?;
+/// assert_eq!(read.puzzle.size(), 4);
+/// # Ok::<(), orbitry_plugins::Error>(())
+/// ```
 ///
 /// # Errors
 /// The definition is malformed, or past a limit.
 pub fn read(source: &Source) -> Result<Definition> {
-    Ok(Definition { puzzle: toml::read(source)?, warnings: Vec::new() })
+    let extension = Path::new(source.name()).extension().unwrap_or_default().to_ascii_lowercase();
+    let reader = match extension.to_str() {
+        Some("toml") => toml::read,
+        Some("tws" | "def") => tws::read,
+        Some("json") => kpuzzle::read,
+        Some("g" | "gap") => gap::read,
+        _ => reader_by_content(source),
+    };
+    reader(source)
 }
 
-/// Reads a text that holds one state of `puzzle`.
-pub(crate) fn read_state(source: &Source, puzzle: &Puzzle) -> Result<Vec<Piece>> {
-    Ok(Piece::read_all(source.text(), puzzle.size()))
+fn reader_by_content(source: &Source) -> fn(&Source) -> Result<Definition> {
+    let first = blocks::lines(source).next().map_or("", |line| line.text);
+    let rest = first.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let word = &first[..first.len() - rest.len()];
+    match rest.trim_start().as_bytes() {
+        [b'{', ..] if word.is_empty() => kpuzzle::read,
+        [b'=' | b'.', ..] => toml::read,
+        _ if blocks::Keyword::of(word).is_some() && !rest.contains(":=") => tws::read,
+        [b':', b'=', ..] | [b'(', ..] => gap::read,
+        _ => toml::read,
+    }
+}
+
+/// Bad input that is not what was `wanted`. `found` is empty at the end of a line.
+fn expected(wanted: impl std::fmt::Display, found: &str) -> Error {
+    let shown: String = found.chars().take(40).collect();
+    let found = if found.is_empty() { "nothing".to_owned() } else { format!("`{shown}`") };
+    Error::input(format!("expected {wanted}, found {found}"))
+}
+
+/// Places an error on a line of a file, unless it has a place already.
+trait OnLine<T> {
+    fn on(self, source: &Source, line: usize) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> OnLine<T> for Result<T, E> {
+    fn on(self, source: &Source, line: usize) -> Result<T> {
+        self.map_err(|error| error.into().at(source.name(), Some(line)))
+    }
+}
+
+/// Finds the lines of many offsets in one text.
+struct LineIndex(Vec<usize>);
+
+impl LineIndex {
+    fn new(source: &Source) -> Self {
+        Self(source.text().trim_end().match_indices('\n').map(|(offset, _)| offset).collect())
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.0.partition_point(|&end| end < offset) + 1
+    }
 }

@@ -1,0 +1,209 @@
+//! Our own format, which can say all that a [`Puzzle`] holds.
+
+mod moves;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::{Action, Metric};
+use serde::Deserialize;
+use toml::Spanned;
+
+use self::moves::{MoveReader, Written};
+pub use self::write::to_toml;
+use super::draft::{Body, Draft, Role};
+use super::layout::Layout;
+use super::{Definition, LineIndex, OnLine, expected};
+use crate::{Error, Result, Source};
+
+/// The one set of a file that declares none.
+const PLAIN_SET: &str = "pieces";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    name: Option<String>,
+    size: Option<Spanned<usize>>,
+    goal: Option<Spanned<String>>,
+    metric: Option<Spanned<String>>,
+    grid: Option<Spanned<(usize, usize)>>,
+    #[serde(default)]
+    input_only: Vec<Spanned<String>>,
+    search: Option<Spanned<Vec<Spanned<String>>>>,
+    #[serde(default)]
+    sets: Vec<Set>,
+    moves: BTreeMap<Spanned<String>, Written>,
+    #[serde(default)]
+    illegal: Vec<Illegal>,
+    #[serde(default)]
+    bandages: Vec<BTreeMap<Spanned<String>, String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Set {
+    name: Spanned<String>,
+    size: Option<usize>,
+    twists: Option<usize>,
+    #[serde(default)]
+    slots: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Illegal {
+    set: Option<Spanned<String>>,
+    slot: Spanned<usize>,
+    labels: String,
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    lines: LineIndex,
+    file: File,
+}
+
+pub(super) fn read(source: &Source) -> Result<Definition> {
+    let lines = LineIndex::new(source);
+    let file = toml::from_str(source.text()).map_err(|error| {
+        source.error(error.span().map_or(1, |span| lines.line(span.start)), error.message())
+    })?;
+    Reader { source, lines, file }.read()
+}
+
+fn labels(text: &str) -> impl Iterator<Item = String> {
+    Piece::read_all(text, 0).into_iter().map(|piece| piece.label().to_owned())
+}
+
+impl Reader<'_> {
+    fn line<T>(&self, value: &Spanned<T>) -> usize {
+        self.lines.line(value.span().start)
+    }
+
+    fn read(&self) -> Result<Definition> {
+        let (file, source) = (&self.file, self.source);
+        let mut layout = self.sets()?;
+        let moves = self.motions(&layout)?;
+
+        // The size is that of the sets, or is given, or is the goal's, or the moves'.
+        let highest = moves.iter().map(|(name, m)| (m.degree(), self.line(name))).max();
+        let given = file.size.as_ref().map(|size| (*size.get_ref(), self.line(size)));
+        let at_least = layout.size().max(given.or(highest).map_or(0, |(size, _)| size));
+        let goal =
+            file.goal.as_ref().map(|g| (Piece::read_all(g.get_ref(), at_least), self.line(g)));
+        let of_goal = goal.as_ref().map(|(pieces, line)| (pieces.len(), *line));
+        if !file.sets.is_empty() {
+            if let Some((size, line)) = given.filter(|given| given.0 != layout.size()) {
+                let wanted = format!("{}, the size of the sets", layout.size());
+                return Err(expected(wanted, &size.to_string())).on(source, line);
+            }
+        } else if let Some((size @ 1.., line)) = given.or(of_goal).or(highest) {
+            layout.declare(PieceSet::new(PLAIN_SET, size, 1)).on(source, line)?;
+        }
+
+        let mut draft = Draft::new(source, &layout, self.metric()?);
+        if let Some((pieces, line)) = goal {
+            draft.goal(line, pieces)?;
+        }
+        let input_only = self.input_only()?;
+        for (name, motion) in moves {
+            let searched = file.search.is_none() && !input_only.contains(name.get_ref().as_str());
+            let role = if searched { Role::Searched } else { Role::InputOnly };
+            draft.define(self.line(name), name.get_ref(), role, Body::Motion(motion))?;
+        }
+        self.describe(&layout, &mut draft)?;
+        self.rules(&layout, &mut draft)?;
+        let Definition { puzzle, warnings } = draft.finish()?;
+        Ok(Definition { puzzle: self.select(puzzle)?, warnings })
+    }
+
+    fn sets(&self) -> Result<Layout> {
+        let mut layout = Layout::default();
+        for Set { name, size, twists, slots } in &self.file.sets {
+            let set =
+                PieceSet::new(name.get_ref(), size.unwrap_or(slots.len()), twists.unwrap_or(1));
+            layout.declare(set.named(slots)).on(self.source, self.line(name))?;
+        }
+        Ok(layout)
+    }
+
+    /// The moves, in the order of the file.
+    fn motions(&self, layout: &Layout) -> Result<Vec<(&Spanned<String>, Motion)>> {
+        let reader = MoveReader::new(self.source, &self.lines, layout);
+        let moves = self.file.moves.iter().sorted_by_key(|(name, _)| name.span().start);
+        moves
+            .map(|(name, own)| Ok((name, reader.motion(own).on(self.source, self.line(name))?)))
+            .collect()
+    }
+
+    fn metric(&self) -> Result<Metric> {
+        let Some(metric) = &self.file.metric else { return Ok(Metric::Step) };
+        metric.get_ref().parse().on(self.source, self.line(metric))
+    }
+
+    fn input_only(&self) -> Result<HashSet<&str>> {
+        let File { input_only, moves, .. } = &self.file;
+        if let Some(name) = input_only.iter().find(|name| !moves.contains_key(*name)) {
+            return Err(expected("the name of a move", name.get_ref()))
+                .on(self.source, self.line(name));
+        }
+        Ok(input_only.iter().map(|name| name.get_ref().as_str()).collect())
+    }
+
+    fn describe(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
+        if let Some(name) = &self.file.name {
+            draft.edit(|builder| builder.name(name));
+        }
+        if let Some(grid) = &self.file.grid {
+            let ((rows, columns), slots) = (*grid.get_ref(), layout.size());
+            if rows.checked_mul(columns) != Some(slots) {
+                let fault = PuzzleError::BadGrid { rows, columns, slots };
+                return Err(self.source.error(self.line(grid), fault));
+            }
+            draft.edit(|builder| builder.grid(rows, columns));
+        }
+        Ok(())
+    }
+
+    fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
+        let find =
+            |set: &Spanned<String>| layout.find(set.get_ref()).on(self.source, self.line(set));
+        for Illegal { set, slot, labels: text } in &self.file.illegal {
+            let set = set.as_ref().map(find).transpose()?;
+            let mut slots = set.map_or(0..layout.size(), |set| set.slots.clone());
+            let wanted = format!("a slot from 1 to {}", slots.len());
+            let found = slot.get_ref().checked_sub(1).and_then(|own| slots.nth(own));
+            let found = found.ok_or_else(|| expected(wanted, &slot.get_ref().to_string()));
+            let slot = found.on(self.source, self.line(slot))?;
+            draft.edit(|builder| labels(text).fold(builder, |b, label| b.forbid(slot, label)));
+        }
+        for bandage in &self.file.bandages {
+            let mut pieces = Vec::new();
+            for (set, text) in bandage {
+                let position = find(set)?.position;
+                pieces.extend(labels(text).map(|label| (position, label)));
+            }
+            pieces.sort_by_key(|&(set, _)| set);
+            draft.edit(|builder| builder.bandage(pieces));
+        }
+        Ok(())
+    }
+
+    fn select(&self, puzzle: Puzzle) -> Result<Puzzle> {
+        let Some(search) = &self.file.search else { return Ok(puzzle) };
+        if !self.file.input_only.is_empty() {
+            let cause = Error::input("expected `search` or `input_only`, found both");
+            return Err(cause).on(self.source, self.line(search));
+        }
+        let moves = puzzle.moves();
+        let lists = search.get_ref().iter();
+        let lists = lists.map(|m| moves.parse_list(m.get_ref()).on(self.source, self.line(m)));
+        let (basic, metric): (Vec<_>, _) = (lists.flatten_ok().try_collect()?, moves.metric());
+        puzzle.with_moves(Some(&basic), metric).on(self.source, self.line(search))
+    }
+}
