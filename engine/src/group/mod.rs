@@ -10,11 +10,12 @@ pub(crate) mod chain;
 mod colouring;
 mod cycles;
 mod giants;
+pub(crate) mod graph;
 mod obstacle;
 mod perm;
 pub(crate) mod pieces;
 mod quotient;
-mod random;
+pub(crate) mod random;
 mod wreath;
 
 use itertools::Itertools;

@@ -14,6 +14,7 @@ mod reshape;
 mod rules;
 mod slots;
 mod state;
+pub(crate) mod symmetries;
 mod transform;
 
 use std::fmt;
@@ -30,6 +31,7 @@ use self::rules::Rules;
 pub use self::slots::PieceSet;
 use self::slots::Slots;
 pub use self::state::{Piece, State};
+pub use self::symmetries::{Automorphism, Symmetries};
 use self::transform::Transform;
 use crate::group::{Cycles, Group};
 use crate::{Action, Move, Moves, Packed};

@@ -4,3 +4,4 @@ mod common;
 mod frontier;
 mod group;
 mod puzzle;
+mod symmetries;

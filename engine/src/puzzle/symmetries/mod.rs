@@ -1,0 +1,199 @@
+//! The symmetries of a puzzle, found from its moves, goal and rules alone.
+//!
+//! They are the automorphisms of its `diagram`. A symmetry fixes the goal, so what it does to the
+//! reachable states is settled by what it does to the moves' `effects`. Those that fix every effect
+//! do nothing, and are divided out.
+
+mod diagram;
+mod effects;
+mod legality;
+mod listed;
+
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use self::diagram::Diagram;
+pub(crate) use self::listed::Listed;
+use super::core::Core;
+use super::{Puzzle, State};
+use crate::group::Perm;
+use crate::group::graph::Automorphisms;
+use crate::{Control, Stop, Symmetry};
+
+/// Trying every element beats labelling a graph up to about this order.
+const TABLE_ORDER: usize = 1 << 13;
+/// The most points in all the elements that are tried.
+const TABLE_POINTS: usize = 1 << 21;
+
+/// The rotations, mirrors and recolourings of a puzzle: the ways to rearrange its slots and twists
+/// that keep the set of searched moves, the rules, and the goal up to the names of its pieces.
+///
+/// They keep each state's distance from the goal. A state that has other pieces than the goal's,
+/// or differs from it where no move reaches, is left as it is.
+///
+/// ```
+/// use orbitry_engine::Control;
+/// use orbitry_engine::group::Cycles;
+/// use orbitry_engine::puzzle::Puzzle;
+///
+/// let ring = Puzzle::builder()
+///     .slots(5)
+///     .generator("L", "(1 2 3 4 5)".parse::<Cycles>()?)
+///     .generator("X", "(1 2)".parse::<Cycles>()?)
+///     .build()?;
+/// // The mirror that swaps 1 and 2 keeps X, and turns L into L'.
+/// assert_eq!(ring.symmetries(&Control::default())?.order(), 2u8.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Symmetries<'a> {
+    puzzle: &'a Puzzle,
+    core: &'a Core,
+    diagram: Diagram,
+    group: Automorphisms,
+    /// The automorphisms that fix every reachable state.
+    idle: Automorphisms,
+    /// Effects that only those fix.
+    base: Vec<usize>,
+    /// Every element, if canonical forms are found by trying them all.
+    table: OnceLock<Option<Vec<Listed>>>,
+}
+
+/// One of the [`Symmetries`] of a puzzle. It has a meaning for that puzzle only.
+#[derive(Clone, Debug)]
+pub struct Automorphism(Perm);
+
+impl Puzzle {
+    /// Finds every symmetry.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn symmetries(&self, control: &Control) -> Result<Symmetries<'_>, Stop> {
+        let core = &self.kernel().core;
+        let diagram = Diagram::new(self, core, control)?;
+        let group = diagram.graph.automorphisms(control)?;
+        let (idle, base) = diagram.graph.stabiliser(diagram.effects.clone(), control)?;
+        Ok(Symmetries { puzzle: self, core, diagram, group, idle, base, table: OnceLock::new() })
+    }
+}
+
+impl Symmetries<'_> {
+    /// The number of symmetries that differ on the states that the puzzle's group reaches.
+    /// Inversion is not counted.
+    pub fn order(&self) -> BigUint {
+        self.group.order() / self.idle.order()
+    }
+
+    /// Whether each state has an inverse at the same distance. That takes distinct pieces, twists
+    /// that all count alike, no rule, and the inverse of each move among the moves.
+    pub fn allows_inversion(&self) -> bool {
+        let distinct = self.diagram.palette.colours == self.core.points();
+        distinct && !self.puzzle.has_rules() && self.diagram.closed_under_inverse
+    }
+
+    /// Every element of a large subgroup of at most `limit`, the whole group if it fits, with the
+    /// identity first. No two act alike on the reachable states, where they are closed under
+    /// products.
+    pub(crate) fn listed(&self, limit: usize) -> Vec<Listed> {
+        let acts = |g: &&Perm| self.base.iter().any(|&effect| g.image(effect) != effect);
+        let acting = self.group.generators().iter().filter(acts).collect_vec();
+        let elements = listed::subgroup(&acting, &self.base, self.core.points(), limit);
+        elements.into_iter().map(|points| self.list(points)).collect()
+    }
+
+    /// The canonical form of a state of the core under the whole group, and the size of its orbit.
+    pub(crate) fn canonical_codes(&self, codes: &[u32]) -> (Vec<u32>, BigUint) {
+        self.canonise(codes, |_| ())
+    }
+
+    /// The same, and tells `witness` an element that reaches the form.
+    fn canonise(&self, codes: &[u32], witness: impl FnOnce(&Perm)) -> (Vec<u32>, BigUint) {
+        let Some(table) = self.table() else {
+            // Canonical labels order the vertices alike all over an orbit, and so pick an element.
+            let graph = self.diagram.with_state(self.core, codes);
+            let (own, labels) = graph.canonical(&Control::default()).expect("no limit is set");
+            let element = self.list(self.on_points(&self.group.least(&labels).inverse()));
+            witness(element.points());
+            return (element.act(self.core, codes).collect(), self.group.order() / own.order());
+        };
+        let (mut form, mut best, mut ties) = (codes.to_vec(), &table[0], 1);
+        for element in &table[1..] {
+            match element.act(self.core, codes).cmp(form.iter().copied()) {
+                Ordering::Less => {
+                    form.clear();
+                    form.extend(element.act(self.core, codes));
+                    (best, ties) = (element, 1);
+                }
+                Ordering::Equal => ties += 1,
+                Ordering::Greater => {}
+            }
+        }
+        witness(best.points());
+        (form, (table.len() / ties).into())
+    }
+
+    /// The list leaves out what fixes the reachable states, so it serves for all states only if
+    /// that fixes the others too.
+    fn table(&self) -> Option<&[Listed]> {
+        let table = self.table.get_or_init(|| {
+            let limit = TABLE_ORDER.min(TABLE_POINTS / self.core.points().max(1));
+            let mut left_out = self.idle.generators().iter();
+            let idle = |generator| self.list(self.on_points(generator)).is_idle(self.core);
+            (self.order() <= limit.into() && left_out.all(idle)).then(|| self.listed(limit))
+        });
+        table.as_deref()
+    }
+
+    fn on_points(&self, automorphism: &Perm) -> Perm {
+        Perm::trusted((0..self.core.points()).map(|point| automorphism.image(point) as u32))
+    }
+
+    fn list(&self, points: Perm) -> Listed {
+        Listed::new(self.core, &self.diagram.palette, points)
+    }
+}
+
+impl Symmetry<State> for Symmetries<'_> {
+    type Element = Automorphism;
+
+    fn generators(&self) -> Vec<Automorphism> {
+        self.group.generators().iter().map(|g| Automorphism(self.on_points(g))).collect()
+    }
+
+    fn act(&self, state: &State, Automorphism(points): &Automorphism) -> State {
+        let Self { puzzle, core, .. } = *self;
+        let image = || {
+            let codes = core.encode(puzzle, state).filter(|_| points.degree() == core.points())?;
+            let image = self.list(points.clone()).act(core, &codes).collect_vec();
+            // Another puzzle's element may put a code where it has no meaning.
+            let fits = image.iter().enumerate().all(|(slot, &code)| code < core.part(slot).codes());
+            fits.then(|| core.decode(puzzle, &image))
+        };
+        image().unwrap_or_else(|| state.clone())
+    }
+
+    fn then(&self, first: &Automorphism, second: &Automorphism) -> Automorphism {
+        Automorphism(first.0.then(&second.0))
+    }
+
+    fn inverse(&self, element: &Automorphism) -> Automorphism {
+        Automorphism(element.0.inverse())
+    }
+
+    fn canonical(&self, state: &State) -> (State, Automorphism) {
+        let mut element = Perm::identity(self.core.points());
+        let form = self.core.encode(self.puzzle, state).map(|codes| {
+            let (form, _) = self.canonise(&codes, |points| element.clone_from(points));
+            self.core.decode(self.puzzle, &form)
+        });
+        (form.unwrap_or_else(|| state.clone()), Automorphism(element))
+    }
+
+    fn orbit_size(&self, state: &State) -> u64 {
+        let codes = self.core.encode(self.puzzle, state);
+        codes.map_or(1, |codes| self.canonical_codes(&codes).1.try_into().unwrap_or(u64::MAX))
+    }
+}
