@@ -9,7 +9,7 @@
 //!
 //! let stack = Registry::builtin().open("pancake:7", &Shape::default())?;
 //! let growth = stack.bfs(&BfsOptions::default(), &Control::default())?;
-//! assert_eq!((growth.total(), growth.diameter()), (5040, Some(8)));
+//! assert_eq!((growth.total(), growth.diameter()), (5040u32.into(), Some(8)));
 //! # Ok::<(), orbitry::plugins::Error>(())
 //! ```
 

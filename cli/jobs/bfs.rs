@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Context, generators};
 use crate::args::PuzzleArgs;
-use crate::engine::search::{BfsOptions, Growth};
-use crate::engine::{Control, Event, Moves, Stop};
-use crate::plugins::Result;
+use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
+use crate::engine::{Control, Event, Stop};
+use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
 
 /// Count the states at each distance from the goal
@@ -18,68 +19,160 @@ use crate::status::Status;
 #[command(after_help = "\
 Examples:
   orbitry bfs pancake:10
-  orbitry bfs torus:4 --metric step --depth 6
-  orbitry bfs ring.toml --json")]
+  orbitry bfs cube:3 --depth 7 --classes
+  orbitry bfs cube:3 --moves U,R --antipodes 3
+  orbitry bfs ring.toml --csv")]
 pub(crate) struct Bfs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// Stop after this distance
     #[arg(long, value_name = "D")]
     depth: Option<usize>,
+    /// What the search may divide the states by; the counts are the same
+    #[arg(long, default_value = "auto")]
+    symmetry: Symmetry,
+    /// Count the classes too, up to the whole symmetry group, or with =inverse up to inversion too
+    #[arg(long, value_name = "UP_TO", num_args = 0..=1, require_equals = true, default_missing_value = "symmetry")]
+    classes: Option<UpTo>,
+    /// Print this many of the farthest states, each with a scramble that reaches it
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    antipodes: usize,
+    /// Print the layers as CSV
+    #[arg(long, conflicts_with = "antipodes")]
+    csv: bool,
+    /// Store the states in this way, whatever the planner expects
+    #[arg(long)]
+    method: Option<Storage>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Symmetry {
+    Auto,
+    NoInverse,
+    Off,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum UpTo {
+    Symmetry,
+    Inverse,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Storage {
+    Rows,
+    Ranks,
+    Frontier,
 }
 
 impl Bfs {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let (puzzle, console) = (self.puzzle.open(context)?, context.console);
-        let mut options = BfsOptions::default();
-        options.depth = self.depth;
-        let growth = if console.is_json() {
-            puzzle.bfs(&options, &context.control)?
-        } else {
-            console.line(heading(puzzle.moves()))?;
-            puzzle.bfs(&options, &printing_layers(context))?
+        let growth = match (console.is_json(), self.csv) {
+            (true, true) => return Err(Error::input("--csv cannot be used with --json")),
+            (true, false) => puzzle.bfs(&self.options(), &context.control)?,
+            (false, _) => puzzle.bfs(&self.options(), &self.printing_layers(&*puzzle, context))?,
         };
-        console.print(summary(&growth), &report(&growth, puzzle.moves()))?;
+        let mut antipodes = Vec::new();
+        for word in &growth.antipodes {
+            let names = word.iter().map(|&m| puzzle.moves().name(m)).collect_vec();
+            antipodes.push((puzzle.apply(None, word)?, names));
+        }
+        if !self.csv {
+            console
+                .print(summary(&growth, &antipodes), &self.report(&growth, &*puzzle, &antipodes))?;
+        }
         match growth.stop {
             None | Some(Stop::Depth) => Ok(Status::Done),
+            Some(Stop::Cancelled) => console.line("").map(|()| Status::Fault),
             Some(stop) => Err(stop.into()),
         }
     }
-}
 
-/// A control that prints each layer as it is finished, and gives up if it cannot.
-fn printing_layers(context: &Context<'_>) -> Control {
-    let (console, unread) = (context.console.clone(), Arc::new(AtomicBool::new(false)));
-    context.control.clone().with_cancel(unread.clone()).with_observer(move |event| match event {
-        Event::Layer { depth, states } => {
-            let printed = console.line(format_args!("{depth:>5} {states:>16}"));
-            unread.fetch_or(printed.is_err(), Ordering::Relaxed);
+    fn options(&self) -> BfsOptions {
+        let mut options = BfsOptions::default();
+        options.depth = self.depth;
+        options.antipodes = self.antipodes;
+        options.symmetry = match self.symmetry {
+            Symmetry::Auto => Reduction::Auto,
+            Symmetry::NoInverse => Reduction::NoInverse,
+            Symmetry::Off => Reduction::Off,
+        };
+        options.classes = self.classes.map(|up_to| match up_to {
+            UpTo::Symmetry => Classes::Symmetry,
+            UpTo::Inverse => Classes::Inverse,
+        });
+        options.method = self.method.map(|storage| match storage {
+            Storage::Rows => Method::Rows,
+            Storage::Ranks => Method::Ranks,
+            Storage::Frontier => Method::Frontier,
+        });
+        options
+    }
+
+    /// A control that prints each layer as it is finished, and gives up if it cannot.
+    fn printing_layers(&self, puzzle: &dyn Instance, context: &Context<'_>) -> Control {
+        let (console, unread) = (context.console.clone(), Arc::new(AtomicBool::new(false)));
+        let (csv, moves) = (self.csv, puzzle.moves());
+        let title =
+            format!("{} metric, generators {}\n", moves.metric(), generators(moves).join(" "));
+        let row = move |depth: String, states: String, classes: Option<String>| match csv {
+            true => [depth, states].into_iter().chain(classes).join(","),
+            false => format!(
+                "{depth:>5} {states:>16}{}",
+                classes.map_or(String::new(), |n| format!(" {n:>16}"))
+            ),
+        };
+        context.control.clone().with_cancel(unread.clone()).with_observer(
+            move |event| match event {
+                Event::Layer { depth, states, classes } => {
+                    let mut text =
+                        row(depth.to_string(), states.to_string(), classes.map(|n| n.to_string()));
+                    if depth == 0 {
+                        let header =
+                            row("depth".into(), "states".into(), classes.map(|_| "classes".into()));
+                        text = format!("{}{header}\n{text}", if csv { "" } else { &title });
+                    }
+                    unread.fetch_or(console.line(text).is_err(), Ordering::Relaxed);
+                }
+                Event::Plan(plan) => console.note(format_args!("Searching {plan}")),
+                Event::Progress { stage, done, total } => console.show_progress(stage, done, total),
+                _ => {}
+            },
+        )
+    }
+
+    fn report(&self, growth: &Growth, puzzle: &dyn Instance, antipodes: &[Antipode]) -> Value {
+        let mut report = json!({
+            "metric": puzzle.moves().metric().to_string(),
+            "generators": generators(puzzle.moves()),
+            "plan": growth.plan.to_string(),
+            "layers": growth.layers.iter().map(ToString::to_string).collect_vec(),
+            "total": growth.total().to_string(),
+            "complete": growth.complete,
+            "diameter": growth.diameter(),
+        });
+        if let Some(classes) = &growth.classes {
+            report["classes"] = classes.iter().map(ToString::to_string).collect();
         }
-        Event::Progress { stage, done, total } => console.show_progress(stage, done, total),
-        _ => {}
-    })
+        if self.antipodes > 0 {
+            let object = |(state, moves): &Antipode| json!({ "state": state, "moves": moves });
+            report["antipodes"] = antipodes.iter().map(object).collect();
+        }
+        report
+    }
 }
 
-fn heading(moves: &Moves) -> String {
-    let (metric, generators) = (moves.metric(), generators(moves).join(" "));
-    format!("{metric} metric, generators {generators}\n{:>5} {:>16}", "depth", "states")
-}
+/// A state, and the moves that take the goal to it.
+type Antipode = (String, Vec<String>);
 
-fn summary(growth: &Growth) -> String {
-    let ending = match growth.diameter() {
-        Some(diameter) => format!("complete, diameter {diameter}"),
-        None => "not complete".to_owned(),
-    };
-    format!("total {:>16}\n{ending}", growth.total())
-}
-
-fn report(growth: &Growth, moves: &Moves) -> Value {
-    json!({
-        "metric": moves.metric().to_string(),
-        "generators": generators(moves),
-        "layers": growth.layers.iter().map(u128::to_string).collect::<Vec<_>>(),
-        "total": growth.total().to_string(),
-        "complete": growth.stop.is_none(),
-        "diameter": growth.diameter(),
-    })
+fn summary(growth: &Growth, antipodes: &[Antipode]) -> String {
+    let classes =
+        growth.classes.iter().map(|classes| format!(" {:>16}", classes.iter().sum::<u64>()));
+    let total = format!("total {:>16}{}", growth.total(), classes.format(""));
+    let ending =
+        growth.diameter().map_or("not complete".to_owned(), |d| format!("complete, diameter {d}"));
+    let antipodes =
+        antipodes.iter().map(|(state, moves)| format!("{state}\n    {}", moves.join(" ")));
+    [total, ending].into_iter().chain(antipodes).join("\n")
 }

@@ -29,7 +29,8 @@ impl Info {
         let (info, moves) = (instance.info(&context.control)?, instance.moves());
         let name = instance.puzzle().and_then(|puzzle| puzzle.name());
         let sets = instance.puzzle().map_or(&[][..], |puzzle| puzzle.sets());
-        let [order, states] = [info.group_order, info.states].map(|n| n.map(|n| n.to_string()));
+        let [order, states, symmetries] =
+            [info.group_order, info.states, info.symmetries].map(|n| n.map(|n| n.to_string()));
 
         let orders = moves.basic().iter().map(|&m| (moves.name(m), moves.order(m)));
         let orders = orders
@@ -38,6 +39,8 @@ impl Info {
             "name": name,
             "group_order": order,
             "states": states,
+            "symmetries": symmetries,
+            "inversion": info.inversion,
             "metric": moves.metric().to_string(),
             "generators": generators(moves),
             "orders": orders.collect_vec(),
@@ -47,6 +50,8 @@ impl Info {
         let known = |count: Option<String>| count.map_or("not known".to_owned(), with_magnitude);
         let mut rows = name.map(|name| ("name", name.to_owned())).into_iter().collect_vec();
         rows.extend([("group order", known(order)), ("states", known(states))]);
+        let inversion = if info.inversion == Some(true) { ", and inversion" } else { "" };
+        rows.push(("symmetries", known(symmetries) + inversion));
         rows.extend(sets.iter().map(|set| ("piece set", describe(set))));
         rows.push(("metric", format!("{}, with {} moves", moves.metric(), moves.searched().len())));
         rows.extend(by_order(moves).map(|row| ("generators", row)));

@@ -4,6 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
+use crate::search::Plan;
+
 /// Why a job ended before its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -40,8 +44,12 @@ pub enum Event<'a> {
         /// Its distance from the goal.
         depth: usize,
         /// The plain states in it.
-        states: u128,
+        states: &'a BigUint,
+        /// The classes in it, if they are being counted.
+        classes: Option<u64>,
     },
+    /// A breadth-first search starts in this way, or starts again after running out of memory.
+    Plan(&'a Plan),
 }
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
@@ -116,6 +124,16 @@ impl Control {
     /// Tells the observer how far a stage has come.
     pub fn progress(&self, stage: &str, done: u64, total: u64) {
         self.report(Event::Progress { stage, done, total });
+    }
+
+    /// The same limits, with only progress reported.
+    pub(crate) fn without_layers(&self) -> Self {
+        let whole = self.clone();
+        self.clone().with_observer(move |event| {
+            if matches!(event, Event::Progress { .. }) {
+                whole.report(event);
+            }
+        })
     }
 
     pub(crate) fn report(&self, event: Event<'_>) {

@@ -12,7 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::action::push_key;
 use crate::constraint::Constraint;
-use crate::{Action, Move, Packed, Symmetry};
+use crate::{Action, Move, Packed, Ranking, Symmetry};
 
 /// The states that each law is tried on.
 const SAMPLES: usize = 64;
@@ -111,6 +111,22 @@ pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
     packed.expand(&keys, &moves, &mut expanded);
     let sorted = |keys| itertools::sorted(<[u64]>::chunks(keys, words));
     require!(sorted(&expanded).eq(sorted(&wanted)), "`expand` and `apply` give different states");
+    Ok(())
+}
+
+/// Ranks are within the size, and give their states back.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn ranking<A: Action>(action: &A, ranking: &impl Ranking<A::State>) -> Result<(), Violation> {
+    for state in samples(action) {
+        let rank = ranking.rank(&state);
+        require!(rank < ranking.size(), "the rank of {state:?} is not below the size");
+        require!(
+            ranking.unrank(rank) == state,
+            "{state:?} does not come back from its rank: do two states share one?"
+        );
+    }
     Ok(())
 }
 

@@ -32,14 +32,17 @@ mod action;
 pub mod constraint;
 mod control;
 pub mod group;
+pub mod index;
 pub mod laws;
 mod moves;
 pub mod packed;
 pub mod puzzle;
+mod ranking;
 pub mod search;
 mod symmetry;
 
 pub use action::{Action, Heuristic, Packed};
 pub use control::{Control, Event, Stop};
 pub use moves::{Generator, Metric, Move, MoveError, Moves};
+pub use ranking::Ranking;
 pub use symmetry::{Symmetry, Trivial};

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use hashbrown::HashSet;
+use num_bigint::BigUint;
 
 /// A group acting on states from the right, and a chosen member of each orbit.
 ///
@@ -35,16 +36,24 @@ pub trait Symmetry<State: Clone + Eq + Hash>: Sync {
     }
 
     /// The number of states in the orbit of `state`. The default lists them.
-    fn orbit_size(&self, state: &State) -> u64 {
-        let generators = self.generators();
-        let mut orbit: HashSet<State> = HashSet::from_iter([state.clone()]);
-        let mut open = vec![state.clone()];
-        while let Some(member) = open.pop() {
-            let images = generators.iter().map(|element| self.act(&member, element));
-            open.extend(images.filter(|image| orbit.insert(image.clone())));
-        }
-        orbit.len() as u64
+    fn orbit_size(&self, state: &State) -> BigUint {
+        orbit(self, [state.clone()]).count().into()
     }
+}
+
+/// The states in the orbits of `seeds`, each once.
+pub(crate) fn orbit<State: Clone + Eq + Hash, S: Symmetry<State> + ?Sized>(
+    symmetry: &S,
+    seeds: impl IntoIterator<Item = State>,
+) -> impl Iterator<Item = State> {
+    let (generators, mut seen) = (symmetry.generators(), HashSet::<State>::new());
+    let mut open: Vec<State> = seeds.into_iter().filter(|seed| seen.insert(seed.clone())).collect();
+    std::iter::from_fn(move || {
+        let member = open.pop()?;
+        let images = generators.iter().map(|element| symmetry.act(&member, element));
+        open.extend(images.filter(|image| seen.insert(image.clone())));
+        Some(member)
+    })
 }
 
 /// The group with one element, under which every state is its own canonical form.

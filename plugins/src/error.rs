@@ -99,6 +99,7 @@ impl From<SearchError> for Error {
     fn from(error: SearchError) -> Self {
         match error {
             SearchError::Unreachable(_) => Self::No(error.to_string()),
+            SearchError::Unsupported(_) => Self::input(error),
             SearchError::Stopped(stop) => Self::Stopped(stop),
             _ => Self::Internal(error.to_string()),
         }

@@ -1,8 +1,10 @@
 //! Puzzles that have states of their own, and the jobs that the engine does for them.
 
+use std::convert::Infallible;
+
 use num_bigint::BigUint;
 use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions, Solver};
-use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Symmetry, Trivial};
+use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Ranking, Symmetry, Trivial};
 use rand::Rng;
 
 use crate::{Error, Info, Instance, Result, Solve};
@@ -25,6 +27,11 @@ pub trait Model: Packed + 'static {
     /// generators.
     fn symmetry(&self, _moves: &Moves, _goal: &Self::State) -> impl Symmetry<Self::State> {
         Trivial
+    }
+
+    /// A numbering of the states that the model's own moves reach from `goal`, if it is compact.
+    fn ranking(&self, _goal: &Self::State) -> Option<impl Ranking<Self::State>> {
+        None::<Infallible>
     }
 
     /// A guide towards `goal`, for states that are too far away to solve exactly.
@@ -114,6 +121,8 @@ impl<M: Model> Instance for Modelled<M> {
         let group_order = self.unchanged().and_then(M::group_order);
         Ok(Info {
             group_order,
+            symmetries: None,
+            inversion: None,
             states: self.unchanged().and_then(|model| model.states(&self.goal)),
         })
     }
@@ -139,7 +148,9 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        Ok(search::bfs(self, &self.model.symmetry(&self.moves, &self.goal), options, control)?)
+        let (symmetry, ranking) =
+            (self.model.symmetry(&self.moves, &self.goal), self.model.ranking(&self.goal));
+        Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
     }
 
     fn with_solver(

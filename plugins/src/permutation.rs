@@ -75,7 +75,10 @@ impl Instance for Permutation {
     fn info(&self, control: &Control) -> Result<Info> {
         let group_order = Some(self.puzzle.group(control)?.order());
         let states = (!self.puzzle.has_rules()).then(|| self.puzzle.reach(control)).transpose()?;
-        Ok(Info { group_order, states: states.map(|reach| reach.states()) })
+        let symmetries = self.puzzle.symmetries(control)?;
+        let (inversion, symmetries) =
+            (Some(symmetries.allows_inversion()), Some(symmetries.order()));
+        Ok(Info { group_order, states: states.map(|reach| reach.states()), symmetries, inversion })
     }
 
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
@@ -100,7 +103,7 @@ impl Instance for Permutation {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        Ok(search::bfs(&self.puzzle, &Trivial, options, control)?)
+        Ok(search::bfs(&self.puzzle, options, control)?)
     }
 
     fn with_solver(

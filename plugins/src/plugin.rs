@@ -93,6 +93,10 @@ pub struct Info {
     pub group_order: Option<BigUint>,
     /// The number of states that they reach from the goal.
     pub states: Option<BigUint>,
+    /// The order of the group of symmetries, as it acts on those states, without inversion.
+    pub symmetries: Option<BigUint>,
+    /// Whether each state has an inverse at the same distance.
+    pub inversion: Option<bool>,
 }
 
 /// Solves one state after another, each given as text.

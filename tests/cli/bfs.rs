@@ -62,3 +62,38 @@ fn reshaping_changes_the_graph() {
     assert_eq!(total("pancake:6 --goal aaabbb"), "20");
     assert_eq!(total("sliding:3x3 --moves U,L --metric directed"), "19");
 }
+
+#[test]
+fn the_corners_are_searched_in_rows_reduced_by_symmetry() {
+    let report = run("bfs cube:3 --only corners --antipodes 2 --json").object();
+    assert_eq!(counts(&report["layers"])[9..], [45391616, 15139616, 64736]); // OEIS A080629
+    assert!(report["plan"].as_str().unwrap().starts_with("rows of cosets, reduced by"));
+    for antipode in report["antipodes"].as_array().unwrap() {
+        let moves: Vec<String> = serde_json::from_value(antipode["moves"].clone()).unwrap();
+        let state = run(&format!("apply cube:3 --only corners \"{}\"", moves.join(" ")));
+        assert_eq!((moves.len(), Some(state.text())), (11, antipode["state"].as_str()));
+    }
+}
+
+#[test]
+fn the_cubes_classes_are_as_published() {
+    // OEIS A080601 and A080638.
+    let table = run("bfs cube:3 --depth 4 --classes --csv");
+    assert_eq!(
+        table.text(),
+        "depth,states,classes\n0,1,1\n1,18,2\n2,243,9\n3,3240,75\n4,43239,934"
+    );
+    let report = run("bfs cube:3 --depth 5 --classes=inverse --json").object();
+    assert_eq!(counts(&report["classes"]), [1, 2, 8, 48, 509, 6198]);
+    assert_eq!(counts(&report["layers"])[5], 574908);
+    run("bfs cube:4 --depth 1 --classes=inverse").fails(2, "distinct pieces");
+}
+
+#[test]
+fn a_plugins_ranks_give_the_layers_of_its_keys() {
+    for puzzle in ["sliding:2x4", "sliding:3 --goal 112233440", "hanoi:5,5"] {
+        let [ranks, keys] = ["ranks", "frontier"]
+            .map(|method| run(&format!("bfs {puzzle} --method {method} --json")).object());
+        assert_eq!(ranks["layers"], keys["layers"]);
+    }
+}

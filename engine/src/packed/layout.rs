@@ -86,6 +86,12 @@ impl Layout {
         self.fields.iter().map(|field| field.get(key))
     }
 
+    /// The top bit of the last word if no field has it, or else zero.
+    pub(crate) fn spare_bit(&self) -> u64 {
+        let last = self.fields.iter().filter(|field| field.word as usize + 1 == self.words);
+        last.fold(1 << 63, |spare, field| spare & !field.bits())
+    }
+
     #[inline(always)]
     pub(crate) fn field(&self, index: usize) -> Field {
         self.fields[index]

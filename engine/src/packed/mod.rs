@@ -2,10 +2,12 @@
 
 mod buffer;
 mod layout;
+mod prefetch;
 mod shuffle;
 
 pub(crate) use buffer::Buffer;
 pub use layout::Layout;
+pub(crate) use prefetch::prefetch;
 pub(crate) use shuffle::{Batch, Shuffle, Transfer};
 
 /// A well-mixed hash of a key. It places keys; it never stands in for one.

@@ -62,8 +62,13 @@ impl Part {
         self.kind_of.len() as u32
     }
 
+    /// The position of a code's kind in `kinds`.
+    pub(crate) fn kind_index(&self, code: u32) -> usize {
+        self.kind_of[code as usize] as usize
+    }
+
     pub(crate) fn kind(&self, code: u32) -> &Kind {
-        &self.kinds[self.kind_of[code as usize] as usize]
+        &self.kinds[self.kind_index(code)]
     }
 
     /// The code of the same piece after `twist` more twists.
@@ -132,14 +137,12 @@ impl Core {
     }
 
     /// The point of `slot` with no twist. Those with the other twists follow it.
-    #[allow(dead_code)]
     pub(crate) fn first_point(&self, slot: usize) -> usize {
         let part = self.part(slot);
         part.points.start + (slot - part.slots.start) * part.twists as usize
     }
 
     /// Each point that `arrow` moves, with its image.
-    #[allow(dead_code)]
     pub(crate) fn on_points(&self, arrow: Arrow) -> impl Iterator<Item = (usize, usize)> + use<> {
         let [from, to] = [arrow.from, arrow.to].map(|slot| self.first_point(slot as usize));
         let (twist, twists) = (usize::from(arrow.twist), usize::from(arrow.twists));
@@ -147,7 +150,6 @@ impl Core {
     }
 
     /// What a move of the searched group does to the core's points.
-    #[allow(dead_code)]
     pub(crate) fn perm(&self, puzzle: &Puzzle, m: Move) -> Perm {
         let mut images = (0..self.points() as u32).collect_vec();
         let moved = self.arrows(puzzle, m).into_iter().flat_map(|arrow| self.on_points(arrow));

@@ -7,6 +7,8 @@
 mod builder;
 mod core;
 mod error;
+mod folding;
+mod inversion;
 mod kernel;
 mod motion;
 mod reach;
@@ -23,7 +25,9 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 pub use self::builder::Builder;
+pub(crate) use self::core::{Core, Part};
 pub use self::error::PuzzleError;
+pub(crate) use self::folding::{Folding, facts};
 use self::kernel::Kernel;
 pub use self::motion::Motion;
 pub use self::reach::Reach;
@@ -31,9 +35,11 @@ use self::rules::Rules;
 pub use self::slots::PieceSet;
 use self::slots::Slots;
 pub use self::state::{Piece, State};
+pub(crate) use self::symmetries::Listed;
 pub use self::symmetries::{Automorphism, Symmetries};
 use self::transform::Transform;
-use crate::group::{Cycles, Group};
+use crate::group::{Cycles, Group, Perm};
+use crate::packed::Layout;
 use crate::{Action, Move, Moves, Packed};
 
 /// A validated permutation puzzle.
@@ -181,6 +187,30 @@ impl Puzzle {
         let arrows =
             |m: &Move| self.effects[m.generator as usize].transform.on_points(m.power, &self.slots);
         moves.iter().map(arrows).map(Cycles::from_arrows).collect()
+    }
+
+    pub(crate) fn core(&self) -> &Core {
+        &self.kernel().core
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.kernel().layout
+    }
+
+    pub(crate) fn goal_codes(&self) -> Vec<u32> {
+        self.core().encode(self, &self.goal).expect("the core is made from the goal")
+    }
+
+    /// The key of the goal after an element of the core's group.
+    pub(crate) fn key_after(&self, element: &Perm) -> Vec<u64> {
+        let (core, mut key) = (self.core(), vec![0; self.key_words()]);
+        for (slot, code) in self.goal_codes().into_iter().enumerate() {
+            let part = core.part(slot);
+            let own = (element.image(core.first_point(slot)) - part.points.start) as u32;
+            let to = part.slots.start + (own / part.twists) as usize;
+            self.layout().field(to).put(&mut key, part.turned(code, own % part.twists));
+        }
+        key
     }
 
     fn kernel(&self) -> &Kernel {

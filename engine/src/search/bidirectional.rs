@@ -51,7 +51,28 @@ fn separate() -> SearchError {
 
 impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
     pub(super) fn new(action: &'a A, symmetry: &'a S) -> Result<Self, SearchError> {
-        let forwards = Quotient::new(action, symmetry);
+        Self::along(Quotient::new(action, symmetry))
+    }
+
+    /// A search against the edges, for [`scramble`](Self::scramble).
+    pub(super) fn from_goal(action: &'a A, symmetry: &'a S) -> Result<Self, SearchError> {
+        let one_way =
+            SearchError::Unsupported("sequences from the goal need moves that can be undone");
+        Self::along(Quotient::new(action, symmetry).reversed().ok_or(one_way)?)
+    }
+
+    /// A shortest sequence from the goal to `state`.
+    pub(super) fn scramble(
+        &mut self,
+        state: &A::State,
+        control: &Control,
+    ) -> Result<Vec<Move>, SearchError> {
+        let word = self.solve(state, usize::MAX, control)?;
+        self.forwards.action().moves().undo(&word).ok_or(SearchError::Inconsistent)
+    }
+
+    fn along(forwards: Quotient<'a, A, S>) -> Result<Self, SearchError> {
+        let action = forwards.action();
         let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
         let near_goal = Frontier::new(goal, action.moves().is_undirected());
         Ok(Self { backwards: forwards.reversed(), forwards, near_goal })
@@ -97,8 +118,9 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
             if side.last().len().saturating_mul(graph.degree() * graph.words()) > patience {
                 return Err(Stop::Depth.into());
             }
+            let stage = format!("length {}", side.depth() + other.depth() + 1);
             let budget = control.memory().saturating_sub(other.bytes());
-            if side.advance(graph, Keep::All, budget, control)?.keys == 0 {
+            if side.advance(graph, Keep::All, budget, &stage, control)?.keys == 0 {
                 return Err(separate());
             }
             if let Some(middle) = side.last().meet(other.last()) {

@@ -6,19 +6,22 @@ mod bidirectional;
 mod solver;
 
 pub use beam::{BeamOptions, beam};
-pub use bfs::{BfsOptions, Growth, bfs};
+pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
 pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};
 
-/// Why a search returned no sequence.
+/// Why a search gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SearchError {
     /// No sequence exists, for the reason given.
     #[error("the goal cannot be reached: {0}")]
     Unreachable(String),
+    /// An option does not apply to this puzzle, for the reason given.
+    #[error("{0}")]
+    Unsupported(&'static str),
     /// A limit came first.
     #[error(transparent)]
     Stopped(#[from] Stop),

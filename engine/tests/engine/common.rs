@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle};
 use orbitry_engine::{Action, Metric};
@@ -23,11 +24,11 @@ pub(crate) fn distances<A: Action>(action: &A, start: A::State) -> HashMap<A::St
 }
 
 /// The number of states at each distance from the goal.
-pub(crate) fn layers<A: Action>(action: &A) -> Vec<u128> {
+pub(crate) fn layers<A: Action>(action: &A) -> Vec<BigUint> {
     let mut layers = Vec::new();
     for distance in distances(action, action.goal()).into_values() {
-        layers.resize(layers.len().max(distance + 1), 0);
-        layers[distance] += 1;
+        layers.resize(layers.len().max(distance + 1), BigUint::ZERO);
+        layers[distance] += 1u8;
     }
     layers
 }

@@ -1,7 +1,8 @@
 //! The engine through its public API, against naive twins on seeded random puzzles.
 
+mod bfs;
+mod bidirectional;
 mod common;
-mod frontier;
 mod group;
 mod puzzle;
 mod symmetries;

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::puzzle::Piece;
-use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Symmetry};
+use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Ranking, Symmetry};
 use rand::prelude::*;
 use smallvec::SmallVec;
 
@@ -187,6 +187,10 @@ impl Model for Towers {
         SparePegs { fields: self.fields, classes }
     }
 
+    fn ranking(&self, _goal: &Discs) -> Option<impl Ranking<Discs>> {
+        u64::from(self.pegs).checked_pow(self.discs).map(|size| Numeral { towers: self, size })
+    }
+
     fn obstacle(&self, &discs: &Discs, &goal: &Discs) -> Option<String> {
         let blocked = self.stuck(discs) != self.stuck(goal);
         blocked.then(|| "on two pegs only the smallest disc can move".to_owned())
@@ -199,6 +203,34 @@ impl Model for Towers {
     fn random_state(&self, &goal: &Discs, rng: &mut dyn Rng) -> Option<Discs> {
         let pegs = (0..self.mobile()).map(|_| rng.random_range(0..self.pegs));
         Some(self.fields.fill(pegs) | self.stuck(goal))
+    }
+}
+
+/// A state read as a number whose digits are pegs.
+struct Numeral<'a> {
+    towers: &'a Towers,
+    size: u64,
+}
+
+impl Ranking<Discs> for Numeral<'_> {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn rank(&self, state: &Discs) -> u64 {
+        let Towers { discs, pegs, fields: Fields { width, .. }, .. } = *self.towers;
+        let peg = |disc| (state >> (disc * width)) as u64 % (1 << width);
+        (0..discs).rfold(0, |rank, disc| rank * u64::from(pegs) + peg(disc))
+    }
+
+    fn unrank(&self, mut rank: u64) -> Discs {
+        let Towers { discs, pegs, fields: Fields { width, .. }, .. } = *self.towers;
+        let mut state = 0;
+        for disc in 0..discs {
+            state |= Discs::from(rank % u64::from(pegs)) << (disc * width);
+            rank /= u64::from(pegs);
+        }
+        state
     }
 }
 
@@ -253,12 +285,12 @@ impl Symmetry<Discs> for SparePegs {
     }
 
     /// Only the empty pegs of a class look the same.
-    fn orbit_size(&self, &discs: &Discs) -> u64 {
+    fn orbit_size(&self, &discs: &Discs) -> BigUint {
         let arrangements = |class: &Class| {
             let empty = class.iter().filter(|&&peg| self.fields.on(discs, peg) == 0).count();
             (empty as u64 + 1..=class.len() as u64).product::<u64>()
         };
-        self.classes.iter().map(arrangements).product()
+        self.classes.iter().map(arrangements).product::<u64>().into()
     }
 }
 

@@ -3,9 +3,12 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::Perm;
+use orbitry_engine::index::Arrangements;
 use orbitry_engine::packed::Layout;
 use orbitry_engine::puzzle::Piece;
-use orbitry_engine::{Action, Generator, Heuristic, Metric, Move, Moves, Packed, Symmetry};
+use orbitry_engine::{
+    Action, Generator, Heuristic, Metric, Move, Moves, Packed, Ranking, Symmetry,
+};
 use rand::prelude::*;
 use smallvec::SmallVec;
 
@@ -57,6 +60,12 @@ impl Board {
     /// On a single row or column, no tile can pass another.
     fn is_line(&self) -> bool {
         self.rows == 1 || self.columns == 1
+    }
+
+    /// With distinct tiles no slide changes this: it is one swap, and moves the blank one cell.
+    fn parity(&self, tiles: &Tiles) -> usize {
+        let inversions = tiles.iter().tuple_combinations().filter(|(a, b)| a > b).count();
+        (inversions + self.distance(blank(tiles), 0)) % 2
     }
 
     fn distance(&self, a: usize, b: usize) -> usize {
@@ -153,6 +162,13 @@ impl Model for Board {
         )
     }
 
+    fn ranking(&self, goal: &Tiles) -> Option<impl Ranking<Tiles>> {
+        let counts =
+            (0..self.cells() as u16).map(|tile| goal.iter().filter(|&&t| t == tile).count());
+        let halved = self.cells() > 2 && homes(goal).is_some();
+        Some(Layouts { board: self, goal: goal.clone(), all: Arrangements::new(counts)?, halved })
+    }
+
     /// The sum of the tiles' distances from home, or with identical tiles, how many are not home.
     fn heuristic(&self, goal: &Tiles) -> impl Heuristic<Tiles> {
         let homes = homes(goal);
@@ -166,8 +182,7 @@ impl Model for Board {
         }
     }
 
-    /// Each slide is one swap and moves the blank one cell, so the two parities agree for good.
-    /// Off a line nothing else stands in the way (Wilson, 1974), and identical tiles hide a swap.
+    /// Off a line only parity stands in the way (Wilson, 1974), and identical tiles hide a swap.
     fn obstacle(&self, tiles: &Tiles, goal: &Tiles) -> Option<String> {
         if !tiles.iter().sorted().eq(goal.iter().sorted()) {
             return Some("the tiles are not those of the goal".to_owned());
@@ -176,9 +191,7 @@ impl Model for Board {
             let reordered = without_blank(tiles) != without_blank(goal);
             return reordered.then(|| "tiles in one line cannot pass each other".to_owned());
         }
-        let homeward = homes(tiles)?.inverse().then(&homes(goal)?);
-        let swaps: usize = homeward.cycles().iter().map(|cycle| cycle.len() - 1).sum();
-        let odd = (swaps + self.distance(blank(tiles), blank(goal))) % 2 == 1;
+        let odd = homes(goal).is_some() && self.parity(tiles) != self.parity(goal);
         odd.then(|| "the tiles have the wrong parity, as when two are swapped".to_owned())
     }
 
@@ -203,6 +216,35 @@ impl Model for Board {
                 return Some(tiles);
             }
         }
+    }
+}
+
+/// The arrangements of the tiles, of which parity rules out half when the tiles are distinct.
+struct Layouts<'a> {
+    board: &'a Board,
+    goal: Tiles,
+    all: Arrangements,
+    halved: bool,
+}
+
+impl Ranking<Tiles> for Layouts<'_> {
+    fn size(&self) -> u64 {
+        self.all.size() >> u32::from(self.halved)
+    }
+
+    fn rank(&self, tiles: &Tiles) -> u64 {
+        self.all.rank(tiles.iter().map(|&tile| tile.into())) >> u32::from(self.halved)
+    }
+
+    fn unrank(&self, rank: u64) -> Tiles {
+        let arrangement = |rank| {
+            let tiles = &mut [0; 64][..self.goal.len()];
+            self.all.unrank(rank, tiles);
+            tiles.iter().map(|&tile| tile as u16).collect()
+        };
+        let tiles: Tiles = arrangement(rank << u32::from(self.halved));
+        let wrong = self.halved && self.board.parity(&tiles) != self.board.parity(&self.goal);
+        if wrong { arrangement(2 * rank + 1) } else { tiles }
     }
 }
 
@@ -247,8 +289,8 @@ impl Symmetry<Tiles> for Mirror {
         (tiles.clone(), false).min((self.act(tiles, &true), true))
     }
 
-    fn orbit_size(&self, tiles: &Tiles) -> u64 {
-        if self.act(tiles, &true) == *tiles { 1 } else { 2 }
+    fn orbit_size(&self, tiles: &Tiles) -> BigUint {
+        if self.act(tiles, &true) == *tiles { 1u8 } else { 2 }.into()
     }
 }
 
@@ -276,6 +318,7 @@ mod tests {
             let goal = board.goal();
             let mirror = board.symmetry(board.moves(), &goal);
             laws::packed(&board).unwrap();
+            board.ranking(&goal).inspect(|ranking| laws::ranking(&board, ranking).unwrap());
             laws::quotient(&board, &mirror).unwrap();
             assert_eq!(mirror.generators().len(), mirrors);
         }

@@ -118,7 +118,7 @@ impl<B: Board> Model for Placements<B> {
     }
 
     fn states(&self, goal: &Self::State) -> Option<BigUint> {
-        Some(Isometries(self.board).orbit_size(goal).into())
+        Some(Isometries(self.board).orbit_size(goal))
     }
 
     fn random_state(&self, goal: &Self::State, rng: &mut dyn Rng) -> Option<Self::State> {

@@ -120,6 +120,7 @@ fn every_element_is_the_product_of_its_operations() {
 fn the_two_small_grids_have_all_the_others_as_images() {
     let grids = ["1234 3412 2143 4321", "1234 3412 2341 4123"];
     let sizes = grids.map(|grid| BoxShape::FOUR.orbit_size(&BoxShape::FOUR.read(grid).unwrap()));
+    let sizes = sizes.map(|size| u64::try_from(size).unwrap());
     assert_eq!(sizes, [96, 192]);
 }
 

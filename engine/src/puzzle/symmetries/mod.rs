@@ -192,8 +192,8 @@ impl Symmetry<State> for Symmetries<'_> {
         (form.unwrap_or_else(|| state.clone()), Automorphism(element))
     }
 
-    fn orbit_size(&self, state: &State) -> u64 {
+    fn orbit_size(&self, state: &State) -> BigUint {
         let codes = self.core.encode(self.puzzle, state);
-        codes.map_or(1, |codes| self.canonical_codes(&codes).1.try_into().unwrap_or(u64::MAX))
+        codes.map_or(1u8.into(), |codes| self.canonical_codes(&codes).1)
     }
 }

@@ -5,8 +5,6 @@
 //! and written in streams, no lock is taken for a key, and a stored state costs only its key.
 //! When the children do not fit at once, the layer is expanded again for each range of buckets.
 
-use std::ops::AddAssign;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -14,6 +12,7 @@ use super::graph::KeyGraph;
 use super::layer::{Bucket, Layer};
 use super::scatter::Pass;
 use super::sieve::{scratch_bytes, sieve};
+use super::sweep::{Census, Sweep};
 use crate::packed::Buffer;
 use crate::{Control, Stop};
 
@@ -22,19 +21,9 @@ const BUCKET_WORDS: usize = 1 << 14;
 /// With more buckets than this, dealing misses the cache more than sieving would.
 const MAX_BITS: u32 = 12;
 
-/// The size of a layer.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
-    pub(crate) keys: u64,
-    pub(crate) states: u128,
-}
-
-impl AddAssign for Census {
-    fn add_assign(&mut self, other: Self) {
-        self.keys += other.keys;
-        self.states += other.states;
-    }
-}
+/// The arena that a frugal search keeps to, if that takes only so many passes.
+const FRUGAL_WORDS: usize = 1 << 27;
+const FRUGAL_PASSES: usize = 3;
 
 /// What a step leaves in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +43,14 @@ pub(crate) struct Frontier {
     bytes: usize,
     /// If edges run both ways, a child is new or lies in one of the last two layers.
     undirected: bool,
+    /// Whether children are so cheap that making them again beats touching fresh memory.
+    frugal: bool,
 }
 
 impl Frontier {
     pub(crate) fn new(start: Vec<u64>, undirected: bool) -> Self {
         let first = Layer::new(start.len(), vec![start.into()]);
-        Self { bytes: first.bytes(), layers: vec![first], depth: 0, undirected }
+        Self { bytes: first.bytes(), layers: vec![first], depth: 0, undirected, frugal: false }
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -85,6 +76,7 @@ impl Frontier {
         graph: &impl KeyGraph,
         keep: Keep,
         budget: usize,
+        stage: &str,
         control: &Control,
     ) -> Result<Census, Stop> {
         let first_old = if self.undirected { self.layers.len().saturating_sub(2) } else { 0 };
@@ -100,8 +92,15 @@ impl Frontier {
         self.layers[first_old..].iter_mut().for_each(|layer| layer.refine(bits));
 
         let room = free.checked_sub(scratch >> bits).ok_or(Stop::Memory)?;
-        let stage = format!("depth {}", self.depth + 1);
-        let step = Step { graph, old: &self.layers[first_old..], bits, keep, stage, control };
+        let step = Step {
+            graph,
+            old: &self.layers[first_old..],
+            bits,
+            keep,
+            stage,
+            frugal: self.frugal,
+            control,
+        };
         let (census, buckets) = step.run(room)?;
 
         if census.keys > 0 && keep != Keep::Count {
@@ -146,13 +145,47 @@ impl Frontier {
     }
 }
 
+/// A frontier as a breadth-first search from the goal.
+pub(super) struct KeySweep<'a, G> {
+    graph: &'a G,
+    frontier: Frontier,
+    /// The bytes of the memory limit that the graph takes.
+    reserved: usize,
+}
+
+impl<'a, G: KeyGraph> KeySweep<'a, G> {
+    pub(super) fn new(graph: &'a G, goal: &[u64], undirected: bool, reserved: usize) -> Self {
+        Self { graph, frontier: Frontier::new(goal.to_vec(), undirected), reserved }
+    }
+
+    /// Makes children more than once rather than hold gigabytes of them.
+    pub(super) fn frugal(mut self, frugal: bool) -> Self {
+        self.frontier.frugal = frugal;
+        self
+    }
+}
+
+impl<G: KeyGraph> Sweep for KeySweep<'_, G> {
+    fn advance(&mut self, last: bool, stage: &str, control: &Control) -> Result<Census, Stop> {
+        let keep = if last { Keep::Count } else { Keep::Needed };
+        let budget = control.memory().saturating_sub(self.reserved);
+        self.frontier.advance(self.graph, keep, budget, stage, control)
+    }
+
+    fn farthest(&self, limit: usize) -> Vec<Vec<u64>> {
+        let keys = self.frontier.layers.last().into_iter().flat_map(Layer::keys);
+        keys.flat_map(|key| self.graph.members(key, limit)).take(limit).collect()
+    }
+}
+
 /// One step, from the last of the `old` layers to the next.
 struct Step<'a, G> {
     graph: &'a G,
     old: &'a [Layer],
     bits: u32,
     keep: Keep,
-    stage: String,
+    stage: &'a str,
+    frugal: bool,
     control: &'a Control,
 }
 
@@ -160,6 +193,7 @@ impl<G: KeyGraph> Step<'_, G> {
     fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), Stop> {
         let (parents, total) = (&self.old[self.old.len() - 1], 1 << self.bits);
         let (mut census, mut buckets, mut slack) = (Census::default(), Vec::new(), 1.03);
+        let mut arena = Buffer::zeroed(0)?;
         while buckets.len() < total {
             let held = if self.keep == Keep::Count { 0 } else { census.keys as usize };
             let held = held * self.graph.words() * 8;
@@ -168,10 +202,13 @@ impl<G: KeyGraph> Step<'_, G> {
                 return Err(Stop::Memory);
             }
             let pass = self.plan(parents, buckets.len(), room.saturating_sub(held), slack)?;
-            let mut arena = Buffer::zeroed(pass.arena_words)?;
+            if !(pass.arena_words..=pass.arena_words / 8 * 9).contains(&arena.len()) {
+                drop(arena);
+                arena = Buffer::zeroed(pass.arena_words)?;
+            }
             let progress = |share: f64| {
                 let done = pass.buckets.start as f64 + share * pass.buckets.len() as f64;
-                self.control.progress(&self.stage, (done * 1e3 / total as f64) as u64, 1000);
+                self.control.progress(self.stage, (done * 1e3 / total as f64) as u64, 1000);
             };
             let Some(dealt) = pass.run(self.graph, parents, &mut arena, self.control, progress)?
             else {
@@ -191,6 +228,9 @@ impl<G: KeyGraph> Step<'_, G> {
     /// The widest pass from bucket `first` whose children, and those of them that are kept, fit.
     fn plan(&self, parents: &Layer, first: usize, room: usize, slack: f64) -> Result<Pass, Stop> {
         let limit = if self.keep == Keep::Count { room / 17 * 16 } else { room / 2 };
+        let children = parents.len().saturating_mul(self.graph.degree() * self.graph.words());
+        let frugal = FRUGAL_WORDS.max(children / FRUGAL_PASSES / 8 * 9).saturating_mul(8);
+        let limit = if self.frugal { limit.min(frugal) } else { limit };
         let left = (1usize << self.bits) - first;
         let widths = (1..=left).map(|passes| left.div_ceil(passes));
         let pass =

@@ -1,7 +1,12 @@
 //! A state graph as the frontier searches see it: keys in, keys of neighbours out.
 
+use itertools::Itertools;
+use num_bigint::BigUint;
+
 use crate::action::push_key;
-use crate::{Move, Packed, Symmetry};
+use crate::index::KeyIndex;
+use crate::symmetry::orbit;
+use crate::{Move, Packed, Ranking, Symmetry};
 
 /// A graph on keys, each of which stands for one or more plain states.
 pub(crate) trait KeyGraph: Sync {
@@ -15,7 +20,22 @@ pub(crate) trait KeyGraph: Sync {
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>);
 
     /// The plain states that `keys` stand for.
-    fn weigh(&self, keys: &[u64]) -> u128;
+    fn weigh(&self, keys: &[u64]) -> BigUint;
+
+    /// The keys of up to `limit` of the plain states that `key` stands for.
+    fn members(&self, key: &[u64], limit: usize) -> Vec<Vec<u64>>;
+}
+
+/// The keys of up to `limit` states in the orbits of `seeds`.
+pub(super) fn orbit_keys<A: Packed>(
+    action: &A,
+    symmetry: &impl Symmetry<A::State>,
+    seeds: impl IntoIterator<Item = A::State>,
+    limit: usize,
+) -> Vec<Vec<u64>> {
+    let mut keys = Vec::new();
+    orbit(symmetry, seeds).take(limit).for_each(|state| push_key(action, &state, &mut keys));
+    keys.chunks(action.key_words()).map_into().collect()
 }
 
 /// The graph of an action on the canonical forms of a symmetry.
@@ -30,6 +50,15 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
     pub(crate) fn new(action: &'a A, symmetry: &'a S) -> Self {
         let symmetry = (!symmetry.generators().is_empty()).then_some(symmetry);
         Self { action, symmetry, moves: action.moves().searched().to_vec() }
+    }
+
+    /// The graph on plain states.
+    pub(super) fn unreduced(self) -> Self {
+        Self { symmetry: None, ..self }
+    }
+
+    pub(super) fn is_reduced(&self) -> bool {
+        self.symmetry.is_some()
     }
 
     /// The same graph with its edges turned round, unless a move is one-way.
@@ -93,9 +122,37 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
         }
     }
 
-    fn weigh(&self, keys: &[u64]) -> u128 {
+    fn weigh(&self, keys: &[u64]) -> BigUint {
         let keys = keys.chunks_exact(self.words());
-        let Some(symmetry) = self.symmetry else { return keys.len() as u128 };
-        keys.map(|key| u128::from(symmetry.orbit_size(&self.action.unpack(key)))).sum()
+        let Some(symmetry) = self.symmetry else { return keys.len().into() };
+        keys.map(|key| symmetry.orbit_size(&self.action.unpack(key))).sum()
+    }
+
+    fn members(&self, key: &[u64], limit: usize) -> Vec<Vec<u64>> {
+        match self.symmetry {
+            Some(symmetry) => orbit_keys(self.action, symmetry, [self.action.unpack(key)], limit),
+            None => vec![key.to_vec()],
+        }
+    }
+}
+
+/// A ranking of an action's states, as a numbering of its keys.
+pub(super) struct Ranked<'a, A, R> {
+    pub(super) action: &'a A,
+    pub(super) ranking: &'a R,
+}
+
+impl<A: Packed, R: Ranking<A::State>> KeyIndex for Ranked<'_, A, R> {
+    fn size(&self) -> u64 {
+        self.ranking.size()
+    }
+
+    fn rank(&self, key: &[u64]) -> u64 {
+        self.ranking.rank(&self.action.unpack(key))
+    }
+
+    fn unrank(&self, rank: u64, key: &mut [u64]) {
+        let packed = self.action.pack(&self.ranking.unrank(rank), key);
+        debug_assert!(packed, "a reachable state has a key");
     }
 }

@@ -1,15 +1,58 @@
 //! Breadth-first search: how many states lie at each distance from the goal.
+//!
+//! There are three kinds of `sweep`: over `rows` of cosets, over `ranks`, and over a `frontier` of
+//! keys. The last two run on any `graph` of keys, plain or of `classes`. The `planner` costs those
+//! that apply, and `run` carries out the best.
 
+pub(super) mod classes;
 pub(super) mod frontier;
 pub(super) mod graph;
 mod layer;
+mod plan;
+mod planner;
+mod ranks;
+mod rows;
+mod run;
 mod scatter;
 mod sieve;
+mod sweep;
 
-use self::frontier::{Census, Frontier, Keep};
-use self::graph::{KeyGraph, Quotient};
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use self::frontier::KeySweep;
+use self::graph::{Quotient, Ranked};
+use self::plan::Forecast;
+pub use self::plan::{Method, Plan};
+use self::ranks::RankSweep;
+use self::run::Run;
 use super::SearchError;
-use crate::{Control, Event, Packed, Stop, Symmetry};
+use super::bidirectional::Bidirectional;
+use crate::puzzle::Puzzle;
+use crate::{Control, Move, Packed, Ranking, Stop, Symmetry, Trivial};
+
+/// What a search may divide the states by. The counts do not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reduction {
+    /// Whatever is expected to pay.
+    #[default]
+    Auto,
+    /// Symmetries, but not inversion.
+    NoInverse,
+    /// Nothing.
+    Off,
+}
+
+/// What counts as one class of states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Classes {
+    /// An orbit of the whole symmetry group.
+    Symmetry,
+    /// Such an orbit with the inverses of its states.
+    Inverse,
+}
 
 /// What a breadth-first search is asked for.
 #[derive(Clone, Debug, Default)]
@@ -17,82 +60,166 @@ use crate::{Control, Event, Packed, Stop, Symmetry};
 pub struct BfsOptions {
     /// The last distance to count. Without one the search runs until no state is left.
     pub depth: Option<usize>,
+    /// What it may divide the states by.
+    pub symmetry: Reduction,
+    /// Counts the classes at each distance too. If `symmetry` forbids dividing by them, the states
+    /// are counted in a second search.
+    pub classes: Option<Classes>,
+    /// How many of the farthest states to return.
+    pub antipodes: usize,
+    /// Overrides the planner's choice of method.
+    pub method: Option<Method>,
 }
 
 /// The layers that a breadth-first search finished.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Growth {
     /// The number of plain states at each distance from the goal, whatever symmetry was used.
-    pub layers: Vec<u128>,
+    pub layers: Vec<BigUint>,
+    /// The number of classes at each distance, if they were asked for.
+    pub classes: Option<Vec<u64>>,
     /// The number that the search had to tell apart at each distance, after symmetry.
     pub stored: Vec<u64>,
-    /// What ended the search before it had seen every state.
+    /// Shortest sequences that take the goal to different states of the last layer.
+    pub antipodes: Vec<Vec<Move>>,
+    /// How the search was run.
+    pub plan: Plan,
+    /// What ended it before it had seen every state and traced the antipodes.
     pub stop: Option<Stop>,
+    /// Whether it saw every state.
+    pub complete: bool,
 }
 
 impl Growth {
     /// The states in all the layers.
-    pub fn total(&self) -> u128 {
+    pub fn total(&self) -> BigUint {
         self.layers.iter().sum()
     }
 
     /// The greatest distance from the goal, God's number, if the search was complete.
     pub fn diameter(&self) -> Option<usize> {
-        self.layers.len().checked_sub(1).filter(|_| self.stop.is_none())
-    }
-
-    fn push(&mut self, census: Census, control: &Control) {
-        control.report(Event::Layer { depth: self.layers.len(), states: census.states });
-        self.layers.push(census.states);
-        self.stored.push(census.keys);
+        self.layers.len().checked_sub(1).filter(|_| self.complete)
     }
 }
 
-/// Counts the states at each distance from the goal, storing one of each orbit of `symmetry`.
+fn no_inversion() -> SearchError {
+    SearchError::Unsupported(
+        "states have inverses only with distinct pieces, no free twist, no partial move, \
+         and moves closed under inverse",
+    )
+}
+
+/// Counts the states of a permutation puzzle at each distance from the goal.
 ///
-/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`](crate::Trivial)
-/// always does. Time is linear in the edges. Memory is three layers of keys, or every layer if the
-/// moves are not closed under inverse. A limit ends the search with the layers that it finished.
+/// The engine finds the puzzle's group and symmetries, and takes the way of searching that it
+/// expects to be quickest within the memory limit. A limit ends the search with the layers that it
+/// finished.
 ///
 /// ```
 /// use orbitry_engine::search::{BfsOptions, bfs};
-/// use orbitry_engine::{Control, Trivial, group::Perm, puzzle::Puzzle};
+/// use orbitry_engine::{Control, group::Perm, puzzle::Puzzle};
 ///
 /// let swaps = Puzzle::builder()
 ///     .slots(3)
 ///     .generator("A", "(1 2)".parse::<Perm>()?)
 ///     .generator("B", "(2 3)".parse::<Perm>()?)
 ///     .build()?;
-/// let growth = bfs(&swaps, &Trivial, &BfsOptions::default(), &Control::default())?;
-/// assert_eq!(growth.layers, [1, 2, 2, 1]);
+/// let growth = bfs(&swaps, &BfsOptions::default(), &Control::default())?;
+/// assert_eq!(growth.layers, [1u8, 2, 2, 1].map(Into::into));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
-/// [`SearchError::Inconsistent`] if the goal has no key.
-pub fn bfs<A: Packed, S: Symmetry<A::State>>(
-    action: &A,
-    symmetry: &S,
+/// An option does not apply to the puzzle, or a limit came before the symmetries that it needs.
+pub fn bfs(
+    puzzle: &Puzzle,
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    let graph = Quotient::new(action, symmetry);
-    let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-    let mut growth = Growth::default();
-    growth.push(Census { keys: 1, states: graph.weigh(&goal) }, control);
-    let mut frontier = Frontier::new(goal, action.moves().is_undirected());
-    growth.stop = loop {
-        let keep = match options.depth {
-            Some(last) if growth.layers.len() > last => break Some(Stop::Depth),
-            Some(last) if growth.layers.len() == last => Keep::Count,
-            _ => Keep::Needed,
+    growth(puzzle, options, control, |run| planner::search(puzzle, run))
+}
+
+/// The same for any packed action, with the symmetry and the ranking that its author gives.
+///
+/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`] always does, and
+/// classes are its orbits. A ranking lets the search keep three bits a state where three layers of
+/// keys would not fit. Pass `None::<&Infallible>` if there is none.
+///
+/// # Errors
+/// An option does not apply, or the goal has no key.
+pub fn bfs_with<A: Packed>(
+    action: &A,
+    symmetry: &impl Symmetry<A::State>,
+    ranking: Option<&impl Ranking<A::State>>,
+    options: &BfsOptions,
+    control: &Control,
+) -> Result<Growth, SearchError> {
+    growth(action, options, control, |run| {
+        let (options, undirected) = (run.options, action.moves().is_undirected());
+        let graph = match (options.classes, options.symmetry) {
+            (Some(Classes::Inverse), _) => return Err(no_inversion()),
+            (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
+            _ => Quotient::new(action, symmetry),
         };
-        match frontier.advance(&graph, keep, control.memory(), control) {
-            Ok(Census { keys: 0, .. }) => break None,
-            Ok(census) => growth.push(census, control),
-            Err(stop) => break Some(stop),
+        let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
+        let probe = Forecast::probe(&graph, &goal, undirected, options.depth);
+        let size = ranking.map(Ranking::size);
+        let forecast =
+            Forecast::new(&graph, &probe, undirected, options.depth, size.map(|n| n as f64));
+        let order = (!graph.is_reduced()).then(|| 1u8.into());
+        let plan =
+            |method, (seconds, bytes)| (Plan::new(method, order.clone(), seconds, bytes), method);
+        let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
+        ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
+        ways.retain(|way| options.method.is_none_or(|method| method == way.1));
+        run.try_each(plan::rank(ways, control.memory()), |method, run| match (method, ranking) {
+            (Method::Ranks, Some(ranking)) => {
+                run.sweep(RankSweep::new(&graph, &Ranked { action, ranking }, &goal, control)?)
+            }
+            _ => run.sweep(KeySweep::new(&graph, &goal, undirected, 0)),
+        })
+    })
+}
+
+/// Runs `search` once, or twice if classes and states are to be counted apart.
+fn growth<A: Packed>(
+    action: &A,
+    options: &BfsOptions,
+    control: &Control,
+    search: impl Fn(&mut Run<'_>) -> Result<(), SearchError>,
+) -> Result<Growth, SearchError> {
+    let apart = matches!(
+        (options.classes, options.symmetry),
+        (Some(_), Reduction::Off) | (Some(Classes::Inverse), Reduction::NoInverse)
+    );
+    let mut run = Run::new(options, control);
+    search(&mut run)?;
+    let keys = |run: &Run<'_>| run.layers.iter().map(|layer| layer.keys).collect_vec();
+    let mut classes = options.classes.map(|_| keys(&run));
+    let (unreduced, quiet) =
+        (BfsOptions { classes: None, ..options.clone() }, control.without_layers());
+    if apart && matches!(run.stop, None | Some(Stop::Depth)) {
+        run = Run::new(&unreduced, &quiet);
+        search(&mut run)?;
+        classes.iter_mut().for_each(|classes| classes.truncate(run.layers.len()));
+    }
+    let (mut antipodes, mut stop) = (Vec::new(), run.stop);
+    if !run.farthest.is_empty() {
+        let mut tracer = Bidirectional::from_goal(action, &Trivial)?;
+        for key in run.farthest.iter().sorted() {
+            match tracer.scramble(&action.unpack(key), control) {
+                Ok(word) => antipodes.push(word),
+                Err(SearchError::Stopped(limit)) => {
+                    stop = Some(limit);
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
         }
-    };
-    Ok(growth)
+    }
+    let (stored, complete) = (keys(&run), run.stop.is_none());
+    let layers = run.layers.into_iter().map(|layer| layer.states).collect();
+    let plan = run.plan.ok_or(SearchError::Inconsistent)?;
+    Ok(Growth { layers, classes, stored, antipodes, plan, stop, complete })
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::graph::KeyGraph;
 use super::layer::{Layer, bucket_of};
+use crate::packed::prefetch;
 use crate::{Control, Stop};
 
 /// The words of children that a thread makes at a time: they stay in L2.
@@ -134,6 +135,10 @@ impl<'a, 'p> Dealer<'a, 'p> {
             }
             tray.open[tray.used..][..words].copy_from_slice(key);
             tray.used += words;
+            // Too many pages are open at once for the hardware to see each as a stream.
+            if let Some(ahead) = tray.open.get(tray.used + 8) {
+                prefetch(ahead);
+            }
         }
         Some(())
     }

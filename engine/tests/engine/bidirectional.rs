@@ -1,58 +1,26 @@
-use std::time::Duration;
+use std::convert::Infallible;
 
 use itertools::Itertools;
-use orbitry_engine::group::{Cycles, Gather, Perm};
+use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Puzzle, State};
-use orbitry_engine::search::{BfsOptions, SearchError, SolveOptions, Solver, bfs, bidirectional};
-use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed, Stop};
-use orbitry_engine::{Symmetry, Trivial, laws};
+use orbitry_engine::search::{
+    BfsOptions, SearchError, SolveOptions, Solver, bfs_with, bidirectional,
+};
+use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed};
+use orbitry_engine::{Symmetry, laws};
 use rand::prelude::*;
 
 use crate::common::{distances, layers, random_puzzle, scrambled};
 
-fn pancake(height: usize) -> Puzzle {
-    let flip = |top: usize| Gather::new((0..top).rev()).unwrap();
-    let stack = Puzzle::builder().slots(height);
-    (2..=height).fold(stack, |s, top| s.generator(format!("P{top}"), flip(top))).build().unwrap()
-}
-
-/// CayleyPy 0.2.0 growth tables.
-const PANCAKE_8: [u128; 10] = [1, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455];
-
 #[test]
-fn layers_and_shortest_lengths_agree_with_the_naive_search() {
+fn shortest_lengths_agree_with_the_naive_search() {
     let (rng, control) = (&mut StdRng::seed_from_u64(3), &Control::default());
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
-        let growth = bfs(&puzzle, &Trivial, &BfsOptions::default(), control).unwrap();
-        assert_eq!((growth.layers, growth.stop), (layers(&puzzle), None), "{puzzle:?}");
         let start = scrambled(&puzzle, rng);
         let found = bidirectional(&puzzle, &start, control).ok().map(|word| word.len());
         assert_eq!(found, distances(&puzzle, start).get(&puzzle.goal()).copied(), "{puzzle:?}");
     }
-}
-
-#[test]
-fn a_tight_cap_costs_passes_and_a_tighter_one_ends_the_search() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let under = |bytes| {
-        let control = Control::default().with_memory(bytes);
-        pool.install(|| bfs(&pancake(8), &Trivial, &BfsOptions::default(), &control).unwrap())
-    };
-    assert_eq!(under(600_000).layers, PANCAKE_8);
-    let cut = under(100_000);
-    assert_eq!((cut.stop, cut.diameter()), (Some(Stop::Memory), None));
-    assert!(cut.layers.len() > 3 && PANCAKE_8.starts_with(&cut.layers));
-}
-
-#[test]
-fn depth_and_time_limits_keep_the_finished_layers() {
-    let mut options = BfsOptions::default();
-    options.depth = Some(3);
-    let shallow = bfs(&pancake(8), &Trivial, &options, &Control::default()).unwrap();
-    assert_eq!((&shallow.layers[..], shallow.stop), (&PANCAKE_8[..4], Some(Stop::Depth)));
-    let late = bfs(&pancake(8), &Trivial, &options, &Control::default().with_time(Duration::ZERO));
-    assert_eq!(late.unwrap().stop, Some(Stop::Time));
 }
 
 /// Conjugation by a dihedral group, which is not abelian and so shows a swapped product.
@@ -97,7 +65,8 @@ fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     let group = Dihedral(&ring, (0..N).cartesian_product([1, N - 1]).map(element).collect());
     laws::quotient(&ring, &group).unwrap();
 
-    let growth = bfs(&ring, &group, &BfsOptions::default(), control).unwrap();
+    let growth =
+        bfs_with(&ring, &group, None::<&Infallible>, &BfsOptions::default(), control).unwrap();
     assert_eq!(growth.layers, layers(&ring));
     let classes = distances(&ring, ring.goal()).into_keys().map(|state| group.canonical(&state).0);
     assert_eq!(growth.stored.iter().sum::<u64>(), classes.unique().count() as u64);
