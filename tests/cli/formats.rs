@@ -211,10 +211,12 @@ fn an_error_shows_the_line_and_what_was_expected() {
         (KPUZZLE, "[1, 0, 3, 2]", "[0, 1, 3]", "line 6: expected 4 pieces"),
         (KPUZZLE, "Delta\": [0, 1", "delta\": [0, 1", "line 5: expected `orientationDelta`"),
         (KPUZZLE, "\"B\":", "\"B\"", "line 6: expected `:`"),
+        (KPUZZLE, "[1, 0, 3, 2]", "[1, 0, -3, 2]", "`-3`, expected a whole number"),
         (GAP, "(3,4,9);;", "(3,4,9)", "line 3: expected `;`, found `B`"),
         (GAP, "(3,4,9)", "(3,0,9)", "line 2: expected a point counted from 1"),
         (GAP, "[A, B]", "[A, C]", "line 4: expected a permutation, found `C`"),
         (GAP, "B];", "B];\nAdd(Gen, (1,2));", "line 5: `Add` is not run"),
+        (TOML, "twists = 3", "twists = 3.0", "`3.0`, expected a whole number"),
         (TOML, "e+1", "e+3", "line 7: expected a twist from 0 to 2"),
         (TOML, "4+2", "5", "line 8: expected a slot of P from 1 to 4"),
         (

@@ -15,7 +15,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::draft::{Body, Draft, Role};
 use super::layout::{Layout, Parts, Set};
-use super::{Definition, LineIndex, OnLine, expected};
+use super::{Definition, LineIndex, OnLine, expected, in_plain_words};
 use crate::{Error, Result, Source};
 
 #[derive(Deserialize)]
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
     fn syntax(&self, error: &serde_json::Error) -> Error {
         let (message, line, column) = (error.to_string(), error.line(), error.column());
         let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        self.source.error(line.max(1), format!("{cause}, at column {column}"))
+        self.source.error(line.max(1), format!("{}, at column {column}", in_plain_words(cause)))
     }
 
     /// Reads a pattern, over `pieces` for the orbits left out.

@@ -76,6 +76,16 @@ fn expected(wanted: impl std::fmt::Display, found: &str) -> Error {
     Error::input(format!("expected {wanted}, found {found}"))
 }
 
+/// A complaint of serde's, without the names of Rust's integer types.
+fn in_plain_words(message: &str) -> String {
+    match message.rsplit_once(", expected ") {
+        Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => {
+            format!("{found}, expected a whole number, neither negative nor too large")
+        }
+        _ => message.to_owned(),
+    }
+}
+
 /// Places an error on a line of a file, unless it has a place already.
 trait OnLine<T> {
     fn on(self, source: &Source, line: usize) -> Result<T>;

@@ -18,7 +18,7 @@ use self::moves::{MoveReader, Written};
 pub use self::write::to_toml;
 use super::draft::{Body, Draft, Role};
 use super::layout::Layout;
-use super::{Definition, LineIndex, OnLine, expected};
+use super::{Definition, LineIndex, OnLine, expected, in_plain_words};
 use crate::{Error, Result, Source};
 
 /// The one set of a file that declares none.
@@ -71,7 +71,8 @@ struct Reader<'a> {
 pub(super) fn read(source: &Source) -> Result<Definition> {
     let lines = LineIndex::new(source);
     let file = toml::from_str(source.text()).map_err(|error| {
-        source.error(error.span().map_or(1, |span| lines.line(span.start)), error.message())
+        let line = error.span().map_or(1, |span| lines.line(span.start));
+        source.error(line, in_plain_words(error.message()))
     })?;
     Reader { source, lines, file }.read()
 }
