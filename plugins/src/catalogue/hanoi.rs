@@ -317,6 +317,21 @@ mod tests {
     }
 
     #[test]
+    fn towers_are_ranked_perfectly_while_the_ranks_fit_a_word() {
+        for (discs, pegs) in [(1, 2), (63, 2), (5, 3), (40, 3), (31, 4), (27, 5), (15, 16)] {
+            let towers = Towers::new(discs, pegs).unwrap();
+            let goal = towers.goal();
+            let ranking = towers.ranking(&goal).unwrap();
+            laws::ranking(&towers, &ranking).unwrap();
+            if pegs > 2 {
+                assert_eq!(towers.states(&goal), Some(ranking.size().into()));
+            }
+        }
+        let towers = Towers::new(32, 4).unwrap();
+        assert!(towers.ranking(&towers.goal()).is_none());
+    }
+
+    #[test]
     fn other_moves_and_goals_leave_fewer_pegs_alike() {
         let towers = Towers::new(3, 5).unwrap();
         for (list, goal, swaps) in [("EA,EB,EC,CD", "EEE", 1), ("EA,EB,EC,ED", "AEE", 2)] {
