@@ -7,8 +7,8 @@ use crate::{Move, Moves};
 
 /// States, and named moves that act on them.
 ///
-/// A [`Puzzle`](crate::Puzzle) is an `Action` already. Implement the trait where moves are not
-/// fixed permutations of slots, and test it with [`laws::action`](crate::laws::action).
+/// A [`Puzzle`](crate::puzzle::Puzzle) is an `Action` already. Implement the trait where moves are
+/// not fixed permutations of slots, and test it with [`laws::action`](crate::laws::action).
 ///
 /// ```
 /// use orbitry_engine::{Action, Generator, Metric, Move, Moves};
