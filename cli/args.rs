@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::engine::Metric;
 use crate::jobs::{self, Context};
 use crate::limits::{parse_bytes, parse_seconds};
-use crate::plugins::{Instance, Result, Shape, Source};
+use crate::plugins::{Error, Instance, Result, Shape, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,6 +44,7 @@ pub(crate) enum Command {
     Apply(jobs::Apply),
     Scramble(jobs::Scramble),
     Convert(jobs::Convert),
+    Tables(jobs::Tables),
     Contest(jobs::Contest),
     Check(jobs::Check),
 }
@@ -66,6 +67,9 @@ pub(crate) struct Common {
     /// Time limit for the whole run
     #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(crate) time: Option<Duration>,
+    /// Where pruning tables are kept [default: orbitry in the user's cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) cache_dir: Option<PathBuf>,
 }
 
 const RESHAPING: &str = "Reshaping the puzzle";
@@ -80,12 +84,12 @@ pub(crate) struct PuzzleArgs {
     /// What one move is: turn (any power), step (a generator or its inverse) or directed
     #[arg(long, help_heading = RESHAPING)]
     metric: Option<Metric>,
-    /// Another solved state; a repeated label means identical pieces
+    /// Another solved state; a repeated label means identical pieces (solve takes several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true, help_heading = RESHAPING)]
-    goal: Option<String>,
+    goal: Vec<String>,
     /// The same, from a file
-    #[arg(long, value_name = "FILE", conflicts_with = "goal", help_heading = RESHAPING)]
-    goal_file: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", help_heading = RESHAPING)]
+    goal_file: Vec<PathBuf>,
     /// Keep only these piece sets, such as corners
     #[arg(long, value_name = "SETS", value_delimiter = ',', help_heading = RESHAPING)]
     only: Vec<String>,
@@ -100,6 +104,14 @@ pub(crate) struct PuzzleArgs {
 impl PuzzleArgs {
     /// Opens the puzzle, and passes on its warnings.
     pub(crate) fn open(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
+        if self.goal.len() + self.goal_file.len() > 1 {
+            return Err(Error::input("only `solve` takes several goals"));
+        }
+        self.open_with_goals(context)
+    }
+
+    /// The same for a job that takes several goals.
+    pub(crate) fn open_with_goals(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
         let puzzle = context.registry.open(&self.puzzle, &self.shape()?)?;
         for warning in puzzle.warnings() {
             context.console.note(format_args!("orbitry: warning: {warning}"));
@@ -111,10 +123,9 @@ impl PuzzleArgs {
         let mut shape = Shape::default();
         shape.moves.clone_from(&self.moves);
         shape.metric = self.metric;
-        shape.goal = match &self.goal_file {
-            Some(path) => Some(Source::open(path)?),
-            None => self.goal.as_deref().map(|text| Source::new("--goal", text)),
-        };
+        let typed = self.goal.iter().map(|text| Ok(Source::new("--goal", text.as_str())));
+        shape.goals =
+            typed.chain(self.goal_file.iter().map(Source::open)).collect::<Result<_>>()?;
         shape.only.clone_from(&self.only);
         shape.same =
             self.same.iter().map(|list| list.split(',').map(Into::into).collect()).collect();

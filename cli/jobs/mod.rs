@@ -8,6 +8,7 @@ mod info;
 mod list;
 mod scramble;
 mod solve;
+mod tables;
 
 pub(crate) use self::apply::Apply;
 pub(crate) use self::bfs::Bfs;
@@ -17,9 +18,10 @@ pub(crate) use self::info::Info;
 pub(crate) use self::list::List;
 pub(crate) use self::scramble::Scramble;
 pub(crate) use self::solve::Solve;
+pub(crate) use self::tables::Tables;
 use crate::args::{Command, Common};
 use crate::console::Console;
-use crate::engine::{Control, Event, Moves};
+use crate::engine::{Cache, Control, Event, Moves};
 use crate::limits;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
@@ -29,6 +31,7 @@ pub(crate) struct Context<'a> {
     pub(crate) registry: &'a Registry,
     pub(crate) console: &'a Console,
     control: Control,
+    cache: Option<Cache>,
 }
 
 pub(crate) fn run(
@@ -38,12 +41,13 @@ pub(crate) fn run(
     console: &Console,
 ) -> Result<Status> {
     let (pool, watcher) = (limits::pool(common)?, console.clone());
-    let control = limits::control(common, pool.current_num_threads()).with_observer(move |event| {
-        if let Event::Progress { stage, done, total } = event {
-            watcher.show_progress(stage, done, total);
-        }
+    let control = limits::control(common, pool.current_num_threads());
+    let control = control.with_observer(move |event| match event {
+        Event::Progress { stage, done, total } => watcher.show_progress(stage, done, total),
+        Event::Warning(message) => watcher.note(format_args!("orbitry: warning: {message}")),
+        _ => {}
     });
-    let context = &Context { registry, console, control };
+    let context = &Context { registry, console, control, cache: tables::cache(common) };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
         Command::Info(job) => job.run(context),
@@ -52,6 +56,7 @@ pub(crate) fn run(
         Command::Apply(job) => job.run(context),
         Command::Scramble(job) => job.run(context),
         Command::Convert(job) => job.run(context),
+        Command::Tables(job) => job.run(context),
         Command::Contest(job) => job.run(context),
         Command::Check(job) => job.run(context),
     })

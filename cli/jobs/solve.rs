@@ -1,15 +1,18 @@
 //! `orbitry solve`
 
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Context;
 use crate::args::PuzzleArgs;
-use crate::engine::Moves;
 use crate::engine::search::{Solution, SolveOptions};
+use crate::engine::{Move, Moves};
 use crate::limits::parse_seconds;
 use crate::plugins::formats::{self, Notation, Record};
 use crate::plugins::{self, Error, Instance, Result, Source};
@@ -21,7 +24,8 @@ use crate::status::Status;
 Examples:
   orbitry solve torus:3 --scramble \"R1 S2' R3\"
   orbitry solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal
-  orbitry solve pancake:12 --states stacks.txt --json")]
+  orbitry solve pancake:12 --states stacks.txt --json
+  orbitry solve cube:3 --moves R,U --scramble \"R U R' U R U2 R'\" --optimal --slack 2 --free U")]
 pub(crate) struct Solve {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -46,17 +50,73 @@ pub(crate) struct Solve {
     /// Stop improving at this many moves
     #[arg(long, value_name = "N", conflicts_with = "optimal")]
     target: Option<usize>,
+    #[command(flatten)]
+    hunt: Hunt,
+}
+
+#[derive(Args)]
+#[group(requires = "optimal")]
+#[command(next_help_heading = "Hunting for sequences, with --optimal")]
+struct Hunt {
+    /// List every optimal solution, in one order of commuting moves
+    #[arg(long)]
+    all: bool,
+    /// List every solution up to this many moves longer than the shortest
+    #[arg(long, value_name = "K")]
+    slack: Option<usize>,
+    /// List this many solutions at most, shortest first
+    #[arg(short = 'n', value_name = "COUNT")]
+    count: Option<NonZeroUsize>,
+    /// Leave out shorter solutions; with --max-depth, list all between the two
+    #[arg(long, value_name = "D")]
+    min_depth: Option<usize>,
+    /// Look no deeper
+    #[arg(long, value_name = "D")]
+    max_depth: Option<usize>,
+    /// Moves that cost nothing before and after a solution, such as U
+    #[arg(long, value_name = "LIST")]
+    free: Option<String>,
+    /// Accept the goal however the puzzle is held
+    #[arg(long)]
+    any_rotation: bool,
+}
+
+impl Hunt {
+    fn set(&self, options: &mut SolveOptions, moves: &Moves) -> Result<()> {
+        let (listing, range) = (&mut options.listing, self.min_depth.zip(self.max_depth));
+        if range.is_some_and(|(least, most)| least > most) {
+            return Err(Error::input("--min-depth is above --max-depth"));
+        }
+        (listing.min_depth, listing.max_depth) = (self.min_depth.unwrap_or(0), self.max_depth);
+        listing.slack = self.slack.or(self.all.then_some(0));
+        let bounded = listing.slack.is_some() || range.is_some();
+        listing.count = self.count.map(Into::into).or((!bounded).then_some(1));
+        if let Some(free) = &self.free {
+            options.free = moves.parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
+        }
+        if self.any_rotation {
+            let named = moves.generators().iter().positions(|g| formats::is_rotation(g.name()));
+            options.rotations = named.map(|generator| Move::new(generator, 1)).collect();
+            if options.rotations.is_empty() {
+                let cause = "the puzzle has no rotations: moves named x, y, z, or like Uv";
+                return Err(Error::input(cause).at("--any-rotation", None));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Solve {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let puzzle = self.puzzle.open(context)?;
+        let puzzle = self.puzzle.open_with_goals(context)?;
         let batch =
             self.scrambles.as_ref().or(self.states.as_ref()).map(Source::open).transpose()?;
         let mut options = SolveOptions::default();
         options.optimal = self.optimal;
         options.effort = self.effort.unwrap_or(options.effort);
         options.target = self.target;
+        options.cache.clone_from(&context.cache);
+        self.hunt.set(&mut options, puzzle.moves())?;
         let mut status = Status::Done;
         puzzle.with_solver(&options, &context.control, &mut |solve| {
             status = match &batch {
@@ -82,8 +142,13 @@ impl Solve {
         let option = if self.scramble.is_some() { "--scramble" } else { "--state" };
         let text = self.scramble.as_deref().or(self.state.as_deref()).unwrap_or_default();
         let start = self.notation().state(puzzle, text).map_err(|error| error.at(option, None))?;
-        print(context, puzzle.moves(), &solve(&start, &context.control)?, json!({}))?;
-        Ok(Status::Done)
+        let answered = answer(context, puzzle.moves(), solve, &start, &json!({}));
+        if let Err(error @ Error::Unfinished { at_least, .. }) = &answered
+            && context.console.is_json()
+        {
+            context.console.line(json!({ "error": error.to_string(), "lower_bound": at_least }))?;
+        }
+        answered.map(|()| Status::Done)
     }
 
     fn solve_batch(
@@ -103,8 +168,9 @@ impl Solve {
             if let Some(name) = name {
                 object["name"] = json!(name);
             }
-            match state.and_then(|state| solve(&state, &context.control)) {
-                Ok(solution) => print(context, puzzle.moves(), &solution, object)?,
+            match state.and_then(|state| answer(context, puzzle.moves(), solve, &state, &object)) {
+                Ok(()) => {}
+                Err(error @ Error::Write(_)) => return Err(error),
                 Err(error) => status = status.max(print_failure(context, batch, &error, object)?),
             }
         }
@@ -112,17 +178,24 @@ impl Solve {
     }
 }
 
-fn print(
+/// Prints each solution of a state as it is found, with the keys of `object`.
+fn answer(
     context: &Context<'_>,
     moves: &Moves,
-    solution: &Solution,
-    mut object: Value,
+    solve: &mut plugins::Solve<'_>,
+    state: &str,
+    object: &Value,
 ) -> Result<()> {
-    let names: Vec<String> = solution.moves.iter().map(|&m| moves.name(m)).collect();
-    object["moves"] = json!(names);
-    object["length"] = json!(names.len());
-    object["optimal"] = json!(solution.optimal);
-    context.console.print(names.join(" "), &object)
+    let mut printed = Ok(());
+    solve(state, &context.control, &mut |solution: Solution| {
+        let (mut object, names) = (object.clone(), solution.moves.iter().map(|&m| moves.name(m)));
+        object["moves"] = names.collect();
+        object["length"] = json!(solution.length);
+        object["optimal"] = json!(solution.optimal);
+        printed = context.console.print(moves.write(&solution.moves), &object);
+        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    printed
 }
 
 /// Stands in for the answer to a record, so that output stays aligned with input.
@@ -140,6 +213,9 @@ fn print_failure(
     let line = line.map_or_else(|| object["line"].clone(), Value::from);
     context.console.note(format_args!("orbitry: {}: line {line}: {cause}", batch.name()));
     object["error"] = json!(cause);
+    if let Error::Unfinished { at_least, .. } = error {
+        object["lower_bound"] = json!(at_least);
+    }
     context.console.print("!", &object)?;
     Ok(error.into())
 }

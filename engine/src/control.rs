@@ -50,6 +50,8 @@ pub enum Event<'a> {
     },
     /// A breadth-first search starts in this way, or starts again after running out of memory.
     Plan(&'a Plan),
+    /// Something went wrong that the job could work round, such as a damaged table.
+    Warning(&'a str),
 }
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
@@ -134,6 +136,11 @@ impl Control {
                 whole.report(event);
             }
         })
+    }
+
+    /// Tells the observer of a fault that was worked round.
+    pub fn warn(&self, message: &str) {
+        self.report(Event::Warning(message));
     }
 
     pub(crate) fn report(&self, event: Event<'_>) {

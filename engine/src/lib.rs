@@ -29,6 +29,7 @@
 //! - Every sequence is replayed on the plain puzzle before it is returned.
 
 mod action;
+mod cache;
 pub mod constraint;
 mod control;
 pub mod group;
@@ -42,6 +43,7 @@ pub mod search;
 mod symmetry;
 
 pub use action::{Action, Heuristic, Packed};
+pub use cache::{Cache, CacheEntry, Fingerprint, Table};
 pub use control::{Control, Event, Stop};
 pub use moves::{Generator, Metric, Move, MoveError, Moves};
 pub use ranking::Ranking;

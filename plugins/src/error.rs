@@ -30,6 +30,15 @@ pub enum Error {
     /// A limit came before the answer.
     #[error(transparent)]
     Stopped(#[from] Stop),
+    /// A limit came before the answer, when a lower bound on its length had been proved.
+    #[error("{stop}: every solution has at least {at_least} moves")]
+    #[non_exhaustive]
+    Unfinished {
+        /// The limit.
+        stop: Stop,
+        /// The bound.
+        at_least: usize,
+    },
     /// The output could not be written.
     #[error("cannot write: {0}")]
     Write(#[from] io::Error),
@@ -100,6 +109,7 @@ impl From<SearchError> for Error {
         match error {
             SearchError::Unreachable(_) => Self::No(error.to_string()),
             SearchError::Unsupported(_) => Self::input(error),
+            SearchError::Unfinished { stop, at_least } => Self::Unfinished { stop, at_least },
             SearchError::Stopped(stop) => Self::Stopped(stop),
             _ => Self::Internal(error.to_string()),
         }

@@ -65,6 +65,8 @@ pub(crate) struct Modelled<M: Model> {
     pub(crate) model: M,
     pub(crate) moves: Moves,
     pub(crate) goal: M::State,
+    /// The other goals that a solution may end at.
+    pub(crate) others: Vec<M::State>,
 }
 
 impl<M: Model> Modelled<M> {
@@ -159,14 +161,14 @@ impl<M: Model> Instance for Modelled<M> {
         _: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let Self { model, moves, goal } = self;
+        let Self { model, moves, goal, .. } = self;
         let symmetry = model.symmetry(moves, goal);
         let mut solver = Solver::new(self, &symmetry, model.heuristic(goal), options.clone())?;
-        job(&mut |text, control| {
+        job(&mut |text, control, emit| {
             let state = model.read_state(text)?;
             match model.obstacle(&state, goal) {
                 Some(why) => Err(SearchError::Unreachable(why).into()),
-                None => Ok(solver.solve(&state, control)?),
+                None => Ok(solver.solve(&state, control).map(|solution| _ = emit(solution))?),
             }
         })
     }

@@ -12,6 +12,8 @@ use crate::{Error, Info, Instance, Result, Solve};
 pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
     pub(crate) puzzle: Puzzle,
+    /// The same with each of the other goals that a solution may end at.
+    pub(crate) others: Vec<Puzzle>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -115,10 +117,10 @@ impl Instance for Permutation {
         let reach = self.puzzle.reach(control)?;
         let misplaced = |state: &State| self.puzzle.misplaced(state) as u32;
         let mut solver = Solver::new(&self.puzzle, &Trivial, misplaced, options.clone())?;
-        job(&mut |text, control| {
+        job(&mut |text, control, emit| {
             let state = self.read_start(text)?;
             reach.check(&state, control)?;
-            Ok(solver.solve(&state, control)?)
+            Ok(solver.solve(&state, control).map(|solution| _ = emit(solution))?)
         })
     }
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 use orbitry_engine::puzzle::Puzzle;
-use orbitry_engine::search::{BfsOptions, Growth, Solution, SolveOptions};
-use orbitry_engine::{Control, Move, Moves};
+use orbitry_engine::search::{BfsOptions, Emit, Growth, SolveOptions};
+use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
 use crate::{Contest, Error, Result, Shape};
@@ -99,8 +99,8 @@ pub struct Info {
     pub inversion: Option<bool>,
 }
 
-/// Solves one state after another, each given as text.
-pub type Solve<'a> = dyn FnMut(&str, &Control) -> Result<Solution> + 'a;
+/// Solves one state after another, each given as text, and passes on each solution.
+pub type Solve<'a> = dyn FnMut(&str, &Control, &mut Emit<'_>) -> Result<()> + 'a;
 
 /// An opened puzzle. Each method is a whole job, below which everything is monomorphised, and
 /// states cross the boundary as text.
@@ -152,6 +152,19 @@ pub trait Instance: Sync {
     /// # Errors
     /// An option cannot be honoured. A limit is not an error: it is told in the result.
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth>;
+
+    /// What the puzzle's pruning tables are kept under, if it can have any.
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
+    }
+
+    /// Makes sure that `cache` holds the best pruning tables that fit the memory limit.
+    ///
+    /// # Errors
+    /// The puzzle has no tables, a limit was reached, or they cannot be written.
+    fn build_tables(&self, _cache: &Cache, _control: &Control) -> Result<()> {
+        Err(Error::input("this puzzle has no pruning tables"))
+    }
 
     /// Sets up a solver and lends it to `job`, so that a batch pays for the set-up once.
     ///

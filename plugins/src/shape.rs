@@ -17,8 +17,8 @@ pub struct Shape {
     pub moves: Option<String>,
     /// The metric to search in.
     pub metric: Option<Metric>,
-    /// Another solved state.
-    pub goal: Option<Source>,
+    /// Other solved states. A solution may end at any, and the other jobs take the first.
+    pub goals: Vec<Source>,
     /// The piece sets to keep, in any letter case. If there are none, all are kept.
     pub only: Vec<String>,
     /// Groups of pieces to make identical. A piece is its slot's name, or `SET:n` for the one that
@@ -39,11 +39,18 @@ impl Shape {
 
     pub(crate) fn definition(&self, read: Definition) -> Result<Box<dyn Instance>> {
         let Definition { puzzle: definition, warnings } = read;
+        let puzzle = self.reshape(&definition, self.goals.first())?;
+        let others = self.goals.iter().skip(1).map(|goal| self.reshape(&definition, Some(goal)));
+        let others = others.collect::<Result<_>>()?;
+        Ok(Box::new(Permutation { definition, puzzle, others, warnings }))
+    }
+
+    fn reshape(&self, definition: &Puzzle, goal: Option<&Source>) -> Result<Puzzle> {
         let mut puzzle = definition.clone();
         // A goal may list every set, or only those that are kept.
         let mut early = false;
-        if let Some(goal) = &self.goal {
-            let pieces = formats::read_state(goal, &definition)?;
+        if let Some(goal) = goal {
+            let pieces = formats::read_state(goal, definition)?;
             early = pieces.len() != definition.size() && !self.only.is_empty();
             if early {
                 puzzle = self.only(puzzle)?;
@@ -69,7 +76,7 @@ impl Shape {
             let (basic, metric) = self.selection(puzzle.moves())?;
             puzzle = puzzle.with_moves(basic.as_deref(), metric)?;
         }
-        Ok(Box::new(Permutation { definition, puzzle, warnings }))
+        Ok(puzzle)
     }
 
     /// Reshapes a puzzle that has its own states, and gives it every job that its traits allow.
@@ -80,13 +87,13 @@ impl Shape {
         if !self.only.is_empty() || !self.same.is_empty() || !self.ignore_twist.is_empty() {
             return Err(Error::input("this puzzle has no piece sets to keep, merge or untwist"));
         }
-        let goal = match &self.goal {
-            Some(goal) => model.read_state(goal.text()).map_err(|e| e.at(goal.name(), None))?,
-            None => model.goal(),
-        };
+        let read =
+            |goal: &Source| model.read_state(goal.text()).map_err(|e| e.at(goal.name(), None));
+        let mut others = self.goals.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let goal = if others.is_empty() { model.goal() } else { others.remove(0) };
         let (basic, metric) = self.selection(model.moves())?;
         let moves = model.moves().select(basic.as_deref(), metric)?;
-        Ok(Box::new(Modelled { model, moves, goal }))
+        Ok(Box::new(Modelled { model, moves, goal, others }))
     }
 
     fn only(&self, puzzle: Puzzle) -> Result<Puzzle> {

@@ -43,10 +43,8 @@ pub(super) struct Bidirectional<'a, A, S> {
     forwards: Quotient<'a, A, S>,
     backwards: Option<Quotient<'a, A, S>>,
     near_goal: Frontier,
-}
-
-fn separate() -> SearchError {
-    SearchError::Unreachable("no sequence of moves joins this state to the goal".to_owned())
+    /// No solution of the last state is shorter than this, even if its search was stopped.
+    pub(super) bound: usize,
 }
 
 impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
@@ -75,7 +73,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         let action = forwards.action();
         let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
         let near_goal = Frontier::new(goal, action.moves().is_undirected());
-        Ok(Self { backwards: forwards.reversed(), forwards, near_goal })
+        Ok(Self { backwards: forwards.reversed(), forwards, near_goal, bound: 0 })
     }
 
     /// The bytes kept between states.
@@ -92,7 +90,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         control: &Control,
     ) -> Result<Vec<Move>, SearchError> {
         let action = self.forwards.action();
-        let key = self.forwards.key(start).ok_or_else(separate)?;
+        let key = self.forwards.key(start).ok_or_else(SearchError::separate)?;
         let mut near_start = Frontier::new(key.clone(), action.moves().is_undirected());
         let (middle, to_goal) = match self.near_goal.layers().iter().position(|l| l.contains(&key))
         {
@@ -110,6 +108,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         control: &Control,
     ) -> Result<Vec<u64>, SearchError> {
         loop {
+            self.bound = near_start.depth() + self.near_goal.depth() + 1;
             let from_goal = self.near_goal.last().len() <= near_start.last().len();
             let (graph, side, other) = match &self.backwards {
                 Some(backwards) if from_goal => (backwards, &mut self.near_goal, &mut *near_start),
@@ -118,10 +117,10 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
             if side.last().len().saturating_mul(graph.degree() * graph.words()) > patience {
                 return Err(Stop::Depth.into());
             }
-            let stage = format!("length {}", side.depth() + other.depth() + 1);
+            let stage = format!("length {}", self.bound);
             let budget = control.memory().saturating_sub(other.bytes());
             if side.advance(graph, Keep::All, budget, &stage, control)?.keys == 0 {
-                return Err(separate());
+                return Err(SearchError::separate());
             }
             if let Some(middle) = side.last().meet(other.last()) {
                 return Ok(middle);

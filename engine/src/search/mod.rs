@@ -3,11 +3,13 @@
 mod beam;
 mod bfs;
 mod bidirectional;
+mod optimal;
 mod solver;
 
 pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
+pub use optimal::{Emit, Listing};
 pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};
@@ -25,9 +27,24 @@ pub enum SearchError {
     /// A limit came first.
     #[error(transparent)]
     Stopped(#[from] Stop),
+    /// A limit came first, when a lower bound on the length had been proved.
+    #[error("{stop}: every solution has at least {at_least} moves")]
+    Unfinished {
+        /// The limit.
+        stop: Stop,
+        /// The bound.
+        at_least: usize,
+    },
     /// A sequence failed its replay, which happens only if an action breaks its [laws](crate::laws).
     #[error("a sequence failed its replay: the puzzle breaks a law of its traits")]
     Inconsistent,
+}
+
+impl SearchError {
+    /// What a search says when it has seen everything.
+    fn separate() -> Self {
+        Self::Unreachable("no sequence of moves joins this state to the goal".to_owned())
+    }
 }
 
 /// Passes `word` on once it has been seen to take `start` to the goal.

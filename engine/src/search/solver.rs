@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::bidirectional::Bidirectional;
-use super::{BeamOptions, SearchError, beam};
-use crate::{Control, Heuristic, Move, Packed, Stop, Symmetry};
+use super::{BeamOptions, Listing, SearchError, beam};
+use crate::{Cache, Control, Heuristic, Move, Packed, Stop, Symmetry};
 
 /// The words of children that the exact search may make in a step of the first round.
 const FIRST_PATIENCE: usize = 1 << 19;
@@ -16,6 +16,14 @@ const FIRST_WIDTH: usize = 16;
 pub struct SolveOptions {
     /// Return only a sequence that is proved shortest.
     pub optimal: bool,
+    /// Which solutions an optimal search returns.
+    pub listing: Listing,
+    /// Moves that cost nothing before and after an optimal solution.
+    pub free: Vec<Move>,
+    /// Turns of the whole puzzle: an optimal solution may end at any goal that they make.
+    pub rotations: Vec<Move>,
+    /// Where tables are kept between runs.
+    pub cache: Option<Cache>,
     /// Otherwise, how long to spend on a state, if a solution is in hand by then. With zero, the
     /// first solution is returned, and it is the same on every run. The default is a second.
     pub effort: Duration,
@@ -25,7 +33,9 @@ pub struct SolveOptions {
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        Self { optimal: false, effort: Duration::from_secs(1), target: None }
+        let (listing, free, rotations, cache) = Default::default();
+        let effort = Duration::from_secs(1);
+        Self { optimal: false, listing, free, rotations, cache, effort, target: None }
     }
 }
 
@@ -35,8 +45,16 @@ impl Default for SolveOptions {
 pub struct Solution {
     /// The moves.
     pub moves: Vec<Move>,
+    /// How many of them cost something: all but the free ones.
+    pub length: usize,
     /// Whether no shorter sequence exists.
     pub optimal: bool,
+}
+
+impl Solution {
+    pub(super) fn new(moves: Vec<Move>, optimal: bool) -> Self {
+        Self { length: moves.len(), moves, optimal }
+    }
 }
 
 /// Solves one state after another, keeping what it has learnt about the goal's surroundings.
@@ -71,7 +89,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>, H: Heuristic<A::State>> Solver<'a, A,
     pub fn solve(&mut self, start: &A::State, control: &Control) -> Result<Solution, SearchError> {
         if self.options.optimal {
             let moves = self.exact.solve(start, usize::MAX, control)?;
-            return Ok(Solution { moves, optimal: true });
+            return Ok(Solution::new(moves, true));
         }
         let (began, mut control) = (Instant::now(), control.clone());
         let (mut best, mut exact_fits, mut beam_fits) = (None::<Vec<Move>>, true, true);
@@ -79,7 +97,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>, H: Heuristic<A::State>> Solver<'a, A,
         let stop = loop {
             if exact_fits {
                 match self.exact.solve(start, FIRST_PATIENCE.saturating_mul(scale), &control) {
-                    Ok(moves) => return Ok(Solution { moves, optimal: true }),
+                    Ok(moves) => return Ok(Solution::new(moves, true)),
                     Err(SearchError::Stopped(stop)) => exact_fits = stop != Stop::Memory,
                     Err(error) => return Err(error),
                 }
@@ -103,7 +121,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>, H: Heuristic<A::State>> Solver<'a, A,
                 Ok(()) => scale = scale.saturating_mul(4),
             }
         };
-        best.map(|moves| Solution { moves, optimal: false }).ok_or(stop.into())
+        best.map(|moves| Solution::new(moves, false)).ok_or(stop.into())
     }
 
     fn beam(

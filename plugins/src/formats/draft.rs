@@ -56,11 +56,9 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// This role, unless `name` is that of a rotation of the whole puzzle: `x`, `y`, `z` or `UFv`.
+    /// This role, unless `name` is that of a rotation.
     pub(super) fn unless_rotation(self, name: &str) -> Self {
-        let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
-        let named = axis.is_some_and(|a| a.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
-        if named || ["x", "y", "z"].contains(&name) { Self::InputOnly } else { self }
+        if super::is_rotation(name) { Self::InputOnly } else { self }
     }
 }
 

@@ -21,6 +21,13 @@ pub use self::records::{Notation, Record, read_records};
 pub use self::toml::to_toml;
 use crate::{Error, Result, Source};
 
+/// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`.
+pub fn is_rotation(name: &str) -> bool {
+    let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
+    let named = axis.is_some_and(|axis| axis.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
+    named || ["x", "y", "z"].contains(&name)
+}
+
 /// What a definition file holds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

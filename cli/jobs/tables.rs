@@ -1,0 +1,71 @@
+//! `orbitry tables`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::Context;
+use crate::args::{Common, PuzzleArgs};
+use crate::engine::{Cache, CacheEntry};
+use crate::plugins::{Error, Result};
+use crate::status::Status;
+
+/// Build the best pruning tables for --memory ahead of time, or list or clear the cache
+#[derive(Args)]
+#[command(
+    mut_arg("puzzle", |puzzle| puzzle.required(false).required_unless_present_any(["list", "clear"])),
+    after_help = "\
+Examples:
+  orbitry tables cube:3 --memory 1G
+  orbitry tables --list
+  orbitry tables megaminx --clear"
+)]
+pub(crate) struct Tables {
+    #[command(flatten)]
+    puzzle: Option<PuzzleArgs>,
+    /// List the puzzle's tables, or with no puzzle, all
+    #[arg(long)]
+    list: bool,
+    /// Remove the puzzle's tables, or with no puzzle, all
+    #[arg(long, conflicts_with = "list")]
+    clear: bool,
+}
+
+/// The cache that `--cache-dir` names, or the user's own if the platform has one.
+pub(super) fn cache(common: &Common) -> Option<Cache> {
+    let variable =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let within_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let shared = || {
+        let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        named.or_else(|| Some(std::env::home_dir()?.join(within_home)))
+    };
+    common.cache_dir.clone().or_else(|| Some(shared()?.join("orbitry"))).map(Cache::new)
+}
+
+impl Tables {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let cache = context.cache.as_ref().ok_or_else(|| Error::input("give a --cache-dir"))?;
+        let puzzle = self.puzzle.as_ref().map(|puzzle| puzzle.open(context)).transpose()?;
+        let none = || Error::input("this puzzle has no pruning tables");
+        let fingerprint = puzzle.as_ref().map(|p| p.fingerprint().ok_or_else(none)).transpose()?;
+        if self.clear {
+            let removed = cache.clear(fingerprint)?;
+            context
+                .console
+                .print(format_args!("removed {removed}"), &json!({ "removed": removed }))?;
+            return Ok(Status::Done);
+        } else if let Some(puzzle) = puzzle.filter(|_| !self.list) {
+            puzzle.build_tables(cache, &context.control)?;
+        }
+        for CacheEntry { path, bytes, title, .. } in cache.entries(fingerprint)? {
+            let (file, megabytes) = (path.display().to_string(), bytes as f64 / f64::from(1 << 20));
+            context.console.print(
+                format_args!("{file}\n  {megabytes:.1} MiB, {title}"),
+                &json!({ "file": file, "bytes": bytes, "title": title }),
+            )?;
+        }
+        Ok(Status::Done)
+    }
+}
