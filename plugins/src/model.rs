@@ -4,7 +4,10 @@ use std::convert::Infallible;
 
 use num_bigint::BigUint;
 use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions, Solver};
-use orbitry_engine::{Action, Control, Heuristic, Move, Moves, Packed, Ranking, Symmetry, Trivial};
+use orbitry_engine::{
+    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
+    Trivial,
+};
 use rand::Rng;
 
 use crate::{Error, Info, Instance, Result, Solve};
@@ -37,6 +40,29 @@ pub trait Model: Packed + 'static {
     /// A guide towards `goal`, for states that are too far away to solve exactly.
     fn heuristic(&self, _goal: &Self::State) -> impl Heuristic<Self::State> {
         |_: &Self::State| 0
+    }
+
+    /// A lower bound on the `moves` from a state to `goal`, for optimal search. It must obey
+    /// [`laws::bound`](orbitry_engine::laws::bound).
+    ///
+    /// It is asked for only when a state proves hard, so it may take time to build. Costly tables
+    /// belong in `cache`, under the [`fingerprint`](Self::fingerprint).
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn bound(
+        &self,
+        _moves: &Moves,
+        _goal: &Self::State,
+        _cache: Option<&Cache>,
+        _control: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<Self::State>>>, Stop> {
+        Ok(None)
+    }
+
+    /// What the tables of that bound are kept under, if it has any.
+    fn fingerprint(&self, _moves: &Moves, _goal: &Self::State) -> Option<Fingerprint> {
+        None
     }
 
     /// Why no moves at all take `state` to `goal`, where that is known without a search.
