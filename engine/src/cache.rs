@@ -24,6 +24,7 @@ const HEADER: usize = 8;
 const MAX_PREAMBLE: u64 = 1 << 22;
 const EXTENSION: &str = "table";
 const UNFINISHED: &str = "unfinished";
+const TRUNCATED: &str = "it is truncated, or its length is wrong";
 
 /// Stands for everything that a table's contents depend on, other than its recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +172,10 @@ impl Cache {
             if preamble.header[2..4] != puzzle.words() || preamble.recipe != recipe {
                 return Err("it belongs to another puzzle");
             }
+            let bytes = preamble.header[6].saturating_add(preamble.len() as u64).saturating_mul(8);
+            if !file.metadata().is_ok_and(|about| about.len() == bytes) {
+                return Err(TRUNCATED);
+            }
             let table = Table(Store::Mapped { map: map(&file)?, start: preamble.len() });
             let whole = checksum(&preamble.title, recipe, &table) == preamble.header[7];
             if whole { Ok(table) } else { Err("its checksum is wrong") }
@@ -244,10 +249,9 @@ struct Preamble {
 
 impl Preamble {
     fn read(mut file: &File) -> Result<Self, &'static str> {
-        const TRUNCATED: &str = "it is truncated, or its length is wrong";
         let mut header = [0; HEADER];
         file.read_exact(cast_slice_mut(&mut header)).map_err(|_| TRUNCATED)?;
-        let [magic, version, _, _, title_bytes, recipe_words, words, _] = header;
+        let [magic, version, _, _, title_bytes, recipe_words, ..] = header;
         if magic != MAGIC || title_bytes.max(recipe_words) > MAX_PREAMBLE {
             return Err("it is not a pruning table");
         } else if version != VERSION {
@@ -259,13 +263,7 @@ impl Preamble {
             .and(file.read_exact(cast_slice_mut(&mut recipe)))
             .map_err(|_| TRUNCATED)?;
         let title = String::from_utf8_lossy(&title[..title_bytes as usize]).into_owned();
-        let preamble = Self { header, title, recipe };
-        let bytes = words.saturating_add(preamble.len() as u64).saturating_mul(8);
-        if file.metadata().is_ok_and(|about| about.len() == bytes) {
-            Ok(preamble)
-        } else {
-            Err(TRUNCATED)
-        }
+        Ok(Self { header, title, recipe })
     }
 
     /// In words, with the padding.

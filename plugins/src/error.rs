@@ -111,6 +111,7 @@ impl From<SearchError> for Error {
             SearchError::Unsupported(_) => Self::input(error),
             SearchError::Unfinished { stop, at_least } => Self::Unfinished { stop, at_least },
             SearchError::Stopped(stop) => Self::Stopped(stop),
+            SearchError::Storage(cause) => std::io::Error::other(cause).into(),
             _ => Self::Internal(error.to_string()),
         }
     }

@@ -18,6 +18,7 @@ mod plugin;
 mod registry;
 mod relabel;
 mod shape;
+mod solving;
 mod source;
 pub mod sudoku;
 mod torus;

@@ -1,22 +1,25 @@
 //! Puzzles that have states of their own, and the jobs that the engine does for them.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
-use orbitry_engine::search::{self, BfsOptions, Growth, SearchError, SolveOptions, Solver};
+use orbitry_engine::search::{
+    self, BfsOptions, Goals, Growth, Guided, SearchError, SolveOptions, Solver,
+};
 use orbitry_engine::{
     Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
     Trivial,
 };
 use rand::Rng;
 
-use crate::{Error, Info, Instance, Result, Solve};
+use crate::{Error, Info, Instance, Result, Solve, solving};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
 /// The user may choose other moves and another goal, so the optional methods are told which are in
 /// force.
-pub trait Model: Packed + 'static {
+pub trait Model: Packed + Send + 'static {
     /// Reads a state. Each one that is accepted must have a key.
     ///
     /// # Errors
@@ -88,7 +91,7 @@ pub trait Model: Packed + 'static {
 
 /// A model under the moves and the goal that the user chose.
 pub(crate) struct Modelled<M: Model> {
-    pub(crate) model: M,
+    pub(crate) model: Arc<M>,
     pub(crate) moves: Moves,
     pub(crate) goal: M::State,
     /// The other goals that a solution may end at.
@@ -102,7 +105,7 @@ impl<M: Model> Modelled<M> {
         let is_kept = |m: &Move| self.moves.searched().contains(m);
         let is_own = |m: &Move| own.basic().iter().any(|basic| basic.generator == m.generator);
         (own.basic().iter().all(is_kept) && self.moves.basic().iter().all(is_own))
-            .then_some(&self.model)
+            .then_some(&*self.model)
     }
 }
 
@@ -137,6 +140,24 @@ impl<M: Model> Packed for Modelled<M> {
 
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         self.model.expand(keys, moves, out);
+    }
+}
+
+impl<M: Model> Guided for Modelled<M> {
+    fn with_goal(&self, goal: M::State) -> Self {
+        Self { model: self.model.clone(), moves: self.moves.clone(), goal, others: Vec::new() }
+    }
+
+    fn obstacle(&self, state: &M::State) -> Option<String> {
+        self.model.obstacle(state, &self.goal)
+    }
+
+    fn bound(
+        &self,
+        cache: Option<&Cache>,
+        control: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<M::State>>>, Stop> {
+        self.model.bound(&self.moves, &self.goal, cache, control)
     }
 }
 
@@ -181,22 +202,38 @@ impl<M: Model> Instance for Modelled<M> {
         Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
     }
 
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        self.model.fingerprint(&self.moves, &self.goal)
+    }
+
+    fn build_tables(&self, cache: &Cache, control: &Control) -> Result<()> {
+        Ok(self.bound(Some(cache), control).map(drop)?)
+    }
+
     fn with_solver(
         &self,
         options: &SolveOptions,
-        _: &Control,
+        control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let Self { model, moves, goal, .. } = self;
-        let symmetry = model.symmetry(moves, goal);
-        let mut solver = Solver::new(self, &symmetry, model.heuristic(goal), options.clone())?;
-        job(&mut |text, control, emit| {
-            let state = model.read_state(text)?;
-            match model.obstacle(&state, goal) {
-                Some(why) => Err(SearchError::Unreachable(why).into()),
-                None => Ok(solver.solve(&state, control).map(|solution| _ = emit(solution))?),
-            }
-        })
+        let Self { model, moves, goal, others } = self;
+        let goals = [goal].into_iter().chain(others).map(|goal| self.with_goal(goal.clone()));
+        let goals: Vec<Self> = goals.collect();
+        let starts = |text: &str| Ok(vec![model.read_state(text)?; goals.len()]);
+        if options.optimal {
+            return solving::optimally(&Goals::guided(&goals, options)?, starts, control, job);
+        }
+        let options = &solving::shared(options, goals.len());
+        let symmetries: Vec<_> = goals.iter().map(|own| model.symmetry(moves, &own.goal)).collect();
+        let solvers = goals.iter().zip(&symmetries).map(|(own, symmetry)| {
+            let mut solver =
+                Solver::new(own, symmetry, model.heuristic(&own.goal), options.clone())?;
+            Ok(move |state: &M::State, control: &Control| match own.obstacle(state) {
+                Some(why) => Err(SearchError::Unreachable(why)),
+                None => solver.solve(state, control),
+            })
+        });
+        solving::by_best(solvers.collect::<Result<_>>()?, starts, job)
     }
 }
 

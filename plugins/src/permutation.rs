@@ -1,26 +1,29 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
-use orbitry_engine::search::{self, BfsOptions, Growth, SolveOptions, Solver};
-use orbitry_engine::{Action, Control, Move, Moves, Trivial};
+use orbitry_engine::search::{self, BfsOptions, Goals, Growth, SolveOptions, Solver};
+use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
 use crate::model::play;
 use crate::relabel::{blur, sets};
-use crate::{Error, Info, Instance, Result, Solve};
+use crate::{Error, Info, Instance, Result, Solve, solving};
 
 pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
-    pub(crate) puzzle: Puzzle,
-    /// The same with each of the other goals that a solution may end at.
-    pub(crate) others: Vec<Puzzle>,
+    /// One for each goal that a solution may end at. The other jobs take the first.
+    pub(crate) goals: Vec<Puzzle>,
     pub(crate) warnings: Vec<String>,
 }
 
 impl Permutation {
+    fn first(&self) -> &Puzzle {
+        &self.goals[0]
+    }
+
     /// Of the pieces of a state of the definition, those in the sets that were kept.
     fn kept(&self, pieces: &[Piece]) -> Vec<Piece> {
-        let is_kept = |name| self.puzzle.sets().iter().any(|set| set.name() == name);
+        let is_kept = |name| self.first().sets().iter().any(|set| set.name() == name);
         let kept = sets(&self.definition).filter(|(set, _)| is_kept(set.name()));
         kept.flat_map(|(_, slots)| pieces[slots].to_vec()).collect()
     }
@@ -28,9 +31,9 @@ impl Permutation {
     /// Reads a state, which may list the sets that were dropped as well.
     fn read_state(&self, text: &str) -> Result<State> {
         let whole = Piece::read_all(text, self.definition.size());
-        let state = match self.puzzle.read_state(text) {
+        let state = match self.first().read_state(text) {
             Err(_) if whole.len() == self.definition.size() => {
-                self.puzzle.state(&self.kept(&whole))?
+                self.first().state(&self.kept(&whole))?
             }
             state => state?,
         };
@@ -38,15 +41,14 @@ impl Permutation {
     }
 
     fn legal(&self, state: State) -> Result<State> {
-        if !self.puzzle.is_legal(&state) {
+        if !self.first().is_legal(&state) {
             return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
         }
         Ok(state)
     }
 
     /// Reads a state to be solved, which may tell apart pieces that the goal does not.
-    fn read_start(&self, text: &str) -> Result<State> {
-        let puzzle = &self.puzzle;
+    fn read_start(&self, puzzle: &Puzzle, text: &str) -> Result<State> {
         let mut pieces = puzzle.pieces(&self.read_state(text)?);
         let goal = puzzle.pieces(&puzzle.goal());
         let defined = self.kept(&self.definition.pieces(&self.definition.goal()));
@@ -59,11 +61,11 @@ impl Permutation {
 
 impl Instance for Permutation {
     fn moves(&self) -> &Moves {
-        self.puzzle.moves()
+        self.first().moves()
     }
 
     fn puzzle(&self) -> Option<&Puzzle> {
-        Some(&self.puzzle)
+        Some(self.first())
     }
 
     fn definition(&self) -> Option<&Puzzle> {
@@ -75,17 +77,18 @@ impl Instance for Permutation {
     }
 
     fn info(&self, control: &Control) -> Result<Info> {
-        let group_order = Some(self.puzzle.group(control)?.order());
-        let states = (!self.puzzle.has_rules()).then(|| self.puzzle.reach(control)).transpose()?;
-        let symmetries = self.puzzle.symmetries(control)?;
+        let group_order = Some(self.first().group(control)?.order());
+        let states =
+            (!self.first().has_rules()).then(|| self.first().reach(control)).transpose()?;
+        let symmetries = self.first().symmetries(control)?;
         let (inversion, symmetries) =
             (Some(symmetries.allows_inversion()), Some(symmetries.order()));
         Ok(Info { group_order, states: states.map(|reach| reach.states()), symmetries, inversion })
     }
 
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
-        let state = state.map_or_else(|| Ok(self.puzzle.goal()), |text| self.read_state(text))?;
-        Ok(self.puzzle.write_state(&play(&self.puzzle, &state, word)?))
+        let state = state.map_or_else(|| Ok(self.first().goal()), |text| self.read_state(text))?;
+        Ok(self.first().write_state(&play(self.first(), &state, word)?))
     }
 
     fn scramble(
@@ -95,17 +98,25 @@ impl Instance for Permutation {
         control: &Control,
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        if self.puzzle.has_rules() {
+        if self.first().has_rules() {
             return Err(Error::input(
                 "a state cannot be drawn uniformly: the rules make some of the group unreachable",
             ));
         }
-        let reach = self.puzzle.reach(control)?;
-        (0..count).try_for_each(|_| emit(&self.puzzle.write_state(&reach.random(rng))))
+        let reach = self.first().reach(control)?;
+        (0..count).try_for_each(|_| emit(&self.first().write_state(&reach.random(rng))))
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        Ok(search::bfs(&self.puzzle, options, control)?)
+        Ok(search::bfs(self.first(), options, control)?)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.first().fingerprint())
+    }
+
+    fn build_tables(&self, cache: &Cache, control: &Control) -> Result<()> {
+        Ok(search::build_tables(self.first(), cache, control)?)
     }
 
     fn with_solver(
@@ -114,13 +125,20 @@ impl Instance for Permutation {
         control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let reach = self.puzzle.reach(control)?;
-        let misplaced = |state: &State| self.puzzle.misplaced(state) as u32;
-        let mut solver = Solver::new(&self.puzzle, &Trivial, misplaced, options.clone())?;
-        job(&mut |text, control, emit| {
-            let state = self.read_start(text)?;
-            reach.check(&state, control)?;
-            Ok(solver.solve(&state, control).map(|solution| _ = emit(solution))?)
-        })
+        let starts =
+            |text: &str| self.goals.iter().map(|goal| self.read_start(goal, text)).collect();
+        if options.optimal {
+            return solving::optimally(&Goals::new(&self.goals, options)?, starts, control, job);
+        }
+        let options = &solving::shared(options, self.goals.len());
+        let solvers = self.goals.iter().map(|puzzle| {
+            let reach = puzzle.reach(control)?;
+            let misplaced = |state: &State| puzzle.misplaced(state) as u32;
+            let mut solver = Solver::new(puzzle, &Trivial, misplaced, options.clone())?;
+            Ok(move |state: &State, control: &Control| {
+                reach.check(state, control).and_then(|()| solver.solve(state, control))
+            })
+        });
+        solving::by_best(solvers.collect::<Result<_>>()?, starts, job)
     }
 }

@@ -1,5 +1,6 @@
 //! The options that reshape any puzzle as it is opened.
 
+use itertools::Itertools;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::{Action, Metric, Move, Moves};
 
@@ -39,10 +40,9 @@ impl Shape {
 
     pub(crate) fn definition(&self, read: Definition) -> Result<Box<dyn Instance>> {
         let Definition { puzzle: definition, warnings } = read;
-        let puzzle = self.reshape(&definition, self.goals.first())?;
-        let others = self.goals.iter().skip(1).map(|goal| self.reshape(&definition, Some(goal)));
-        let others = others.collect::<Result<_>>()?;
-        Ok(Box::new(Permutation { definition, puzzle, others, warnings }))
+        let given = self.goals.iter().map(Some).pad_using(1, |_| None);
+        let goals = given.map(|goal| self.reshape(&definition, goal)).collect::<Result<_>>()?;
+        Ok(Box::new(Permutation { definition, goals, warnings }))
     }
 
     fn reshape(&self, definition: &Puzzle, goal: Option<&Source>) -> Result<Puzzle> {
@@ -93,7 +93,7 @@ impl Shape {
         let goal = if others.is_empty() { model.goal() } else { others.remove(0) };
         let (basic, metric) = self.selection(model.moves())?;
         let moves = model.moves().select(basic.as_deref(), metric)?;
-        Ok(Box::new(Modelled { model, moves, goal, others }))
+        Ok(Box::new(Modelled { model: model.into(), moves, goal, others }))
     }
 
     fn only(&self, puzzle: Puzzle) -> Result<Puzzle> {

@@ -2,18 +2,29 @@
 //!
 //! A puzzle whose states are its group's elements is numbered perfectly through a stabiliser chain,
 //! in rows of cosets that a move permutes whole. Any other is numbered orbit by orbit, as
-//! [`Arrangements`] of its pieces with their twists.
+//! [`Arrangements`] of its pieces with their twists. Pruning tables number the cosets of a `blur`,
+//! as a `product` of small factors that a `survey` picks.
 
 mod arrangements;
+mod blur;
 mod cut;
+mod factor;
+mod frame;
 mod multiset;
+mod product;
 mod rows;
 mod sifter;
+mod survey;
 
 pub use arrangements::Arrangements;
+pub(crate) use blur::Blur;
 pub(crate) use cut::Cut;
+pub(crate) use factor::Factor;
+pub(crate) use frame::{Conjugation, Frame};
 pub(crate) use multiset::MultisetIndex;
+pub(crate) use product::Product;
 pub(crate) use rows::CosetRows;
+pub(crate) use survey::{Candidate, Survey};
 
 /// A numbering of keys.
 pub(crate) trait KeyIndex: Sync {

@@ -382,6 +382,18 @@ impl Moves {
     pub fn is_undirected(&self) -> bool {
         self.undirected
     }
+
+    /// The one move that does `a` and then `b`, if they are powers of a generator. Its power is zero
+    /// if they cancel.
+    pub(crate) fn merge(&self, a: Move, b: Move) -> Option<Move> {
+        if self.inverse(a) == Some(b) {
+            return Some(Move { power: 0, ..a });
+        }
+        let generator =
+            self.generators.get(a.generator as usize).filter(|_| a.generator == b.generator)?;
+        let power = generator.reduce(i64::from(a.power) + i64::from(b.power)).try_into().ok()?;
+        Some(Move { power, ..a })
+    }
 }
 
 #[cfg(test)]

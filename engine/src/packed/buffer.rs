@@ -1,6 +1,7 @@
 //! Large zeroed arrays.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
@@ -27,6 +28,16 @@ impl Buffer {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
+    }
+
+    /// The words, for several threads to write to.
+    #[allow(unsafe_code)]
+    pub(crate) fn atomic(&mut self) -> &[AtomicU64] {
+        let (start, len) = (self.as_mut_ptr().cast::<AtomicU64>(), self.len());
+        assert!(start.is_aligned());
+        // SAFETY: an atomic is laid out as its integer, the alignment was just checked, and the
+        // exclusive borrow keeps plain accesses away. It spares a table a second copy of itself.
+        unsafe { std::slice::from_raw_parts(start, len) }
     }
 }
 

@@ -111,6 +111,8 @@ pub(crate) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    pub(crate) const KEYS: usize = LANES;
+
     /// Calls `visit` with successive batches of `keys`, which have `words` words each.
     pub(crate) fn for_each(keys: &'a [u64], words: usize, mut visit: impl FnMut(&Self)) {
         let mut batch = Self { keys, columns: vec![[0; LANES]; words] };

@@ -128,7 +128,17 @@ impl Core {
     }
 
     pub(crate) fn part(&self, slot: usize) -> &Part {
-        &self.parts[self.part_of[slot] as usize]
+        &self.parts[self.part_index(slot)]
+    }
+
+    /// The position of a slot's part in `parts`.
+    pub(crate) fn part_index(&self, slot: usize) -> usize {
+        self.part_of[slot] as usize
+    }
+
+    /// Each slot with each code that it may hold.
+    pub(crate) fn facts(&self) -> impl Iterator<Item = (usize, u32)> {
+        (0..self.len()).flat_map(|slot| (0..self.part(slot).codes()).map(move |code| (slot, code)))
     }
 
     /// The number of points: a point is a slot with one of its part's twists.

@@ -57,9 +57,7 @@ impl<'a> Folding<'a> {
         let (core, layout, codes) = (puzzle.core(), puzzle.layout(), puzzle.goal_codes());
         let mut goal = vec![0; layout.words()];
         layout.pack(codes.iter().copied(), &mut goal);
-        let all = (0..core.len())
-            .flat_map(|slot| (0..core.part(slot).codes()).map(move |code| (slot, code)));
-        let all = all.collect_vec();
+        let all = core.facts().collect_vec();
         let firsts = all.iter().positions(|&(_, code)| code == 0).map(|fact| fact as u32);
         let slots = firsts.zip(codes.iter().copied()).collect_vec();
         let number = |(slot, code): (usize, u32)| slots[slot].0 + code;
@@ -101,6 +99,11 @@ impl<'a> Folding<'a> {
     /// The bytes of the tables, for so many facts and symmetries.
     pub(crate) fn bytes(facts: usize, order: usize) -> usize {
         facts * (order * 4 + order.next_multiple_of(LANES) * 2 + 36)
+    }
+
+    /// The number of images of a state, with inversion.
+    pub(crate) fn order(&self) -> usize {
+        self.order
     }
 
     pub(crate) fn inverts(&self) -> bool {

@@ -102,6 +102,15 @@ impl Kernel {
         });
     }
 
+    /// Appends the image of each of one batch of `keys` under each searched move, legal or not.
+    pub(crate) fn shift(&self, puzzle: &Puzzle, keys: &[u64], out: &mut Vec<u64>) {
+        Batch::for_each(keys, self.layout.words(), |batch| {
+            for &m in puzzle.moves.searched() {
+                self.shuffles[&m].get_or_init(|| self.compile(puzzle, m)).run(batch, out);
+            }
+        });
+    }
+
     /// Moves the legal `children` of `parents` to the front, and returns how many words they fill.
     fn keep_legal(&self, parents: &[u64], grip: &[u32], children: &mut [u64]) -> usize {
         let (words, mut kept) = (self.layout.words(), 0);
@@ -115,7 +124,7 @@ impl Kernel {
         kept
     }
 
-    fn allows(&self, parent: &[u64], grip: &[u32], child: &[u64]) -> bool {
+    pub(crate) fn allows(&self, parent: &[u64], grip: &[u32], child: &[u64]) -> bool {
         let whole = |bandage: &Vec<Watch>| {
             let bound = bandage.iter().filter(|watch| watch.sees(&self.layout, parent));
             bound.map(|watch| grip.binary_search(&watch.slot).is_ok()).all_equal()

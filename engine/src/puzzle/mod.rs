@@ -11,7 +11,9 @@ mod folding;
 mod inversion;
 mod kernel;
 mod motion;
+mod parity;
 mod reach;
+mod renaming;
 mod reshape;
 mod rules;
 mod slots;
@@ -39,8 +41,8 @@ pub(crate) use self::symmetries::Listed;
 pub use self::symmetries::{Automorphism, Symmetries};
 use self::transform::Transform;
 use crate::group::{Cycles, Group, Perm};
-use crate::packed::Layout;
-use crate::{Action, Move, Moves, Packed};
+use crate::packed::{Batch, Layout};
+use crate::{Action, Fingerprint, Move, Moves, Packed};
 
 /// A validated permutation puzzle.
 ///
@@ -85,6 +87,9 @@ impl Puzzle {
     pub const MAX_SLOTS: usize = u16::MAX as usize;
     /// The most pieces shifted, summed over the searched moves.
     pub const MAX_SHIFTED: usize = 1 << 26;
+
+    /// The most keys that [`shift`](Self::shift) takes.
+    pub(crate) const BATCH: usize = Batch::KEYS;
 
     /// Starts a definition.
     pub fn builder() -> Builder {
@@ -182,8 +187,45 @@ impl Puzzle {
             .count()
     }
 
+    /// What the puzzle's pruning tables are kept under. It follows the slots, the goal, the searched
+    /// moves and the rules, and not their names.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let (core, goal) = (self.core(), self.goal_codes());
+        let kinds = core.parts.iter().map(|part| {
+            let turned = (0..part.codes()).map(|code| part.turned(code, 1));
+            turned.chain(goal[part.slots.clone()].iter().copied()).map_into().collect_vec()
+        });
+        let moves = self.moves.searched().iter().map(|&m| {
+            let arrows = core.arrows(self, m).into_iter();
+            arrows.flat_map(|a| [a.from, a.to, a.twist.into()]).map_into().collect_vec()
+        });
+        let grips = self.effects.iter().map(|effect| format!("{:?}", effect.grip));
+        let rules = [format!("{:?} {:?}", self.rules, self.goal)].into_iter().chain(grips);
+        let rules =
+            rules.filter(|_| self.has_rules()).map(|text| text.bytes().map_into().collect());
+        Fingerprint::of(
+            kinds.chain(moves).chain(rules).flat_map(|words| words.into_iter().chain([!0])),
+        )
+    }
+
+    /// The number of pairs of a slot and a twist.
+    pub(crate) fn points(&self) -> usize {
+        self.slots.points()
+    }
+
+    /// Fills `images` with each searched move's image of each of `keys`, move by move, legal or not.
+    pub(crate) fn shift(&self, keys: &[u64], images: &mut Vec<u64>) {
+        images.clear();
+        self.kernel().shift(self, keys, images);
+    }
+
+    /// Whether the move that takes one key to another is legal.
+    pub(crate) fn allows(&self, parent: &[u64], m: Move, child: &[u64]) -> bool {
+        self.kernel().allows(parent, &self.effects[m.generator as usize].grip, child)
+    }
+
     /// What each of `moves` does to the points.
-    fn on_points(&self, moves: &[Move]) -> Vec<Cycles> {
+    pub(crate) fn on_points(&self, moves: &[Move]) -> Vec<Cycles> {
         let arrows =
             |m: &Move| self.effects[m.generator as usize].transform.on_points(m.power, &self.slots);
         moves.iter().map(arrows).map(Cycles::from_arrows).collect()

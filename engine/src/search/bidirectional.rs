@@ -43,8 +43,18 @@ pub(super) struct Bidirectional<'a, A, S> {
     forwards: Quotient<'a, A, S>,
     backwards: Option<Quotient<'a, A, S>>,
     near_goal: Frontier,
-    /// No solution of the last state is shorter than this, even if its search was stopped.
-    pub(super) bound: usize,
+    pub(super) reached: Reached,
+}
+
+/// The last step that a search began or refused.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reached {
+    /// No solution is shorter.
+    pub(super) length: usize,
+    /// The words of children that the step makes.
+    pub(super) words: usize,
+    /// The ratio of the layer that it expands to the one before.
+    pub(super) growth: f64,
 }
 
 impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
@@ -73,7 +83,12 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         let action = forwards.action();
         let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
         let near_goal = Frontier::new(goal, action.moves().is_undirected());
-        Ok(Self { backwards: forwards.reversed(), forwards, near_goal, bound: 0 })
+        Ok(Self {
+            backwards: forwards.reversed(),
+            forwards,
+            near_goal,
+            reached: Reached::default(),
+        })
     }
 
     /// The bytes kept between states.
@@ -108,16 +123,20 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         control: &Control,
     ) -> Result<Vec<u64>, SearchError> {
         loop {
-            self.bound = near_start.depth() + self.near_goal.depth() + 1;
+            let length = near_start.depth() + self.near_goal.depth() + 1;
             let from_goal = self.near_goal.last().len() <= near_start.last().len();
             let (graph, side, other) = match &self.backwards {
                 Some(backwards) if from_goal => (backwards, &mut self.near_goal, &mut *near_start),
                 _ => (&self.forwards, &mut *near_start, &mut self.near_goal),
             };
-            if side.last().len().saturating_mul(graph.degree() * graph.words()) > patience {
+            let words = side.last().len().saturating_mul(graph.degree() * graph.words());
+            let before = side.layers().iter().nth_back(1).map(|layer| layer.len() as f64);
+            let growth = before.map_or(graph.degree() as f64, |len| side.last().len() as f64 / len);
+            self.reached = Reached { length, words, growth };
+            if words > patience {
                 return Err(Stop::Depth.into());
             }
-            let stage = format!("length {}", self.bound);
+            let stage = format!("length {length}");
             let budget = control.memory().saturating_sub(other.bytes());
             if side.advance(graph, Keep::All, budget, &stage, control)?.keys == 0 {
                 return Err(SearchError::separate());

@@ -9,7 +9,7 @@ mod solver;
 pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
-pub use optimal::{Emit, Listing};
+pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
 pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};
@@ -35,6 +35,9 @@ pub enum SearchError {
         /// The bound.
         at_least: usize,
     },
+    /// A file could not be written, for the reason given.
+    #[error("{0}")]
+    Storage(String),
     /// A sequence failed its replay, which happens only if an action breaks its [laws](crate::laws).
     #[error("a sequence failed its replay: the puzzle breaks a law of its traits")]
     Inconsistent,

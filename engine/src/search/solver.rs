@@ -14,7 +14,7 @@ const FIRST_WIDTH: usize = 16;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SolveOptions {
-    /// Return only a sequence that is proved shortest.
+    /// Prove the length, by an [`Optimal`](super::Optimal) search in place of a [`Solver`].
     pub optimal: bool,
     /// Which solutions an optimal search returns.
     pub listing: Listing,
@@ -87,10 +87,6 @@ impl<'a, A: Packed, S: Symmetry<A::State>, H: Heuristic<A::State>> Solver<'a, A,
     /// # Errors
     /// The goal is unreachable, or a limit came before any solution that the options accept.
     pub fn solve(&mut self, start: &A::State, control: &Control) -> Result<Solution, SearchError> {
-        if self.options.optimal {
-            let moves = self.exact.solve(start, usize::MAX, control)?;
-            return Ok(Solution::new(moves, true));
-        }
         let (began, mut control) = (Instant::now(), control.clone());
         let (mut best, mut exact_fits, mut beam_fits) = (None::<Vec<Move>>, true, true);
         let mut scale = 1usize;

@@ -71,9 +71,7 @@ fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     let classes = distances(&ring, ring.goal()).into_keys().map(|state| group.canonical(&state).0);
     assert_eq!(growth.stored.iter().sum::<u64>(), classes.unique().count() as u64);
 
-    let mut options = SolveOptions::default();
-    options.optimal = true;
-    let mut solver = Solver::new(&ring, &group, |_: &_| 0, options).unwrap();
+    let mut solver = Solver::new(&ring, &group, |_: &_| 0, SolveOptions::default()).unwrap();
     let (rng, distances) = (&mut StdRng::seed_from_u64(4), distances(&ring, ring.goal()));
     for start in (0..20).map(|_| scrambled(&ring, rng)) {
         assert_eq!(solver.solve(&start, control).unwrap().moves.len(), distances[&start]);

@@ -4,5 +4,6 @@ mod bfs;
 mod bidirectional;
 mod common;
 mod group;
+mod optimal;
 mod puzzle;
 mod symmetries;

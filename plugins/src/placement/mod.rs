@@ -10,7 +10,7 @@ pub(crate) use self::isometry::{Isometries, Isometry};
 pub(crate) use self::model::Placements;
 
 /// A rectangle whose cells, numbered by rows, are each empty or hold one kind of piece.
-pub(crate) trait Board: Copy + Sync + 'static {
+pub(crate) trait Board: Send + Copy + Sync + 'static {
     /// A kind of piece in a cell. Pieces are ordered as their cells are.
     type Piece: Copy + Ord + Hash + Debug + Send + Sync;
 

@@ -5,11 +5,13 @@ use num_bigint::BigUint;
 
 use super::graph::KeyGraph;
 use crate::puzzle::{Folding, Puzzle, Symmetries};
-use crate::{Action, Packed};
+use crate::{Action, Move, Packed};
 
 /// Classes under a group that is small enough to list, and perhaps under inversion.
 pub(crate) struct Folded<'a> {
     pub(crate) puzzle: &'a Puzzle,
+    /// The searched moves, or their inverses to find distances to the goal.
+    pub(crate) moves: Vec<Move>,
     pub(crate) folding: Folding<'a>,
 }
 
@@ -19,7 +21,7 @@ impl KeyGraph for Folded<'_> {
     }
 
     fn degree(&self) -> usize {
-        self.puzzle.moves().searched().len() << usize::from(self.folding.inverts())
+        self.moves.len() << usize::from(self.folding.inverts())
     }
 
     /// A class that holds inverses has the neighbours of a state and those of its inverse.
@@ -27,7 +29,7 @@ impl KeyGraph for Folded<'_> {
         let (start, mut inverses) = (out.len(), Vec::new());
         self.folding.invert(keys, &mut inverses);
         for parents in [keys, &inverses] {
-            self.puzzle.expand(parents, self.puzzle.moves().searched(), out);
+            self.puzzle.expand(parents, &self.moves, out);
         }
         self.folding.fold(&mut out[start..]);
     }

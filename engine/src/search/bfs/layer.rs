@@ -48,6 +48,11 @@ impl Layer {
         self.buckets.iter().flat_map(|keys| keys.chunks_exact(self.words))
     }
 
+    /// The keys, in runs that are short enough to share out among threads.
+    pub(crate) fn runs(&self) -> impl ParallelIterator<Item = &[u64]> {
+        self.buckets.par_iter().flat_map(|keys| keys.par_chunks(self.words << 9))
+    }
+
     pub(crate) fn contains(&self, key: &[u64]) -> bool {
         let bucket = &self.buckets[bucket_of(key, self.bits())];
         bucket.chunks_exact(self.words).any(|own| own[0] == key[0] && own == key)

@@ -5,9 +5,6 @@ use std::ops::ControlFlow;
 use crate::search::{SearchError, Solution};
 use crate::{Move, Stop};
 
-/// No iteration goes deeper than this.
-pub(crate) const MAX_DEPTH: usize = 250;
-
 /// Which solutions an optimal search returns. The default is one shortest solution.
 ///
 /// A listed sequence never has two moves that merge or cancel, and of the orders of moves that
@@ -35,25 +32,25 @@ impl Default for Listing {
 pub type Emit<'a> = dyn FnMut(Solution) -> ControlFlow<()> + 'a;
 
 /// Takes the moves of each solution of one length.
-pub(crate) type Found<'a> = dyn FnMut(Vec<Move>) -> ControlFlow<()> + 'a;
+pub(super) type Found<'a> = dyn FnMut(Vec<Move>) -> ControlFlow<()> + 'a;
 
 impl Listing {
     /// Whether any one shortest solution will do.
-    pub(crate) fn is_single(&self) -> bool {
+    pub(super) fn is_single(&self) -> bool {
         self.count == Some(1) && self.min_depth == 0
     }
 
     /// Calls `iteration` with each length from `bound` on, and with how many solutions of that
     /// length are wanted at most. It passes each to its last argument, and returns whether longer
     /// sequences exist at all. No solution may be shorter than `bound`.
-    pub(crate) fn deepen(
+    pub(super) fn deepen(
         &self,
         bound: usize,
         emit: &mut Emit<'_>,
         mut iteration: impl FnMut(usize, usize, &mut Found<'_>) -> Result<bool, SearchError>,
     ) -> Result<(), SearchError> {
         let (mut optimum, mut left, mut listed) = (None, self.count.unwrap_or(usize::MAX), false);
-        let (mut length, mut last) = (bound, self.max_depth.unwrap_or(usize::MAX).min(MAX_DEPTH));
+        let (mut length, mut last) = (bound, self.max_depth.unwrap_or(usize::MAX));
         while length <= last && left > 0 {
             // Lengths that are left out are searched only to learn whether they hold the optimum.
             let shown = length >= self.min_depth;

@@ -1,5 +1,193 @@
 //! Shortest solutions, by iterative deepening with tables of lower bounds.
+//!
+//! `listing` says which lengths are searched, `goals` from where and to where, `deepen` by which
+//! method, and `tree` walks one length. A permutation puzzle is pruned by the `tables` that the
+//! engine derives for it, and any other action is `guided` by a bound of its own.
 
+mod automaton;
+mod cosets;
+mod deepen;
+mod goals;
+mod guided;
 mod listing;
+mod near;
+mod recipe;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod tree;
 
+use std::ops::ControlFlow;
+
+use hashbrown::HashSet;
+
+use self::deepen::Quest;
+pub use self::goals::Goals;
+use self::goals::{End, Searcher, variants};
+pub use self::guided::Guided;
+use self::listing::Found;
 pub use self::listing::{Emit, Listing};
+use super::{SearchError, Solution};
+use crate::puzzle::Puzzle;
+use crate::{Action, Cache, Control, Move};
+
+/// Finds shortest solutions of one state after another, with tables that grow as they pay.
+///
+/// ```
+/// use orbitry_engine::group::Gather;
+/// use orbitry_engine::puzzle::Puzzle;
+/// use orbitry_engine::search::{Goals, Optimal, SolveOptions};
+/// use orbitry_engine::Control;
+///
+/// let mut pancakes = Puzzle::builder().slots(11);
+/// for top in 2..=11 {
+///     pancakes = pancakes.generator(format!("P{top}"), Gather::new((0..top).rev())?);
+/// }
+/// let (pancakes, control) = (pancakes.build()?, Control::default());
+/// let stack = pancakes.read_state("2 4 6 8 10 1 3 5 7 9 11")?;
+/// let goals = Goals::new(&[pancakes], &SolveOptions::default())?;
+/// let solution = Optimal::new(&goals, &control)?.shortest(&stack, &control)?;
+/// assert_eq!(solution.length, 11);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Optimal<'a, A: Action> {
+    goals: &'a Goals<A>,
+    /// One for each target.
+    searchers: Vec<Searcher<'a, A::State>>,
+}
+
+/// A start, after some free moves, on its way to one end.
+struct Route<'a, State> {
+    start: &'a State,
+    before: Vec<Move>,
+    end: &'a End<State>,
+    quest: Quest<State>,
+}
+
+impl<'a, A: Action> Optimal<'a, A> {
+    /// A search that has no tables yet.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn new(goals: &'a Goals<A>, control: &Control) -> Result<Self, SearchError> {
+        let searchers =
+            goals.targets.iter().map(|target| (goals.open)(target, &goals.options, control));
+        Ok(Self { goals, searchers: searchers.collect::<Result<_, _>>()? })
+    }
+
+    /// The first solution of the [`Listing`].
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn shortest(
+        &mut self,
+        start: &A::State,
+        control: &Control,
+    ) -> Result<Solution, SearchError> {
+        let mut first = None;
+        self.solve(std::slice::from_ref(start), control, &mut |solution| {
+            first = Some(solution);
+            ControlFlow::Break(())
+        })?;
+        first.ok_or(SearchError::Unsupported("no solution was asked for"))
+    }
+
+    /// Passes `emit` the solutions of the [`Listing`], shortest first.
+    ///
+    /// `starts` is one state, or the same state as each of the given goals sees it, if they differ in
+    /// which pieces they tell apart.
+    ///
+    /// # Errors
+    /// No goal can be reached, or a limit came first.
+    pub fn solve(
+        &mut self,
+        starts: &[A::State],
+        control: &Control,
+        emit: &mut Emit<'_>,
+    ) -> Result<(), SearchError> {
+        let control = &control.clone().with_memory(control.memory() / self.searchers.len().max(1));
+        let mut routes = self.routes(starts, control)?;
+        let bound = routes.iter().map(|route| route.quest.at_least).min().unwrap_or(0);
+        self.goals.options.listing.deepen(bound, emit, |length, wanted, found| {
+            self.iterate(&mut routes, length, wanted, found, control)
+        })
+    }
+
+    fn routes<'r>(
+        &mut self,
+        starts: &'r [A::State],
+        control: &Control,
+    ) -> Result<Vec<Route<'r, A::State>>, SearchError>
+    where
+        'a: 'r,
+    {
+        let Goals { options, targets, ends, .. } = self.goals;
+        let (mut routes, mut refusal) = (Vec::new(), None);
+        for end in ends {
+            let Some(start) = starts.get(end.given).or(starts.first()) else { continue };
+            let Searcher { search, check } = &mut self.searchers[end.target];
+            for (state, before) in variants(&targets[end.target], start.clone(), &options.free)? {
+                let Some(state) = (end.rename)(&state) else { continue };
+                match check(&state, control).and_then(|()| search.open(state, control)) {
+                    Ok(quest) => routes.push(Route { start, before, end, quest }),
+                    Err(error @ SearchError::Unreachable(_)) => _ = refusal.get_or_insert(error),
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        routes.sort_by_key(|route| route.before.len() + route.end.after.len());
+        if routes.is_empty() {
+            Err(refusal.unwrap_or_else(SearchError::separate))
+        } else {
+            Ok(routes)
+        }
+    }
+
+    /// Searches each route at one length, and drops those that hold nothing longer.
+    fn iterate(
+        &mut self,
+        routes: &mut Vec<Route<'_, A::State>>,
+        length: usize,
+        wanted: usize,
+        found: &mut Found<'_>,
+        control: &Control,
+    ) -> Result<bool, SearchError> {
+        let (mut passed, mut outcome, mut at) = (HashSet::new(), Ok(ControlFlow::Continue(())), 0);
+        // Goals that tell different pieces apart may both be met by one sequence.
+        let overlap = length == 0 || self.searchers.len() > 1;
+        while let Some(Route { start, before, end, quest }) = routes.get_mut(at) {
+            let action = &self.goals.targets[end.target];
+            let mut pass = |word: Vec<Move>| {
+                let whole = [&before[..], &word, &end.after].concat();
+                if action.replay(start, &whole).as_ref() != Ok(&end.solved) {
+                    outcome = Err(SearchError::Inconsistent);
+                } else if !overlap
+                    || passed.insert([&before[..length.min(before.len())], &word].concat())
+                {
+                    outcome = Ok(found(whole));
+                }
+                outcome.clone().unwrap_or(ControlFlow::Break(()))
+            };
+            match self.searchers[end.target]
+                .search
+                .iterate(quest, length, wanted, &mut pass, control)
+            {
+                Ok(true) => at += 1,
+                Ok(false) | Err(SearchError::Unreachable(_)) => drop(routes.remove(at)),
+                Err(error) => return Err(error),
+            }
+            if outcome.clone()?.is_break() {
+                return Ok(true);
+            }
+        }
+        Ok(!routes.is_empty())
+    }
+}
+
+/// Makes sure that `cache` holds the best pruning table for `puzzle` that fits the memory limit.
+///
+/// # Errors
+/// A limit was reached, or the table cannot be written.
+pub fn build_tables(puzzle: &Puzzle, cache: &Cache, control: &Control) -> Result<(), SearchError> {
+    tables::Tables::new(puzzle, Some(cache.clone())).prepare(control)
+}

@@ -1,0 +1,314 @@
+//! A search by sampling for the products whose cosets lie farthest from the goal, entry for entry.
+//!
+//! A product is divided by the symmetries that keep all its factors, so factors are drawn for one
+//! subgroup of the symmetries at a time. A draw starts with the pieces of one part told apart, and
+//! merges codes until few states are left: those that a move exchanges, as in the cosets of a
+//! subgroup of moves; those of one piece, to ignore its twist; or any two. Each merge brings with it
+//! those that the symmetries and twists make of it. The products that would fill a table best are
+//! then searched a little way, to see how fast they grow.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use petgraph::unionfind::UnionFind;
+use rand::prelude::*;
+use rayon::prelude::*;
+
+use super::product::MAX_FACTORS;
+use super::{Blur, Factor, Frame};
+use crate::group::{Group, random};
+use crate::puzzle::{Core, Listed};
+use crate::{Control, Move, Stop};
+
+const SUBGROUP_DRAWS: usize = 200;
+const SUBGROUPS: usize = 10;
+const FACTOR_DRAWS: usize = 400;
+/// The factors that are kept for a subgroup, in all and of one size.
+const FACTORS: usize = 48;
+const FACTORS_OF_A_SIZE: usize = 3;
+/// The most that parities and total twists are expected to take off a blur's bound.
+const SHRINKAGE: f64 = 8.0;
+/// The most entries in a factor's tables of symmetries.
+const MAX_IMAGES: usize = 1 << 21;
+const PRODUCT_DRAWS: usize = 400;
+/// The products that are searched, in all and for one subgroup, and the states found in each.
+const FINALISTS: usize = 16;
+const FINALISTS_OF_A_SUBGROUP: usize = 4;
+const SAMPLE: usize = 12_000;
+
+/// The factors that a puzzle's products may be made of.
+pub(crate) struct Survey {
+    group: Group,
+    pools: Vec<Pool>,
+}
+
+/// Factors that one subgroup of the symmetries keeps, with their sizes.
+struct Pool {
+    order: usize,
+    factors: Vec<(Blur, f64)>,
+}
+
+/// A product that might be worth a table.
+pub(crate) struct Candidate {
+    pub(crate) blurs: Vec<Blur>,
+    /// About the greatest number of moves left at which it would prune nearly all random states.
+    pub(crate) reach: f64,
+    /// About how many entries it has.
+    pub(crate) entries: f64,
+}
+
+impl Survey {
+    pub(crate) fn new(frame: &Frame<'_>, control: &Control) -> Result<Self, Stop> {
+        let (puzzle, core) = (frame.puzzle, frame.puzzle.core());
+        let generators = frame.moves.iter().map(|&m| core.perm(puzzle, m).cycles()).collect();
+        let mut survey =
+            Self { group: Group::new(core.points(), generators, control)?, pools: Vec::new() };
+        let pool = |(order, generators): (usize, Vec<&Listed>)| {
+            let mut factors = Vec::new();
+            for blur in Merger::new(frame, &generators).draw() {
+                let size = survey.states(frame, &blur, control)?;
+                if size <= Factor::MAX_SIZE.min(MAX_IMAGES / order) as f64 && size > 1.0 {
+                    factors.push((blur, size));
+                }
+            }
+            Ok(Pool { order, factors })
+        };
+        survey.pools = subgroups(frame).into_par_iter().map(pool).collect::<Result<_, Stop>>()?;
+        Ok(survey)
+    }
+
+    /// The number of blurred states that are reachable.
+    fn states(&self, frame: &Frame<'_>, blur: &Blur, control: &Control) -> Result<f64, Stop> {
+        let colours = blur.colours(frame.puzzle.core(), &frame.puzzle.goal_codes());
+        let states = self.group.order() / self.group.stabiliser(&colours, control)?.order();
+        Ok(states.to_f64().unwrap_or(f64::MAX))
+    }
+
+    /// Products of about `entries` entries at most, the best first.
+    pub(crate) fn candidates(
+        &self,
+        frame: &Frame<'_>,
+        entries: f64,
+        control: &Control,
+    ) -> Result<Vec<Candidate>, Stop> {
+        let drawn: Vec<_> =
+            self.pools.par_iter().flat_map_iter(|p| p.draw(frame, entries)).collect();
+        let finalists = drawn.into_iter().sorted_by(|a, b| b.states.total_cmp(&a.states));
+        let judge = |Draw { blurs, entries, order, .. }| {
+            let whole = Blur::meet(frame.puzzle.core(), &blurs);
+            let views = (frame.symmetries.len() / order) << usize::from(frame.invert);
+            let reach = reach(frame, &whole, self.states(frame, &whole, control)?, views);
+            Ok(Candidate { blurs, reach, entries })
+        };
+        let finalists = finalists.take(FINALISTS).collect_vec().into_par_iter();
+        let mut candidates = finalists.map(judge).collect::<Result<Vec<_>, Stop>>()?;
+        candidates
+            .sort_by(|a, b| b.reach.total_cmp(&a.reach).then(a.entries.total_cmp(&b.entries)));
+        Ok(candidates)
+    }
+}
+
+struct Draw {
+    blurs: Vec<Blur>,
+    entries: f64,
+    order: usize,
+    /// At most this many of the product's values are states, since factors may overlap.
+    states: f64,
+}
+
+impl Pool {
+    /// The random products that tell the most states apart in so many entries.
+    fn draw(&self, frame: &Frame<'_>, limit: f64) -> impl Iterator<Item = Draw> {
+        let (core, goal, rng) =
+            (frame.puzzle.core(), frame.puzzle.goal_codes(), &mut random::seeded());
+        let sizes = |chosen: &[usize]| chosen.iter().map(|&at| self.factors[at].1).collect_vec();
+        let entries = |chosen: &[usize]| {
+            let largest = sizes(chosen).into_iter().fold(1.0, f64::max);
+            // Symmetric values, of which there are about a square root, have short classes.
+            let rows = (largest / self.order as f64 + 0.4 * largest.sqrt()).min(largest);
+            sizes(chosen).iter().product::<f64>() / largest * rows
+        };
+        let mut all = (0..self.factors.len()).collect_vec();
+        let mut choose = |_| {
+            let mut chosen = Vec::new();
+            all.shuffle(rng);
+            for &factor in &all {
+                chosen.push(factor);
+                if chosen.len() > MAX_FACTORS || entries(&chosen) > limit {
+                    chosen.pop();
+                }
+            }
+            chosen.sort_unstable();
+            chosen
+        };
+        let draw = |chosen: Vec<usize>| {
+            let blurs = chosen.iter().map(|&at| self.factors[at].0.clone()).collect_vec();
+            let values: f64 = sizes(&chosen).iter().product();
+            let shrinkage = blurs.iter().map(|b| b.bound(core, &goal)).product::<f64>() / values;
+            let states = values.min(Blur::meet(core, &blurs).bound(core, &goal) / shrinkage);
+            Draw { entries: entries(&chosen), order: self.order, blurs, states }
+        };
+        let chosen = (0..PRODUCT_DRAWS).map(&mut choose).filter(|c| !c.is_empty()).unique();
+        let draws = chosen.map(draw).sorted_by(|a, b| b.states.total_cmp(&a.states));
+        draws.take(FINALISTS_OF_A_SUBGROUP)
+    }
+}
+
+/// Extrapolates a blur's first layers to the depth at which its `views` together begin to fail.
+fn reach(frame: &Frame<'_>, blur: &Blur, states: f64, views: usize) -> f64 {
+    let orbit = blur.explore(frame.puzzle, &frame.moves, SAMPLE);
+    let depth = orbit.within.len() - 1;
+    if orbit.expanded == orbit.found {
+        return depth as f64 / 2.0;
+    }
+    // The last layer is partly found: compare the states since a layer ago with their parents.
+    let back = |layers| depth.checked_sub(layers).map_or(0, |depth| orbit.within[depth]);
+    let growth = (orbit.found - back(1).max(1)) as f64 / (orbit.expanded - back(2)) as f64;
+    let (growth, within) = (growth.max(1.05), back(0) as f64);
+    // Views are not independent, so several count as their square root.
+    let share = (frame.moves.len() as f64).powf(-1.0 / (views as f64).sqrt()).min(0.5);
+    depth as f64 + (states * share / within).log(growth)
+}
+
+/// The order and generators of some large subgroups of the symmetries, no two alike in how many
+/// points and moves their elements fix.
+fn subgroups<'f>(frame: &'f Frame<'_>) -> Vec<(usize, Vec<&'f Listed>)> {
+    let (all, rng) = (&frame.symmetries, &mut random::seeded());
+    let positions: HashMap<&[u16], usize> = all.iter().map(|s| &s.moves[..]).zip(0..).collect();
+    let closure = |generators: &[usize]| {
+        let (mut elements, mut seen, mut next) = (vec![0], vec![false; all.len()], 0);
+        seen[0] = true;
+        while let Some(&element) = elements.get(next) {
+            let products =
+                generators.iter().map(|&g| positions.get(&all[element].then(&all[g])[..]));
+            elements
+                .extend(products.flatten().filter(|&&p| !std::mem::replace(&mut seen[p], true)));
+            next += 1;
+        }
+        elements
+    };
+    let fixed = |&element: &usize| {
+        let (points, moves) = (all[element].symmetry.points(), &all[element].moves);
+        let points = (0..points.degree()).filter(|&point| points.image(point) == point).count();
+        (points, moves.iter().zip(0..).filter(|(m, at)| *m == at).count())
+    };
+    let fixed = (0..all.len()).map(|element| fixed(&element)).collect_vec();
+    let draw = |n: usize| (0..n % 4).map(|_| rng.random_range(0..all.len())).collect_vec();
+    let drawn = (0..SUBGROUP_DRAWS).map(draw).map(|generators| (closure(&generators), generators));
+    let distinct = drawn.unique_by(|(own, _)| own.iter().map(|&e| fixed[e]).sorted().collect_vec());
+    // The largest of each order come first, so that the orders are varied.
+    let by_order = distinct.into_group_map_by(|(elements, _)| elements.len());
+    let ranked = by_order.into_values().flat_map(|alike| alike.into_iter().enumerate());
+    let ranked =
+        ranked.sorted_by_key(|(nth, (own, _))| (Reverse(own.len() * 64 / (nth + 1)), *nth));
+    let listed = |generators: Vec<usize>| generators.iter().map(|&g| &all[g].symmetry).collect();
+    let mut chosen =
+        ranked.map(|(_, (own, generators))| (own.len(), listed(generators))).collect_vec();
+    chosen.truncate(SUBGROUPS - 1);
+    chosen.extend(chosen.iter().all(|own| own.0 > 1).then(|| (1, Vec::new())));
+    chosen
+}
+
+/// Merges *colours*, which are the codes of all parts numbered in one run.
+struct Merger<'a> {
+    core: &'a Core,
+    goal: Vec<u32>,
+    /// The first colour of each part, and the end.
+    firsts: Vec<usize>,
+    /// What a twist does to the colours, and then each generator of the subgroup.
+    maps: Vec<Vec<usize>>,
+    /// For each move and its square, the pairs of colours that it exchanges in the goal.
+    exchanges: Vec<Vec<(usize, usize)>>,
+}
+
+impl<'a> Merger<'a> {
+    fn new(frame: &Frame<'a>, generators: &[&Listed]) -> Self {
+        let (puzzle, core, goal) = (frame.puzzle, frame.puzzle.core(), frame.puzzle.goal_codes());
+        let mut firsts = vec![0];
+        core.parts
+            .iter()
+            .for_each(|part| firsts.push(firsts[firsts.len() - 1] + part.codes() as usize));
+        let colour = |(slot, code): (usize, u32)| firsts[core.part_index(slot)] + code as usize;
+        let facts =
+            core.parts.iter().flat_map(|p| (0..p.codes()).map(|code| (p.slots.start, code)));
+        let turned = |slot, code, twist| colour((slot, core.part(slot).turned(code, twist)));
+        let mut maps = vec![facts.clone().map(|(slot, code)| turned(slot, code, 1)).collect_vec()];
+        let image = |s: &&Listed| facts.clone().map(|f| colour(s.image(core, f.0, f.1))).collect();
+        maps.extend(generators.iter().map(image));
+        let squares = frame.moves.iter().map(|&m| Move { power: m.power.saturating_mul(2), ..m });
+        let exchanged = |m| {
+            let arrows = core.arrows(puzzle, m).into_iter();
+            let ends =
+                arrows.map(|arrow| (arrow.from as usize, arrow.to as usize, arrow.twist.into()));
+            ends.map(|(from, to, t)| (turned(from, goal[from], t), colour((to, goal[to]))))
+                .collect()
+        };
+        let exchanges = frame.moves.iter().copied().chain(squares).map(exchanged).collect();
+        Self { core, goal, firsts, maps, exchanges }
+    }
+
+    /// Merges each of `pairs`, and all that the maps make of them.
+    fn merge(&self, classes: &mut UnionFind<usize>, mut pairs: Vec<(usize, usize)>) {
+        while let Some((a, b)) = pairs.pop() {
+            if classes.union(a, b) {
+                pairs.extend(self.maps.iter().map(|map| (map[a], map[b])));
+            }
+        }
+    }
+
+    /// Blurs that are small enough to be factors, with a spread of sizes.
+    fn draw(&self) -> Vec<Blur> {
+        let (core, firsts, rng) = (self.core, &self.firsts, &mut random::seeded());
+        let mut drawn = Vec::new();
+        let small = core.parts.iter().positions(|part| part.codes() <= Blur::MAX_CODES);
+        for part in small.cycle().take(FACTOR_DRAWS) {
+            let (own, mut classes) = (firsts[part]..firsts[part + 1], self.start(part));
+            for _ in 0..4 * own.len() {
+                let (a, b) = (rng.random_range(own.clone()), rng.random_range(own.clone()));
+                let pairs = match (rng.random_range(0..6), self.exchanges.choose(rng)) {
+                    (0, Some(exchanged)) => exchanged.clone(),
+                    (1, Some(exchanged)) => exchanged.choose(rng).into_iter().copied().collect(),
+                    (2, _) => vec![(a, self.maps[0][a])],
+                    _ => vec![(a, b)],
+                };
+                if pairs.iter().all(|&(a, b)| classes.equiv(a, b)) {
+                    continue;
+                }
+                self.merge(&mut classes, pairs);
+                let blur = Blur::new(core, |part, code| classes.find(firsts[part] + code as usize));
+                match blur.bound(core, &self.goal) {
+                    ..2.0 => break,
+                    bound if bound <= Factor::MAX_SIZE as f64 * SHRINKAGE => {
+                        drawn.push((bound as u64, blur));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let by_size = drawn.into_iter().unique().into_group_map().into_iter();
+        let by_size = by_size
+            .flat_map(|(size, blurs)| (0..FACTORS_OF_A_SIZE).zip(blurs).map(move |b| (size, b)));
+        let mut kept = by_size.sorted().map(|(_, (_, blur))| blur).collect_vec();
+        kept.shuffle(rng);
+        kept.truncate(FACTORS);
+        kept
+    }
+
+    /// Tells apart the colours of a part and of those that the subgroup takes it to, and no others.
+    fn start(&self, part: usize) -> UnionFind<usize> {
+        let part_of = |colour| self.firsts.partition_point(|&first| first <= colour) - 1;
+        let (mut shown, mut next) = (vec![part], 0);
+        while let Some(&part) = shown.get(next) {
+            let images = self.maps.iter().map(|map| part_of(map[self.firsts[part]]));
+            shown = shown.into_iter().chain(images).unique().collect();
+            next += 1;
+        }
+        let mut classes = UnionFind::new(self.maps[0].len());
+        for colour in (0..classes.len()).filter(|&colour| !shown.contains(&part_of(colour))) {
+            classes.union(colour, self.firsts[part_of(colour)]);
+        }
+        classes
+    }
+}

@@ -1,0 +1,127 @@
+//! Which moves may follow a sequence, so that no sequence is tried in a needless disguise.
+//!
+//! The state is the set of barred moves. A move bars those that would merge with it or cancel it,
+//! and the earlier ones among those that commute with it. A bar outlasts the moves that commute with
+//! the barred one. Each rule rejects a sequence only for a shorter or alphabetically earlier one
+//! with the same effect, so the least sequence for each effect is always accepted.
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use crate::group::Perm;
+use crate::puzzle::Puzzle;
+use crate::{Action, Move, Moves};
+
+/// The most points that are mapped in comparing all pairs of moves.
+const MAX_COMPARED: usize = 1 << 27;
+
+/// Sets of moves are bit masks over their positions among the searched moves.
+pub(super) struct Automaton {
+    pub(super) words: usize,
+    /// The moves that are free at either end, and so are barred there.
+    pub(super) free: Vec<u64>,
+    /// For each move, the bars that outlast it and the bars that it adds.
+    commuting: Vec<u64>,
+    barring: Vec<u64>,
+    /// The most times in a row that each move may be made.
+    runs: Vec<usize>,
+}
+
+impl Automaton {
+    /// The sets take the square of this many bits.
+    pub(super) const MAX_MOVES: usize = 1 << 12;
+
+    /// Knows only that powers of one generator merge, which holds even if moves are partial.
+    pub(super) fn new(moves: &Moves, free: &[Move]) -> Self {
+        let searched: HashSet<Move> = moves.searched().iter().copied().collect();
+        let merges = |a: usize, b: usize| {
+            let merged = moves.merge(moves.searched()[a], moves.searched()[b]);
+            merged.is_some_and(|m| m.power == 0 || searched.contains(&m))
+        };
+        Self::build(moves, free, merges, |_, _| false)
+    }
+
+    /// Compares the moves as permutations. Of two runs that are as long and do the same, such as
+    /// `U U` and `U' U'`, it accepts both only if `every` solution is wanted.
+    pub(super) fn of_puzzle(puzzle: &Puzzle, free: &[Move], every: bool) -> Self {
+        let (moves, count) = (puzzle.moves(), puzzle.moves().searched().len());
+        if puzzle.has_rules() || count * count * puzzle.points() > MAX_COMPARED {
+            return Self::new(moves, free);
+        }
+        let perms = puzzle.on_points(moves.searched());
+        let perms = perms.iter().map(|cycles| cycles.to_perm(puzzle.points())).collect_vec();
+        let single: HashSet<&Perm> = perms.iter().collect();
+        let product = |a: usize, b: usize| perms[a].then(&perms[b]);
+        let merges =
+            |a, b| Some(product(a, b)).is_some_and(|p| p.is_identity() || single.contains(&p));
+        let mut automaton = Self::build(moves, free, merges, |a, b| product(a, b) == product(b, a));
+        for (at, run) in automaton.runs.iter_mut().enumerate().filter(|(_, run)| **run < usize::MAX)
+        {
+            let back = perms[at].inverse();
+            if let Some(inverse) = perms.iter().position(|perm| *perm == back) {
+                *run = (*run + usize::from(every || at <= inverse)) / 2;
+            }
+        }
+        automaton
+    }
+
+    fn build(
+        moves: &Moves,
+        free: &[Move],
+        merges: impl Fn(usize, usize) -> bool,
+        commute: impl Fn(usize, usize) -> bool,
+    ) -> Self {
+        let (searched, count) = (moves.searched(), moves.searched().len());
+        let words = count.div_ceil(64).max(1);
+        let set = |holds: &dyn Fn(usize) -> bool| {
+            let mut set = vec![0; words];
+            (0..count).filter(|&m| holds(m)).for_each(|m| set[m / 64] |= 1 << (m % 64));
+            set
+        };
+        let commuting = (0..count).flat_map(|a| set(&|b| commute(a, b))).collect_vec();
+        let bars = |a: usize, b| (b < a && holds(&commuting[a * words..], b)) || merges(a, b);
+        let barring = (0..count).flat_map(|a| set(&|b| bars(a, b))).collect();
+        let is_power = |m: Move, of: &Move| {
+            let order = moves.order(Move { power: 1, ..m }).unwrap_or(0);
+            let stride = order.gcd(&of.power.unsigned_abs().into());
+            m.generator == of.generator && u64::from(m.power.unsigned_abs()).is_multiple_of(stride)
+        };
+        let free = set(&|m| free.iter().any(|free| is_power(searched[m], free)));
+        let run = |&m| moves.order(m).and_then(|order| (order - 1).try_into().ok());
+        let runs = searched.iter().map(|m| run(m).unwrap_or(usize::MAX)).collect();
+        Self { words, free, commuting, barring, runs }
+    }
+
+    /// Appends the bars after the move `m`, given those before it and the earlier moves, latest first.
+    #[inline(always)]
+    pub(super) fn advance(
+        &self,
+        barred: &[u64],
+        m: usize,
+        earlier: impl Iterator<Item = usize>,
+        out: &mut Vec<u64>,
+    ) {
+        let (own, start) = (m * self.words.., out.len());
+        let rules = self.commuting[own.clone()].iter().zip(&self.barring[own]);
+        out.extend(barred.iter().zip(rules).map(|(barred, (kept, new))| barred & kept | new));
+        if !holds(&out[start..], m) && earlier.take_while(|&e| e == m).count() + 1 >= self.runs[m] {
+            out[start + m / 64] |= 1 << (m % 64);
+        }
+    }
+
+    /// Whether a free move could be the last of a sequence.
+    pub(super) fn ends_freely(&self, word: &[usize]) -> bool {
+        let last = |at: usize| {
+            word[at + 1..]
+                .iter()
+                .all(|later| holds(&self.commuting[later * self.words..], word[at]))
+        };
+        word.iter().positions(|&m| holds(&self.free, m)).any(last)
+    }
+}
+
+#[inline(always)]
+pub(super) fn holds(set: &[u64], m: usize) -> bool {
+    set[m / 64] >> (m % 64) & 1 == 1
+}

@@ -1,0 +1,121 @@
+//! Optimal search for actions with states of their own, pruned by a bound that they supply.
+
+use itertools::Itertools;
+
+use super::automaton::Automaton;
+use super::deepen::{Demand, Guide};
+use super::near::Near;
+use super::tree::{Breeder, Brood};
+use crate::action::push_key;
+use crate::search::bfs::graph::Quotient;
+use crate::{Cache, Control, Heuristic, Move, Packed, Stop, Trivial};
+
+/// The search that makes it worth asking for the bound, and the time for a child, in nanoseconds.
+const HARD_NANOS: f64 = 2e7;
+const CHILD_NANOS: f64 = 60.0;
+
+/// What an action that is no [`Puzzle`](crate::puzzle::Puzzle) adds for an optimal search.
+pub trait Guided: Packed + Sized {
+    /// The same action with another goal.
+    fn with_goal(&self, goal: Self::State) -> Self;
+
+    /// Why `state` cannot reach the goal, where that is known without a search.
+    fn obstacle(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// A lower bound on the distance to the goal, which obeys [`laws::bound`](crate::laws::bound).
+    /// It is asked for once, when a state proves hard. Without one, the states near the goal serve.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn bound(
+        &self,
+        _cache: Option<&Cache>,
+        _control: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<Self::State>>>, Stop> {
+        Ok(None)
+    }
+}
+
+pub(super) struct Bounded<'a, A: Guided> {
+    action: &'a A,
+    cache: Option<Cache>,
+    asked: bool,
+    bound: Option<Box<dyn Heuristic<A::State>>>,
+    near: Option<Near>,
+}
+
+impl<'a, A: Guided> Bounded<'a, A> {
+    pub(super) fn new(action: &'a A, cache: Option<Cache>) -> Self {
+        Self { action, cache, asked: false, bound: None, near: None }
+    }
+
+    fn depth(&self) -> usize {
+        self.near.as_ref().map_or(0, |near| near.shape.depth())
+    }
+}
+
+impl<A: Guided> Breeder for Bounded<'_, A> {
+    fn breed(&self, parents: &[u64], depth: usize, brood: &mut Brood) {
+        let (Self { action, bound, .. }, Brood { words, keys, alive, .. }) = (self, &mut *brood);
+        let moves = action.moves().searched();
+        keys.clear();
+        keys.resize(parents.len() * moves.len(), 0);
+        let parents = parents.chunks(*words).map(|key| action.unpack(key)).collect_vec();
+        let close = |state: &A::State| bound.iter().all(|b| b.estimate(state) as usize <= depth);
+        alive.retain(|&at| {
+            let (m, parent) = (at as usize / parents.len(), at as usize % parents.len());
+            let child = action.apply(&parents[parent], moves[m]).filter(close);
+            child.is_some_and(|child| {
+                action.pack(&child, &mut keys[at as usize * *words..][..*words])
+            })
+        });
+        self.near.iter().for_each(|near| near.prune(brood, depth, |_| ()));
+    }
+}
+
+impl<A: Guided> Guide<A> for Bounded<'_, A> {
+    fn automaton(&self, free: &[Move], _: bool) -> Automaton {
+        Automaton::new(self.action.moves(), free)
+    }
+
+    fn child_nanos(&self) -> f64 {
+        CHILD_NANOS
+    }
+
+    fn bytes(&self) -> usize {
+        self.near.as_ref().map_or(0, |near| near.table.len() * 8)
+    }
+
+    fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, Stop> {
+        if !self.asked && demand.nanos >= HARD_NANOS {
+            self.bound = match self.action.bound(self.cache.as_ref(), control) {
+                Err(Stop::Memory) => None,
+                bound => bound?,
+            };
+            self.asked = true;
+            if self.bound.is_some() {
+                return Ok(f64::INFINITY);
+            }
+        }
+        let graph =
+            Quotient::new(self.action, &Trivial).reversed().filter(|_| self.bound.is_none());
+        let (Some(graph), before) = (graph, self.depth()) else { return Ok(0.0) };
+        let (keys, bytes) = (demand.nanos / 2.0 / CHILD_NANOS, control.memory() as f64);
+        let depth = self.near.as_ref().map_or(Some(1), |near| {
+            let deeper = near.shape.deeper(&graph);
+            deeper
+                .take_while(|next| next.keys <= keys && next.bytes <= bytes)
+                .last()
+                .map(|f| f.depth)
+        });
+        if let Some(depth) = depth {
+            let (mut goal, undirected) = (Vec::new(), self.action.moves().is_undirected());
+            push_key(self.action, &self.action.goal(), &mut goal);
+            self.near = None;
+            self.near = Near::deepest(&graph, &goal, undirected, depth, control)?;
+        }
+        Ok(self.depth() as f64 - before as f64)
+    }
+}
