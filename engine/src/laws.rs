@@ -12,12 +12,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::action::push_key;
 use crate::constraint::Constraint;
-use crate::{Action, Move, Packed, Ranking, Symmetry};
+use crate::{Action, Heuristic, Move, Packed, Ranking, Symmetry};
 
 /// The states that each law is tried on.
 const SAMPLES: usize = 64;
 /// The most moves or group elements tried on each state.
 const TRIES: usize = 48;
+/// The most states whose distance from the goal is found by a plain search.
+const NEARBY: usize = 1 << 12;
 
 /// A broken law, with the case that breaks it and the likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -128,6 +130,70 @@ pub fn ranking<A: Action>(action: &A, ranking: &impl Ranking<A::State>) -> Resul
         );
     }
     Ok(())
+}
+
+/// The estimate is zero at the goal, and never above the number of searched moves that solve a
+/// state, so that an optimal search may prune by it.
+///
+/// It is tried on the states nearest the goal, and along random walks backwards from there. One-way
+/// moves cannot be walked backwards, so with them a search also runs forwards from each sample.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn bound<A, H>(action: &A, heuristic: &H) -> Result<(), Violation>
+where
+    A: Action,
+    H: Heuristic<A::State> + ?Sized,
+{
+    let (moves, goal, mut rng) = (action.moves(), action.goal(), rng());
+    require!(
+        heuristic.estimate(&goal) == 0,
+        "the bound is not zero at the goal: is it for another?"
+    );
+    let check = |state: &A::State, length: u32| {
+        let estimate = heuristic.estimate(state);
+        require!(
+            estimate <= length,
+            "the bound of {state:?} is {estimate}, but it has a solution of length {length}: \
+             does the metric count several steps as one move?"
+        );
+        Ok(())
+    };
+    let backwards: Vec<Move> = moves.searched().iter().filter_map(|&m| moves.inverse(m)).collect();
+    let near = nearby(action, goal.clone(), &backwards);
+    near.iter().try_for_each(|(state, distance)| check(state, *distance))?;
+    for (start, distance) in near.sample(&mut rng, SAMPLES) {
+        // A walk that never returns to a state gets further for its length.
+        let (mut state, mut visited) = (start.clone(), HashSet::new());
+        for length in (distance + 1..).take(SAMPLES) {
+            let mut before =
+                backwards.sample(&mut rng, TRIES).filter_map(|&m| action.apply(&state, m));
+            let Some(next) = before.find(|s| !visited.contains(s)) else { break };
+            visited.insert(std::mem::replace(&mut state, next));
+            check(&state, length)?;
+        }
+    }
+    if backwards.len() < moves.searched().len() {
+        for state in samples(action) {
+            let ahead = nearby(action, state.clone(), moves.searched());
+            let solved = ahead.iter().find(|(end, _)| *end == goal);
+            solved.map_or(Ok(()), |&(_, length)| check(&state, length))?;
+        }
+    }
+    Ok(())
+}
+
+/// The states that the fewest `moves` make of `start`, each with that number.
+fn nearby<A: Action>(action: &A, start: A::State, moves: &[Move]) -> Vec<(A::State, u32)> {
+    let (mut seen, mut found) = (HashSet::<_>::from([start.clone()]), vec![(start, 0)]);
+    for next in 0.. {
+        let Some((state, distance)) = found.get(next).cloned() else { break };
+        let room = NEARBY - found.len();
+        let children = moves.iter().filter_map(|&m| action.apply(&state, m));
+        let new = children.filter(|child| seen.insert(child.clone())).take(room);
+        found.extend(new.map(|child| (child, distance + 1)));
+    }
+    found
 }
 
 /// The group acts from the right, and the canonical form is the same all over an orbit and comes
