@@ -11,7 +11,7 @@ use super::word::WordTorus;
 use crate::{Error, Result};
 
 /// The largest side for which the answer is a shortest one.
-const OPTIMAL_SIDE: usize = 4;
+const OPTIMAL_SIDE: usize = 5;
 
 /// The beams that are run in turn. The narrow one has an answer within milliseconds, in case a
 /// limit stops the wide one.
@@ -57,32 +57,39 @@ mod tests {
     use std::sync::Arc;
     use std::time::Duration;
 
-    use hashbrown::HashMap;
+    use bitvec::prelude::*;
     use itertools::iproduct;
 
     use super::super::board::random;
     use super::*;
 
-    /// The distance of every board from the goal, by a plain breadth-first search.
-    fn distances(torus: &WordTorus) -> HashMap<u128, usize> {
-        let (mut distances, mut layer) = (HashMap::new(), vec![torus.goal()]);
-        for depth in 0..torus.side().pow(2) {
-            layer.retain(|&board| distances.try_insert(board, depth).is_ok());
+    /// The boards at each distance from the goal, by a plain breadth-first search.
+    fn layers(torus: &WordTorus) -> Vec<Vec<u128>> {
+        let mut seen = vec![false; 1 << torus.side().pow(2)];
+        let mut is_new = |board: &u128| !std::mem::replace(&mut seen[*board as usize], true);
+        let (mut layers, mut layer) = (Vec::new(), vec![torus.goal()]);
+        layer.retain(&mut is_new);
+        while !layer.is_empty() {
             let edges = iproduct!(&layer, torus.moves().searched());
-            layer = edges.filter_map(|(board, &m)| torus.apply(board, m)).collect();
+            let next = edges.filter_map(|(board, &m)| torus.apply(board, m));
+            let next = next.filter(&mut is_new).collect();
+            layers.push(std::mem::replace(&mut layer, next));
         }
-        distances
+        layers
     }
 
     #[test]
-    fn small_boards_get_shortest_answers() {
-        for (side, count) in [(2, 1), (2, 2), (3, 0), (3, 4), (3, 7), (4, 6), (4, 8), (4, 16)] {
-            let (torus, board) = random(side, count, 0);
-            let distances = distances(&WordTorus::holding(&torus, &board).unwrap().0);
-            for seed in 0..10 {
-                let board = random(side, count, seed).1;
-                let word = solve(&torus, &board, &WIDTHS, &Control::default()).unwrap();
-                assert_eq!(word.len(), distances[&WordTorus::holding(&torus, &board).unwrap().1]);
+    fn small_boards_get_shortest_answers_at_every_distance() {
+        let smaller = [(2, 1), (2, 2), (3, 0), (3, 4), (3, 7), (4, 6), (4, 8), (4, 16)];
+        for (side, count) in smaller.into_iter().chain([(5, 3), (5, 9), (5, 19)]) {
+            let (torus, mut board) = random(side, count, 0);
+            let layers = layers(&WordTorus::holding(&torus, &board).unwrap().0);
+            for (distance, layer) in layers.iter().enumerate() {
+                for &bits in layer.iter().step_by(layer.len().div_ceil(4)) {
+                    board.store_le(bits);
+                    let word = solve(&torus, &board, &WIDTHS, &Control::default()).unwrap();
+                    assert_eq!(word.len(), distance);
+                }
             }
         }
     }
