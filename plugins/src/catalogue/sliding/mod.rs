@@ -1,5 +1,9 @@
 //! The sliding-tile puzzle, whose moves are partial: the blank cannot leave the board.
 
+mod bound;
+mod mirror;
+mod pattern;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::Perm;
@@ -7,11 +11,13 @@ use orbitry_engine::index::Arrangements;
 use orbitry_engine::packed::Layout;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{
-    Action, Generator, Heuristic, Metric, Move, Moves, Packed, Ranking, Symmetry,
+    Action, Cache, Control, Fingerprint, Generator, Heuristic, Metric, Move, Moves, Packed,
+    Ranking, Stop, Symmetry,
 };
 use rand::prelude::*;
 use smallvec::SmallVec;
 
+use self::mirror::{Mirror, transposal};
 use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
 
 /// The name of each generator, that of its opposite, and the way that it takes the blank.
@@ -20,8 +26,8 @@ const SLIDES: [(&str, &str, (isize, isize)); 4] =
     [("U", "D", (-1, 0)), ("D", "U", (1, 0)), ("L", "R", (0, -1)), ("R", "L", (0, 1))];
 const BLANK: u16 = 0;
 
-/// The tile in each cell, in reading order.
-type Tiles = SmallVec<[u16; 16]>;
+/// The tile in each cell, in reading order. Boards up to 5 x 5 need no allocation.
+type Tiles = SmallVec<[u16; 25]>;
 
 pub(crate) struct Sliding;
 
@@ -36,6 +42,7 @@ impl Plugin for Sliding {
     }
 }
 
+#[derive(Clone)]
 struct Board {
     rows: usize,
     columns: usize,
@@ -71,6 +78,12 @@ impl Board {
     fn distance(&self, a: usize, b: usize) -> usize {
         (a / self.columns).abs_diff(b / self.columns)
             + (a % self.columns).abs_diff(b % self.columns)
+    }
+
+    /// The sum of the tiles' distances from home.
+    fn manhattan(&self, tiles: &Tiles, homes: &Perm) -> u32 {
+        let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK);
+        placed.map(|(cell, &tile)| self.distance(cell, homes.image(tile.into())) as u32).sum()
     }
 }
 
@@ -155,11 +168,7 @@ impl Model for Board {
     fn symmetry(&self, moves: &Moves, goal: &Tiles) -> impl Symmetry<Tiles> {
         let mirrored = |m: &Move| Move { generator: m.generator ^ 2, ..*m };
         let keeps_moves = moves.searched().iter().all(|m| moves.searched().contains(&mirrored(m)));
-        Mirror(
-            (self.rows == self.columns && keeps_moves)
-                .then(|| transposal(self.rows, goal))
-                .flatten(),
-        )
+        Mirror(transposal(self, goal).filter(|_| keeps_moves))
     }
 
     fn ranking(&self, goal: &Tiles) -> Option<impl Ranking<Tiles>> {
@@ -169,17 +178,29 @@ impl Model for Board {
         Some(Layouts { board: self, goal: goal.clone(), all: Arrangements::new(counts)?, halved })
     }
 
-    /// The sum of the tiles' distances from home, or with identical tiles, how many are not home.
+    /// The Manhattan distance, or with identical tiles, how many are not home.
     fn heuristic(&self, goal: &Tiles) -> impl Heuristic<Tiles> {
         let homes = homes(goal);
-        move |tiles: &Tiles| {
-            let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK);
-            let away = |(cell, &tile): (usize, &u16)| match &homes {
-                Some(homes) => self.distance(cell, homes.image(tile.into())) as u32,
-                None => u32::from(goal[cell] != tile),
-            };
-            placed.map(away).sum()
+        move |tiles: &Tiles| match &homes {
+            Some(homes) => self.manhattan(tiles, homes),
+            None => {
+                tiles.iter().zip(goal).filter(|&(&t, &home)| t != BLANK && t != home).count() as u32
+            }
         }
+    }
+
+    fn bound(
+        &self,
+        moves: &Moves,
+        goal: &Tiles,
+        cache: Option<&Cache>,
+        control: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<Tiles>>>, Stop> {
+        bound::bound(self, moves, goal, cache, control)
+    }
+
+    fn fingerprint(&self, _: &Moves, goal: &Tiles) -> Option<Fingerprint> {
+        bound::has_tables(goal).then(|| pattern::fingerprint(self, goal))
     }
 
     /// Off a line only parity stands in the way (Wilson, 1974), and identical tiles hide a swap.
@@ -248,56 +269,10 @@ impl Ranking<Tiles> for Layouts<'_> {
     }
 }
 
-/// The reflection in the main diagonal: the cell that each cell is filled from, and the new name
-/// of each tile. It is `None` if it does not apply.
-struct Mirror(Option<(Vec<usize>, Tiles)>);
-
-/// The reflection, with tiles renamed so that `goal` is fixed, if they can be.
-fn transposal(side: usize, goal: &Tiles) -> Option<(Vec<usize>, Tiles)> {
-    let across = (0..side * side).map(|cell| cell % side * side + cell / side).collect_vec();
-    let homes = homes(goal)?;
-    let renamed: Tiles = (0..goal.len()).map(|tile| goal[across[homes.image(tile)]]).collect();
-    (renamed[usize::from(BLANK)] == BLANK).then_some((across, renamed))
-}
-
-impl Symmetry<Tiles> for Mirror {
-    /// Whether to reflect.
-    type Element = bool;
-
-    fn generators(&self) -> Vec<bool> {
-        self.0.iter().map(|_| true).collect()
-    }
-
-    fn act(&self, tiles: &Tiles, &reflect: &bool) -> Tiles {
-        match self.0.as_ref().filter(|_| reflect) {
-            Some((across, renamed)) => {
-                across.iter().map(|&c| renamed[usize::from(tiles[c])]).collect()
-            }
-            None => tiles.clone(),
-        }
-    }
-
-    fn then(&self, first: &bool, second: &bool) -> bool {
-        first != second
-    }
-
-    fn inverse(&self, reflect: &bool) -> bool {
-        *reflect
-    }
-
-    fn canonical(&self, tiles: &Tiles) -> (Tiles, bool) {
-        (tiles.clone(), false).min((self.act(tiles, &true), true))
-    }
-
-    fn orbit_size(&self, tiles: &Tiles) -> BigUint {
-        if self.act(tiles, &true) == *tiles { 1u8 } else { 2 }.into()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use orbitry_engine::laws;
     use orbitry_engine::search::bidirectional;
-    use orbitry_engine::{Control, laws};
 
     use super::*;
     use crate::catalogue::tests::check_orbit;
