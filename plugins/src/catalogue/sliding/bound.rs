@@ -117,7 +117,7 @@ mod tests {
         let model = Board::new(rows, columns).unwrap();
         let (moves, mut goal) = (model.moves().select(None, metric).unwrap(), model.goal());
         goal.rotate_right(shift % model.cells());
-        Modelled { model, moves, goal, others: Vec::new() }
+        Modelled { model: model.into(), moves, goal, others: Vec::new() }
     }
 
     fn bound_of(puzzle: &Modelled<Board>, memory: usize) -> Box<dyn Heuristic<Tiles>> {
