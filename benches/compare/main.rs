@@ -6,6 +6,7 @@
 //! run. The peers are looked for on PATH: `twsearch`, `gap`, and a `python3` that has CayleyPy.
 
 mod growth;
+mod optimal;
 mod order;
 mod process;
 
@@ -69,10 +70,19 @@ impl Bench {
         (peer, theirs): (&str, impl FnOnce() -> Option<Measure<T>>),
         ours: impl FnOnce(&T) -> Measure<T>,
     ) {
-        if !self.wants(name) {
-            return;
+        if self.wants(name) {
+            self.print(name, peer, theirs(), ours);
         }
-        let Some(theirs) = theirs() else {
+    }
+
+    fn print<T: PartialEq + Debug>(
+        &self,
+        name: &str,
+        peer: &str,
+        theirs: Option<Measure<T>>,
+        ours: impl FnOnce(&T) -> Measure<T>,
+    ) {
+        let Some(theirs) = theirs else {
             return println!("| {name} | {peer} is missing, or gave no answer in time | | | |");
         };
         let ours = ours(&theirs.answer);
@@ -109,4 +119,5 @@ fn main() {
     println!("| Work | Peer | Peer's cost | Ours | Ratio |\n|---|---|---|---|---|");
     order::compare(&bench);
     growth::compare(&bench);
+    optimal::compare(&bench);
 }

@@ -5,6 +5,7 @@ mod catalogue;
 mod contest;
 mod formats;
 mod groups;
+mod optimal;
 mod solve;
 
 use assert_cmd::cargo::cargo_bin_cmd;

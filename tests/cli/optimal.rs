@@ -1,0 +1,66 @@
+use std::fs;
+
+use crate::{piped, run};
+
+const ELEVEN: &str = "R U2 F' L D B2 R' U F2 D' L2";
+
+#[test]
+fn a_damaged_table_is_named_and_built_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let limits = format!("--memory 16M --threads 2 --json --cache-dir {:?}", folder.path());
+    let table = run(&format!("tables cube:3 {limits}")).object();
+    let (file, solve) =
+        (table["file"].as_str().unwrap(), format!("solve cube:3 --optimal {limits}"));
+    let whole = fs::read(file).unwrap();
+    let mut altered = whole.clone();
+    altered[whole.len() / 2] ^= 1;
+    for damaged in [&altered, &whole[..whole.len() / 2]] {
+        fs::write(file, damaged).unwrap();
+        let solved = run(&format!("{solve} --scramble \"{ELEVEN}\""));
+        assert_eq!(solved.object()["length"], 11);
+        assert!(solved.err.contains(file), "{}", solved.err);
+        assert!(fs::read(file).unwrap() == whole);
+    }
+    assert_eq!(run(&format!("tables --list {limits}")).object(), table);
+    assert_eq!(run(&format!("tables pancake:9 --clear {limits}")).object()["removed"], 0);
+    assert_eq!(run(&format!("tables cube:3 --clear {limits}")).object()["removed"], 1);
+}
+
+#[test]
+fn a_last_layer_is_oriented_with_free_turns() {
+    let layer = "cube:3 --moves R,U,F --same UF,UR,UB,UL --same UFR,URB,UBL,ULF";
+    let line =
+        format!("solve {layer} --scramble \"U R U2 R' U' R U' R' U\" --optimal --slack 1 --free U");
+    let all = run(&format!("{line} --json")).objects(0);
+    assert!(all.iter().all(|solution| solution["length"] == 7 || solution["length"] == 8));
+    // The Sune, after the turn that lines it up.
+    assert!(run(&line).text().lines().any(|moves| moves == "U' R U R' U R U2 R'"));
+}
+
+#[test]
+fn any_rotation_accepts_the_cube_however_it_is_held() {
+    let line = "solve cube:4 --scramble \"R 2R 2L' U\" --optimal --json";
+    assert_eq!(run(line).object()["length"], 4);
+    assert_eq!(run(&format!("{line} --any-rotation")).object()["length"], 2);
+}
+
+#[test]
+fn a_depth_limit_reports_the_lower_bound() {
+    let stopped =
+        run(&format!("solve cube:3 --scramble \"{ELEVEN}\" --optimal --max-depth 7 --json"));
+    assert_eq!(stopped.objects(3)[0]["lower_bound"], 8);
+}
+
+#[test]
+fn plugins_with_their_own_states_take_several_goals_and_list_solutions() {
+    let goals = "--goal '1 2 3 4 5 6 7 8 0' --goal '0 1 2 3 4 5 6 7 8'";
+    let states = "1 2 0 3 4 5 6 7 8\n1 2 3 4 5 0 7 8 6\n";
+    for how in ["--optimal", ""] {
+        let solved = piped(states, &format!("solve sliding:3x3 {goals} --states - {how}"));
+        assert_eq!(solved.text(), "L L\nD");
+    }
+    // Reinefeld (1993): this is one of the two farthest states, and has 40 solutions of 31 moves.
+    let all =
+        run("solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal --all --json").objects(0);
+    assert_eq!((all.len(), &all[0]["length"]), (40, &31.into()));
+}
