@@ -115,9 +115,8 @@ fn free_moves_and_other_goals_give_the_least_of_the_distances() {
         let mut options = SolveOptions::default();
         options.free = vec![Move::new(0, 1)];
         let turns = |state: &State| {
-            (0..24)
-                .filter_map(|power| puzzle.apply(state, Move::new(0, power)))
-                .collect::<HashSet<_>>()
+            let turned = (1..24).filter_map(|power| puzzle.apply(state, Move::new(0, power)));
+            turned.chain([state.clone()]).collect::<HashSet<_>>()
         };
         let ends: HashSet<State> = turns(&puzzle.goal()).into_iter().chain(turns(&other)).collect();
         let all = turns(&start).into_iter().flat_map(|start| distances(&puzzle, start));

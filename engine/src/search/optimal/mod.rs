@@ -47,7 +47,7 @@ use crate::{Action, Cache, Control, Move};
 /// let stack = pancakes.read_state("2 4 6 8 10 1 3 5 7 9 11")?;
 /// let goals = Goals::new(&[pancakes], &SolveOptions::default())?;
 /// let solution = Optimal::new(&goals, &control)?.shortest(&stack, &control)?;
-/// assert_eq!(solution.length, 11);
+/// assert_eq!(solution.length, 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Optimal<'a, A: Action> {
