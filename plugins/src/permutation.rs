@@ -1,7 +1,7 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
-use orbitry_engine::search::{self, BfsOptions, Goals, Growth, SolveOptions, Solver};
+use orbitry_engine::search::{self, BfsOptions, Goals, Growth, Short, SolveOptions, Solver};
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
@@ -131,6 +131,13 @@ impl Instance for Permutation {
             return solving::optimally(&Goals::new(&self.goals, options)?, starts, control, job);
         }
         let options = &solving::shared(options, self.goals.len());
+        if !self.first().has_rules() {
+            let solvers = self.goals.iter().map(|puzzle| {
+                let mut short = Short::new(puzzle, options, control)?;
+                Ok(move |state: &State, control: &Control| short.solve(state, control))
+            });
+            return solving::by_best(solvers.collect::<Result<_>>()?, starts, job);
+        }
         let solvers = self.goals.iter().map(|puzzle| {
             let reach = puzzle.reach(control)?;
             let misplaced = |state: &State| puzzle.misplaced(state) as u32;

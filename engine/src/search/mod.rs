@@ -4,12 +4,14 @@ mod beam;
 mod bfs;
 mod bidirectional;
 mod optimal;
+mod short;
 mod solver;
 
 pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
+pub use short::Short;
 pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};

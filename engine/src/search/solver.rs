@@ -29,13 +29,15 @@ pub struct SolveOptions {
     pub effort: Duration,
     /// Otherwise, a length that is short enough to stop at.
     pub target: Option<usize>,
+    /// How many slots may be left wrong. Only [`Short`](super::Short) takes any.
+    pub wildcards: usize,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
         let (listing, free, rotations, cache) = Default::default();
         let effort = Duration::from_secs(1);
-        Self { optimal: false, listing, free, rotations, cache, effort, target: None }
+        Self { optimal: false, listing, free, rotations, cache, effort, target: None, wildcards: 0 }
     }
 }
 
@@ -72,13 +74,19 @@ impl<'a, A: Packed, S: Symmetry<A::State>, H: Heuristic<A::State>> Solver<'a, A,
     /// A solver. The symmetry must obey [`laws::quotient`](crate::laws::quotient).
     ///
     /// # Errors
-    /// [`SearchError::Inconsistent`] if the goal has no key.
+    /// [`SearchError::Inconsistent`] if the goal has no key, and [`SearchError::Unsupported`] if
+    /// the options have wildcards.
     pub fn new(
         action: &'a A,
         symmetry: &'a S,
         heuristic: H,
         options: SolveOptions,
     ) -> Result<Self, SearchError> {
+        if options.wildcards > 0 {
+            return Err(SearchError::Unsupported(
+                "wildcards need a permutation puzzle without rules",
+            ));
+        }
         Ok(Self { action, exact: Bidirectional::new(action, symmetry)?, heuristic, options })
     }
 

@@ -1,0 +1,165 @@
+//! Short solutions for permutation puzzles of any size: the planner.
+//!
+//! No one method is best on all puzzles, and which is best on this one is hard to foresee. So each
+//! that applies gets a first round of bounded work, and then they share the effort, the greater
+//! part going to the one that holds the record.
+
+mod direct;
+
+use std::time::{Duration, Instant};
+
+use self::direct::Direct;
+use super::{SearchError, Solution, SolveOptions};
+use crate::puzzle::{Puzzle, Reach, State};
+use crate::{Action, Control, Move, Stop};
+
+/// How many times as long the method that holds the record runs as each of the others.
+const FAVOUR: u32 = 8;
+
+/// A way to find solutions, which does better with more work.
+trait Method {
+    /// Looks for a solution of a reachable state, shorter than `to_beat` if there is one to beat.
+    ///
+    /// The rounds of a state count from zero. Round zero gives the same on every run, and each
+    /// later round may do twice the work of the last. [`Stop::Depth`] means that this round found
+    /// nothing, and [`Stop::Memory`] that no later round will.
+    fn attempt(
+        &mut self,
+        start: &State,
+        round: u32,
+        to_beat: Option<usize>,
+        control: &Control,
+    ) -> Result<Solution, SearchError>;
+}
+
+/// What a method has had of the effort for one state.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    rounds: u32,
+    spent: Duration,
+    closed: bool,
+}
+
+/// Finds short solutions for a permutation puzzle without rules, one state after another.
+///
+/// ```
+/// use orbitry_engine::group::Cycles;
+/// use orbitry_engine::puzzle::Puzzle;
+/// use orbitry_engine::search::{Short, SolveOptions};
+/// use orbitry_engine::{Action, Control};
+///
+/// let ring = Puzzle::builder()
+///     .slots(9)
+///     .generator("L", Cycles::new([0..9])?)
+///     .generator("X", Cycles::new([0..2])?)
+///     .build()?;
+/// let (start, control) = (ring.read_state("9 8 7 6 5 4 3 2 1")?, Control::default());
+/// let solution = Short::new(&ring, &SolveOptions::default(), &control)?.solve(&start, &control)?;
+/// assert_eq!(ring.replay(&start, &solution.moves), Ok(ring.goal()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Short<'a> {
+    puzzle: &'a Puzzle,
+    reach: Reach<'a>,
+    methods: Vec<Box<dyn Method + Send + 'a>>,
+    options: SolveOptions,
+}
+
+impl<'a> Short<'a> {
+    /// Does the set-up that all states share.
+    ///
+    /// # Errors
+    /// The puzzle has rules, for which there is [`Solver`](super::Solver), or a limit was reached.
+    pub fn new(
+        puzzle: &'a Puzzle,
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Self, SearchError> {
+        if puzzle.has_rules() {
+            return Err(SearchError::Unsupported("this search needs moves that are always legal"));
+        }
+        let reach = puzzle.reach(control)?;
+        let methods: Vec<Box<dyn Method + Send>> = vec![Box::new(Direct::new(puzzle)?)];
+        Ok(Self { puzzle, reach, methods, options: options.clone() })
+    }
+
+    /// A sequence from `start` to the goal, or to within the options' wildcards of it.
+    ///
+    /// # Errors
+    /// The goal is unreachable, or a limit came before any solution.
+    pub fn solve(&mut self, start: &State, control: &Control) -> Result<Solution, SearchError> {
+        if self.accepts(start) {
+            return Ok(Solution::new(Vec::new(), true));
+        }
+        self.reach.check(start, control)?;
+        let (began, mut control) = (Instant::now(), control.clone());
+        let mut accounts = vec![Account::default(); self.methods.len()];
+        let mut best: Option<(usize, Solution)> = None;
+        let stop = loop {
+            let Some(turn) = next(&accounts, best.as_ref().map(|best| best.0)) else {
+                break Stop::Memory;
+            };
+            let (account, lap) = (&mut accounts[turn], Instant::now());
+            let to_beat = best.as_ref().map(|best| best.1.length);
+            match self.methods[turn].attempt(start, account.rounds, to_beat, &control) {
+                Ok(found) => {
+                    account.closed = found.optimal;
+                    let found = self.finish(start, found)?;
+                    if found.optimal || to_beat.is_none_or(|length| found.length < length) {
+                        best = Some((turn, found));
+                    }
+                }
+                Err(SearchError::Stopped(stop)) => account.closed = stop == Stop::Memory,
+                Err(error) => return Err(error),
+            }
+            account.rounds += 1;
+            account.spent += lap.elapsed();
+            if let Some((_, best)) = &best {
+                if best.optimal || self.options.target.is_some_and(|target| best.length <= target) {
+                    break Stop::Depth;
+                }
+                control = control.with_time(self.options.effort.saturating_sub(began.elapsed()));
+            }
+            if let Err(stop) = control.check() {
+                break stop;
+            }
+        };
+        best.map(|best| best.1).ok_or(stop.into())
+    }
+
+    fn accepts(&self, state: &State) -> bool {
+        state.cells.len() == self.puzzle.size()
+            && self.puzzle.misplaced(state) <= self.options.wildcards
+    }
+
+    /// Replays what a method found, and cuts it off at the first state that is accepted.
+    fn finish(&self, start: &State, found: Solution) -> Result<Solution, SearchError> {
+        let moves = self.cut(start, found.moves).ok_or(SearchError::Inconsistent)?;
+        Ok(Solution::new(moves, found.optimal && self.options.wildcards == 0))
+    }
+
+    fn cut(&self, start: &State, mut word: Vec<Move>) -> Option<Vec<Move>> {
+        /// Only among the last moves is a state likely to be accepted.
+        const TAIL: usize = 256;
+        let head = word.len().saturating_sub(TAIL);
+        let mut state = self.puzzle.replay(start, &word[..head]).ok()?;
+        for at in head..word.len() {
+            if self.accepts(&state) {
+                word.truncate(at);
+                break;
+            }
+            state = self.puzzle.apply(&state, word[at])?;
+        }
+        self.accepts(&state).then_some(word)
+    }
+}
+
+/// The method whose turn it is. Until one holds a record, the clock has no say.
+fn next(accounts: &[Account], holder: Option<usize>) -> Option<usize> {
+    let open = (0..accounts.len()).filter(|&method| !accounts[method].closed);
+    open.min_by_key(|&method| match holder {
+        None => Duration::from_secs(accounts[method].rounds.into()),
+        Some(holder) if holder == method => accounts[method].spent / FAVOUR,
+        Some(_) => accounts[method].spent,
+    })
+}
