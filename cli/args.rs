@@ -41,6 +41,7 @@ pub(crate) enum Command {
     Info(jobs::Info),
     Bfs(jobs::Bfs),
     Solve(jobs::Solve),
+    Shorten(jobs::Shorten),
     Apply(jobs::Apply),
     Scramble(jobs::Scramble),
     Convert(jobs::Convert),
@@ -117,6 +118,11 @@ impl PuzzleArgs {
             context.console.note(format_args!("orbitry: warning: {warning}"));
         }
         Ok(puzzle)
+    }
+
+    /// Whether the definition comes from standard input.
+    pub(crate) fn is_piped(&self) -> bool {
+        self.puzzle == "-"
     }
 
     fn shape(&self) -> Result<Shape> {

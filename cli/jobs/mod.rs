@@ -7,6 +7,7 @@ mod convert;
 mod info;
 mod list;
 mod scramble;
+mod shorten;
 mod solve;
 mod tables;
 
@@ -17,6 +18,7 @@ pub(crate) use self::convert::Convert;
 pub(crate) use self::info::Info;
 pub(crate) use self::list::List;
 pub(crate) use self::scramble::Scramble;
+pub(crate) use self::shorten::Shorten;
 pub(crate) use self::solve::Solve;
 pub(crate) use self::tables::Tables;
 use crate::args::{Command, Common};
@@ -53,6 +55,7 @@ pub(crate) fn run(
         Command::Info(job) => job.run(context),
         Command::Bfs(job) => job.run(context),
         Command::Solve(job) => job.run(context),
+        Command::Shorten(job) => job.run(context),
         Command::Apply(job) => job.run(context),
         Command::Scramble(job) => job.run(context),
         Command::Convert(job) => job.run(context),

@@ -1,10 +1,11 @@
 //! The one dynamic boundary: a plugin opens a puzzle, and the opened puzzle does whole jobs.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use orbitry_engine::puzzle::Puzzle;
-use orbitry_engine::search::{BfsOptions, Emit, Growth, SolveOptions};
+use orbitry_engine::search::{self, BfsOptions, Emit, Growth, SolveOptions};
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
@@ -134,6 +135,17 @@ pub trait Instance: Sync {
     /// # Errors
     /// The state cannot be read, or a move is illegal.
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String>;
+
+    /// A short sequence of searched moves with the effect of `word`, improved for `effort`.
+    ///
+    /// # Errors
+    /// What a move does, or whether it is legal, depends on the state; the searched moves cannot
+    /// make the effect; or a limit came before they had.
+    fn shorten(&self, word: &[Move], effort: Duration, control: &Control) -> Result<Vec<Move>> {
+        let cause = "cannot shorten: this puzzle's moves are not fixed permutations of slots";
+        let puzzle = self.puzzle().ok_or_else(|| Error::input(cause))?;
+        Ok(search::shorten(puzzle, word, effort, control)?)
+    }
 
     /// Passes `emit` some reachable states, each as likely as any other.
     ///

@@ -6,6 +6,7 @@ mod contest;
 mod formats;
 mod groups;
 mod optimal;
+mod shorten;
 mod solve;
 
 use assert_cmd::cargo::cargo_bin_cmd;

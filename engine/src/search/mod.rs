@@ -11,7 +11,7 @@ pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
-pub use short::Short;
+pub use short::{Short, Shortener, Words, shorten};
 pub use solver::{Solution, SolveOptions, Solver};
 
 use crate::{Action, Move, Stop};

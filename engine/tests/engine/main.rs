@@ -7,3 +7,4 @@ mod group;
 mod optimal;
 mod puzzle;
 mod symmetries;
+mod words;

@@ -5,10 +5,14 @@
 //! part going to the one that holds the record.
 
 mod direct;
+mod shorten;
+mod words;
 
 use std::time::{Duration, Instant};
 
 use self::direct::Direct;
+pub use self::shorten::{Shortener, shorten};
+pub use self::words::Words;
 use super::{SearchError, Solution, SolveOptions};
 use crate::puzzle::{Puzzle, Reach, State};
 use crate::{Action, Control, Move, Stop};

@@ -1,0 +1,52 @@
+//! `orbitry shorten`
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::Context;
+use crate::args::PuzzleArgs;
+use crate::limits::parse_seconds;
+use crate::plugins::{Error, Result, Source};
+use crate::status::Status;
+
+/// Find a shorter sequence with the same effect
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  orbitry shorten cube:3 \"R L R' (U F)3 F' U'\"
+  orbitry shorten cube:3 --metric step \"x R2 U x'\"
+  orbitry shorten torus:20 - --effort 10 < long.txt")]
+pub(crate) struct Shorten {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Moves separated by spaces, or - to read them from standard input
+    sequence: String,
+    /// Time spent improving it; 0 gives the first result, reproducibly
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "1")]
+    effort: Duration,
+}
+
+impl Shorten {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let puzzle = self.puzzle.open(context)?;
+        let moves = puzzle.moves();
+        let word = if self.sequence != "-" {
+            moves.parse(&self.sequence)?
+        } else if self.puzzle.is_piped() {
+            return Err(Error::input(
+                "standard input cannot hold both the puzzle and the sequence",
+            ));
+        } else {
+            let source = Source::open("-")?;
+            moves.parse(source.text()).map_err(|e| Error::from(e).at(source.name(), None))?
+        };
+        let short = puzzle.shorten(&word, self.effort, &context.control)?;
+        let names: Vec<String> = short.iter().map(|&m| moves.name(m)).collect();
+        context
+            .console
+            .print(names.join(" "), &json!({ "moves": names, "length": short.len() }))?;
+        Ok(Status::Done)
+    }
+}
