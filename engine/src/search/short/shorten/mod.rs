@@ -29,6 +29,8 @@ const FIRST_WORK: usize = 1 << 26;
 const PROBE: usize = 32;
 /// A ball is worth building if it can be put round this many points of a path.
 const SHORT_PATH: usize = 32;
+/// A stabiliser chain has little hope of beating a path of fewer moves.
+const LONG_PATH: usize = 64;
 
 /// Shortens sequences of one puzzle's searched moves. Rules are not looked at.
 ///
@@ -238,19 +240,14 @@ pub fn shorten(
     }
     let (began, mut shortener) = (Instant::now(), Shortener::new(puzzle, control));
     let spelt = respell::respell(puzzle, &shortener.letters, &shortener.axes, word, control)?;
-    let (mut best, mut shortest) = shortener.improve(spelt, control);
+    // A long path through a small group is better forgotten, and its end found afresh.
+    let half = control.clone().with_time(effort / 2);
+    let afresh = (spelt.len() > LONG_PATH && !effort.is_zero())
+        .then(|| respell::afresh(puzzle, &shortener.letters, &spelt, &half).ok());
+    let afresh = afresh.flatten().filter(|other| other.len() < 2 * spelt.len());
+    let starts = [spelt].into_iter().chain(afresh).map(|word| shortener.improve(word, control));
+    let (mut best, mut shortest) = starts.min_by_key(|found| found.0.len()).expect("there is one");
     let control = &control.clone().with_time(effort.saturating_sub(began.elapsed()));
-    if !shortest && control.check().is_ok() {
-        // A long path through a small group is better forgotten, and its end found afresh.
-        let half = control.clone().with_time(effort.saturating_sub(began.elapsed()) / 2);
-        let afresh = respell::afresh(puzzle, &shortener.letters, &best, &half);
-        if let Some(other) = afresh.ok().filter(|other| other.len() < 2 * best.len()) {
-            let other = shortener.improve(other, control);
-            if other.0.len() < best.len() {
-                (best, shortest) = other;
-            }
-        }
-    }
     while !shortest && control.check().is_ok() && shortener.work < usize::MAX {
         shortener.work = shortener.work.saturating_mul(4);
         shortener.grow(control);

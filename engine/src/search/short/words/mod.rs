@@ -20,13 +20,17 @@ use crate::group::{Group, Perm, random};
 use crate::puzzle::Puzzle;
 use crate::{Action, Control, Move, Moves, Stop};
 
-/// The trials in a round, for each entry of the table.
+/// The trials in a round, for each entry of the table. A large table gets fewer, to keep near
+/// `LONG_ROUND` in all.
 const ROUND: usize = 16;
+const LONG_ROUND: usize = 1 << 15;
 /// Progress has stalled when a round changes fewer than one entry in this many.
 const STALLED: usize = 16;
 /// A complete table is improved for this many rounds or trials, whichever comes first.
 const POLISH_ROUNDS: usize = 256;
 const POLISH_TRIALS: usize = 1 << 20;
+/// The steps, roughly, that a word may take to choose its first moves.
+const OPENING_WORK: usize = 1 << 17;
 
 /// Writes the elements of a permutation group as words in its moves.
 ///
@@ -154,17 +158,31 @@ impl Words {
         if (self.degree..element.degree()).any(|point| element.image(point) != point) {
             return None;
         }
+        let perm = Perm::trusted((0..self.degree).map(|point| element.image(point) as u32));
         // What takes the inverse home is the element, so no entry has to be inverted.
-        let mut rest = Perm::trusted((0..self.degree).map(|p| element.image(p) as u32)).inverse();
-        let mut word = Vec::new();
+        let undone = Element { perm: perm.inverse(), inverse: perm, word: Vec::new() };
+        // Each opening leads to other entries, whose lengths are as good as a fresh draw.
+        let letters = || self.alphabet.letters.iter();
+        let pairs = letters().cartesian_product(letters()).map(|(a, b)| vec![a, b]);
+        let openings = [vec![]].into_iter().chain(letters().map(|a| vec![a])).chain(pairs);
+        let homed =
+            openings.take(1 + OPENING_WORK / (1 + self.levels.len()).pow(2)).map(|opening| {
+                let factors = [&undone].into_iter().chain(opening).map(Factor::of);
+                self.bring_home(Product::new(&self.alphabet, factors))
+            });
+        let best = homed.while_some().min_by_key(|product| product.length)?.multiplied();
+        best.perm.is_identity().then(|| self.alphabet.names(&best.word))
+    }
+
+    /// Follows `product` by the entries that make it fix every base, if there are such.
+    fn bring_home<'a>(&'a self, mut product: Product<'a>) -> Option<Product<'a>> {
         for level in &self.levels {
-            if rest.image(level.base) != level.base {
-                let entry = level.homeward(rest.image(level.base))?;
-                rest.append(&entry.perm);
-                entry.word.iter().for_each(|&letter| self.alphabet.push(&mut word, letter));
+            let image = product.image(level.base);
+            if image != level.base {
+                product.push(Factor::of(level.homeward(image)?));
             }
         }
-        rest.is_identity().then(|| self.alphabet.names(&word))
+        Some(product)
     }
 
     fn holes(&self) -> usize {
@@ -198,13 +216,14 @@ impl Words {
     /// Sifts trials until no hole is left, and then some more.
     fn fill(&mut self, rng: &mut impl Rng, control: &Control) -> Result<(), Stop> {
         let size: usize = self.levels.iter().map(|level| level.holes + level.entries.len()).sum();
-        let mut polish = POLISH_ROUNDS.min(size).min(POLISH_TRIALS.div_ceil(ROUND * size));
+        let round = (LONG_ROUND / size).clamp(2, ROUND);
+        let mut polish = POLISH_ROUNDS.min(size).min(POLISH_TRIALS.div_ceil(round * size));
         let mut limit = 8;
         while polish > 0 {
             let mut changes = 0;
             for _ in 0..size {
                 control.check()?;
-                changes += (0..ROUND).filter(|_| self.attempt(limit, rng)).count();
+                changes += (0..round).filter(|_| self.attempt(limit, rng)).count();
             }
             control.progress("short words", (size - self.holes()) as u64, size as u64);
             if self.holes() == 0 {
