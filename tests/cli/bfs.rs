@@ -97,3 +97,10 @@ fn a_plugins_ranks_give_the_layers_of_its_keys() {
         assert_eq!(ranks["layers"], keys["layers"]);
     }
 }
+
+#[test]
+fn a_method_is_refused_with_the_reason() {
+    run("bfs sliding:3x3 --method rows").fails(2, "does not apply");
+    run("bfs pancake:16 --method rows --memory 64M").fails(2, "does not fit in memory");
+    run("bfs pancake:13 --method ranks --memory 64M").fails(2, "does not fit in memory");
+}

@@ -173,7 +173,7 @@ pub fn bfs_with<A: Packed>(
         let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
         ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
         ways.retain(|way| options.method.is_none_or(|method| method == way.1));
-        run.try_each(plan::rank(ways, control.memory()), |method, run| match (method, ranking) {
+        run.try_each(ways, |method, run| match (method, ranking) {
             (Method::Ranks, Some(ranking)) => {
                 run.sweep(RankSweep::new(&graph, &Ranked { action, ranking }, &goal, control)?)
             }

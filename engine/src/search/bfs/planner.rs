@@ -9,10 +9,10 @@ use num_traits::ToPrimitive;
 use super::classes::{Folded, Labelled};
 use super::frontier::KeySweep;
 use super::graph::{KeyGraph, Quotient};
-use super::plan::{Forecast, Method, Plan, rank};
+use super::plan::{Forecast, Method, Plan};
 use super::ranks::RankSweep;
 use super::rows::RowSweep;
-use super::run::Run;
+use super::run::{Run, no_room};
 use super::{BfsOptions, Classes, Reduction};
 use crate::index::{Cut, KeyIndex, MultisetIndex};
 use crate::puzzle::{Folding, Listed, Puzzle, Symmetries, facts};
@@ -57,8 +57,7 @@ pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchErr
     let goal = plain.key(&puzzle.goal()).ok_or(SearchError::Inconsistent)?;
     let planner = Planner::new(puzzle, &plain, &goal, options, control)?;
     run.states = planner.states.clone().filter(|_| !puzzle.has_rules());
-    let ways = rank(planner.ways(control)?, control.memory());
-    run.try_each(ways, |way, run| {
+    run.try_each(planner.ways(control)?, |way, run| {
         let (Way::Ranks(graph) | Way::Frontier(graph)) = way else {
             let Way::Rows(cut) = way else { unreachable!("the other ways have a graph") };
             return run.sweep(RowSweep::new(puzzle, *cut, control)?);
@@ -202,31 +201,41 @@ impl<'a> Planner<'a> {
         let to_beat = fitting.map(|(plan, _)| plan.seconds).fold(f64::INFINITY, f64::min);
         let counts_classes = self.options.classes.is_some() && !matches!(graphs[0].0, Graph::Plain);
         if !counts_classes && self.options.method.is_none_or(|method| method == Method::Rows) {
-            ways.extend(self.rows(to_beat, control));
+            match self.rows(to_beat, control) {
+                Ok(rows) => ways.extend(rows),
+                Err(Stop::Memory) if ways.is_empty() => return Err(no_room()),
+                Err(stop) if ways.is_empty() => return Err(stop.into()),
+                Err(_) => {}
+            }
         }
         Ok(ways)
     }
 
     /// Rows apply when the states are the elements of a group. They are not costed unless they have
     /// a chance to take less than `to_beat` seconds.
-    fn rows(&self, to_beat: f64, control: &Control) -> Option<(Plan, Way)> {
-        let (puzzle, states) = (self.puzzle, self.states.as_ref()?);
+    fn rows(&self, to_beat: f64, control: &Control) -> Result<Option<(Plan, Way)>, Stop> {
+        let puzzle = self.puzzle;
+        let Some(states) = self.states.as_ref().filter(|_| !puzzle.has_rules()) else {
+            return Ok(None);
+        };
         let distinct =
             puzzle.core().parts.iter().all(|part| part.codes() as usize == part.points.len());
-        if puzzle.has_rules() || !(distinct || puzzle.group(control).ok()?.order() == *states) {
-            return None;
+        if !(distinct || puzzle.group(control)?.order() == *states) {
+            return Ok(None);
         }
-        let least_bytes = states.to_f64()? / self.listed.len().max(1) as f64 / 4.0;
-        let least_seconds = BRIEF + least_bytes * 1e-9;
-        if least_bytes > control.memory() as f64 || least_seconds > to_beat {
-            return None;
+        let states = states.to_f64().unwrap_or(f64::INFINITY);
+        let least_bytes = states / self.listed.len().max(1) as f64 / 4.0;
+        if least_bytes > control.memory() as f64 {
+            return Err(Stop::Memory);
+        } else if BRIEF + least_bytes * 1e-9 > to_beat {
+            return Ok(None);
         }
         // Rows that no state has reached, and rows that are full, cost little.
         let layers = self.forecast.layers * 0.6;
         let symmetries = self.listed.iter().map(Listed::points).collect_vec();
-        let cut = Cut::choose(puzzle, &symmetries, layers, control).ok()??;
+        let cut = Cut::choose(puzzle, &symmetries, layers, control)?.ok_or(Stop::Memory)?;
         let plan = Plan::new(Method::Rows, Some(cut.symmetries().into()), cut.seconds, cut.bytes);
-        Some((plan, Way::Rows(Box::new(cut))))
+        Ok(Some((plan, Way::Rows(Box::new(cut)))))
     }
 }
 

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::BfsOptions;
-use super::plan::Plan;
+use super::plan::{Plan, rank};
 use super::sweep::{Census, Sweep};
 use crate::search::SearchError;
 use crate::{Control, Event, Stop};
@@ -26,15 +26,18 @@ impl<'a> Run<'a> {
         Self { options, control, states: None, plan: None, layers, stop: None, farthest }
     }
 
-    /// Tries each way until one does not run out of memory. The layers found are kept, so each is
-    /// reported once.
+    /// Tries the ways that apply, best first, until one does not run out of memory. The layers found
+    /// are kept, so each is reported once.
     pub(super) fn try_each<W>(
         &mut self,
         ways: Vec<(Plan, W)>,
         mut attempt: impl FnMut(W, &mut Self) -> Result<(), Stop>,
     ) -> Result<(), SearchError> {
+        if ways.is_empty() {
+            return Err(SearchError::Unsupported("the method that was asked for does not apply"));
+        }
         let mut failed: Option<Plan> = None;
-        for (plan, way) in ways {
+        for (plan, way) in rank(ways, self.control.memory()) {
             if failed
                 .as_ref()
                 .is_some_and(|failed| failed.method == plan.method && failed.bytes <= plan.bytes)
@@ -50,8 +53,7 @@ impl<'a> Run<'a> {
             }
             failed = Some(plan);
         }
-        let none = "the method that was asked for does not apply, or does not fit in memory";
-        if self.plan.is_some() { Ok(()) } else { Err(SearchError::Unsupported(none)) }
+        if self.plan.is_some() { Ok(()) } else { Err(no_room()) }
     }
 
     /// Runs a search to its end. Reaching the depth limit with states left over is a [`Stop`].
@@ -87,4 +89,9 @@ impl<'a> Run<'a> {
             self.layers.push(census);
         }
     }
+}
+
+/// What a search says when its method applies, and is too large.
+pub(super) fn no_room() -> SearchError {
+    SearchError::Unsupported("the method that was asked for does not fit in memory")
 }
