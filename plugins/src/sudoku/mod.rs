@@ -7,6 +7,7 @@ mod least;
 mod model;
 mod operation;
 mod orbit;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
