@@ -1,54 +1,14 @@
-//! The arguments that every command shares, and the list of commands.
+//! The arguments that every command shares.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::Args;
 
+use crate::context::Context;
 use crate::engine::Metric;
-use crate::jobs::{self, Context};
-use crate::limits::{parse_bytes, parse_seconds};
 use crate::plugins::{Error, Instance, Result, Shape, Source};
-
-const EXAMPLES: &str = "\
-Examples:
-  orbitry bfs pancake:10
-  orbitry solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal
-  orbitry apply torus:3 \"R1 S2'\"
-  orbitry contest torus board.txt
-
-Exit status:
-  0  done
-  1  the answer is no
-  2  bad input or usage
-  3  a limit came before the answer
-  4  could not write, or an internal fault";
-
-/// Counts, solves and canonicalises puzzles by searching their group actions
-#[derive(Parser)]
-#[command(name = "orbitry", version, after_help = EXAMPLES, max_term_width = 100)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub(crate) command: Command,
-    #[command(flatten)]
-    pub(crate) common: Common,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    List(jobs::List),
-    Info(jobs::Info),
-    Bfs(jobs::Bfs),
-    Solve(jobs::Solve),
-    Shorten(jobs::Shorten),
-    Apply(jobs::Apply),
-    Scramble(jobs::Scramble),
-    Convert(jobs::Convert),
-    Tables(jobs::Tables),
-    Contest(jobs::Contest),
-    Check(jobs::Check),
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -115,7 +75,7 @@ impl PuzzleArgs {
     pub(crate) fn open_with_goals(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
         let puzzle = context.registry.open(&self.puzzle, &self.shape()?)?;
         for warning in puzzle.warnings() {
-            context.console.note(format_args!("orbitry: warning: {warning}"));
+            context.console.warn(warning);
         }
         Ok(puzzle)
     }
@@ -137,5 +97,40 @@ impl PuzzleArgs {
             self.same.iter().map(|list| list.split(',').map(Into::into).collect()).collect();
         shape.ignore_twist.clone_from(&self.ignore_twist);
         Ok(shape)
+    }
+}
+
+/// Reads `512M`, `1.5G`, `2GiB` or a number of bytes. The units are powers of 1024.
+fn parse_bytes(text: &str) -> Result<usize, String> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(n, p)| n * 1024f64.powi(p as i32));
+    match bytes {
+        Some(bytes) if bytes >= f64::from(1 << 20) => Ok(bytes as usize),
+        _ => Err("expected a size of at least 1M, such as 512M or 4G".to_owned()),
+    }
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_type_them() {
+        for text in ["1.5G", "1536m", "1536 MB", "1.5GiB", "1610612736"] {
+            assert_eq!(parse_bytes(text), Ok(3 << 29), "{text}");
+        }
+        for text in ["", "512", "-1G", "1X", "G", "nanG"] {
+            assert!(parse_bytes(text).is_err(), "{text}");
+        }
     }
 }

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use crate::args::Common;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
 
@@ -31,11 +30,11 @@ struct Progress {
 }
 
 impl Console {
-    pub(crate) fn new(common: &Common) -> Self {
+    pub(crate) fn new(json: bool, always_show_progress: bool) -> Self {
         let terminal = io::stderr().is_terminal();
         let due = Instant::now() + if terminal { PATIENCE } else { Duration::ZERO };
         let progress = || Arc::new(Mutex::new(Progress { terminal, bar: None, due }));
-        Self { json: common.json, progress: (terminal || common.progress).then(progress) }
+        Self { json, progress: (terminal || always_show_progress).then(progress) }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -59,12 +58,25 @@ impl Console {
         let _ = writeln!(io::stderr(), "{text}");
     }
 
+    /// Tells of a fault on one line, whatever the names that it quotes hold.
+    pub(crate) fn complain(&self, text: impl Display) {
+        let mut line = "orbitry: ".to_owned();
+        for c in text.to_string().chars() {
+            if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
+        }
+        self.note(line);
+    }
+
+    pub(crate) fn warn(&self, text: impl Display) {
+        self.complain(format_args!("warning: {text}"));
+    }
+
     /// Reports an error, and returns its status. A reader that has had enough is no error.
     pub(crate) fn fail(&self, error: &Error) -> Status {
         if matches!(error, Error::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
             return Status::Done;
         }
-        self.note(format_args!("orbitry: {error}"));
+        self.complain(error);
         error.into()
     }
 

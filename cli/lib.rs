@@ -15,6 +15,7 @@
 
 mod args;
 mod console;
+mod context;
 mod jobs;
 mod limits;
 mod status;
@@ -26,10 +27,35 @@ use clap::Parser;
 pub use orbitry_engine as engine;
 pub use orbitry_plugins as plugins;
 
-use crate::args::Cli;
+use crate::args::Common;
 use crate::console::Console;
+use crate::jobs::Command;
 use crate::plugins::Registry;
 use crate::status::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  orbitry bfs pancake:10
+  orbitry solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal
+  orbitry apply torus:3 \"R1 S2'\"
+  orbitry contest torus board.txt
+
+Exit status:
+  0  done
+  1  the answer is no
+  2  bad input or usage
+  3  a limit came before the answer
+  4  could not write, or an internal fault";
+
+/// Counts, solves and canonicalises puzzles by searching their group actions
+#[derive(Parser)]
+#[command(name = "orbitry", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
 
 /// Runs the whole command line on the process's arguments, with the puzzles of `registry`.
 ///
@@ -43,7 +69,7 @@ use crate::status::Status;
 #[must_use]
 pub fn run(registry: Registry) -> ExitCode {
     let Cli { command, common } = Cli::parse();
-    let console = Console::new(&common);
+    let console = Console::new(common.json, common.progress);
     let job = || jobs::run(&command, &common, &registry, &console);
     let status = match catch_unwind(AssertUnwindSafe(job)) {
         Ok(Ok(status)) => status,

@@ -1,12 +1,13 @@
-//! Turns `--threads`, `--memory` and `--time` into what the engine takes.
+//! Turns `--threads`, `--memory`, `--time` and `--cache-dir` into what the engine takes.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::System;
 
 use crate::args::Common;
-use crate::engine::Control;
+use crate::engine::{Cache, Control};
 use crate::plugins::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
@@ -40,37 +41,14 @@ fn free_memory() -> usize {
     free.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-/// Reads `512M`, `1.5G`, `2GiB` or a number of bytes. The units are powers of 1024.
-pub(crate) fn parse_bytes(text: &str) -> Result<usize, String> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let bytes =
-        number.trim().parse::<f64>().ok().zip(power).map(|(n, p)| n * 1024f64.powi(p as i32));
-    match bytes {
-        Some(bytes) if bytes >= f64::from(1 << 20) => Ok(bytes as usize),
-        _ => Err("expected a size of at least 1M, such as 512M or 4G".to_owned()),
-    }
-}
-
-pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().trim_end_matches('s').parse().ok();
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_read_as_people_type_them() {
-        for text in ["1.5G", "1536m", "1536 MB", "1.5GiB", "1610612736"] {
-            assert_eq!(parse_bytes(text), Ok(3 << 29), "{text}");
-        }
-        for text in ["", "512", "-1G", "1X", "G", "nanG"] {
-            assert!(parse_bytes(text).is_err(), "{text}");
-        }
-    }
+/// The cache that `--cache-dir` names, or the user's own if the platform has one.
+pub(crate) fn cache(common: &Common) -> Option<Cache> {
+    let variable =
+        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let within_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let shared = || {
+        let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        named.or_else(|| Some(std::env::home_dir()?.join(within_home)))
+    };
+    common.cache_dir.clone().or_else(|| Some(shared()?.join("orbitry"))).map(Cache::new)
 }

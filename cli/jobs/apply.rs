@@ -3,8 +3,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::Context;
 use crate::args::PuzzleArgs;
+use crate::context::Context;
 use crate::plugins::Result;
 use crate::status::Status;
 

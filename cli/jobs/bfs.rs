@@ -7,8 +7,9 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Context, generators};
+use super::generators;
 use crate::args::PuzzleArgs;
+use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
 use crate::plugins::{Error, Instance, Result};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::Context;
+use crate::context::Context;
 use crate::plugins::{ContestOptions, Error, Language, Result, Source};
 use crate::status::Status;
 

@@ -3,8 +3,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::Context;
 use crate::args::PuzzleArgs;
+use crate::context::Context;
 use crate::plugins::{Error, Result, formats};
 use crate::status::Status;
 

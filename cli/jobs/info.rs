@@ -4,8 +4,9 @@ use clap::Args;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Context, generators};
+use super::generators;
 use crate::args::PuzzleArgs;
+use crate::context::Context;
 use crate::engine::puzzle::PieceSet;
 use crate::engine::{Move, Moves};
 use crate::plugins::Result;

@@ -11,29 +11,39 @@ mod shorten;
 mod solve;
 mod tables;
 
-pub(crate) use self::apply::Apply;
-pub(crate) use self::bfs::Bfs;
-pub(crate) use self::contest::{Check, Contest};
-pub(crate) use self::convert::Convert;
-pub(crate) use self::info::Info;
-pub(crate) use self::list::List;
-pub(crate) use self::scramble::Scramble;
-pub(crate) use self::shorten::Shorten;
-pub(crate) use self::solve::Solve;
-pub(crate) use self::tables::Tables;
-use crate::args::{Command, Common};
+use clap::Subcommand;
+
+use self::apply::Apply;
+use self::bfs::Bfs;
+use self::contest::{Check, Contest};
+use self::convert::Convert;
+use self::info::Info;
+use self::list::List;
+use self::scramble::Scramble;
+use self::shorten::Shorten;
+use self::solve::Solve;
+use self::tables::Tables;
+use crate::args::Common;
 use crate::console::Console;
-use crate::engine::{Cache, Control, Event, Moves};
+use crate::context::Context;
+use crate::engine::{Event, Moves};
 use crate::limits;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
 
-/// What a command has to work with.
-pub(crate) struct Context<'a> {
-    pub(crate) registry: &'a Registry,
-    pub(crate) console: &'a Console,
-    control: Control,
-    cache: Option<Cache>,
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    List(List),
+    Info(Info),
+    Bfs(Bfs),
+    Solve(Solve),
+    Shorten(Shorten),
+    Apply(Apply),
+    Scramble(Scramble),
+    Convert(Convert),
+    Tables(Tables),
+    Contest(Contest),
+    Check(Check),
 }
 
 pub(crate) fn run(
@@ -46,10 +56,10 @@ pub(crate) fn run(
     let control = limits::control(common, pool.current_num_threads());
     let control = control.with_observer(move |event| match event {
         Event::Progress { stage, done, total } => watcher.show_progress(stage, done, total),
-        Event::Warning(message) => watcher.note(format_args!("orbitry: warning: {message}")),
+        Event::Warning(message) => watcher.warn(message),
         _ => {}
     });
-    let context = &Context { registry, console, control, cache: tables::cache(common) };
+    let context = &Context { registry, console, control, cache: limits::cache(common) };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
         Command::Info(job) => job.run(context),

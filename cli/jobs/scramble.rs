@@ -5,8 +5,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde_json::json;
 
-use super::Context;
 use crate::args::PuzzleArgs;
+use crate::context::Context;
 use crate::plugins::Result;
 use crate::status::Status;
 

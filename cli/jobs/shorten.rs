@@ -5,9 +5,8 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::Context;
-use crate::args::PuzzleArgs;
-use crate::limits::parse_seconds;
+use crate::args::{PuzzleArgs, parse_seconds};
+use crate::context::Context;
 use crate::plugins::{Error, Result, Source};
 use crate::status::Status;
 

@@ -9,11 +9,10 @@ use clap::{ArgGroup, Args};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::Context;
-use crate::args::PuzzleArgs;
+use crate::args::{PuzzleArgs, parse_seconds};
+use crate::context::Context;
 use crate::engine::search::{Solution, SolveOptions};
 use crate::engine::{Move, Moves};
-use crate::limits::parse_seconds;
 use crate::plugins::formats::{self, Notation, Record};
 use crate::plugins::{self, Error, Instance, Result, Source};
 use crate::status::Status;
@@ -50,6 +49,9 @@ pub(crate) struct Solve {
     /// Stop improving at this many moves
     #[arg(long, value_name = "N", conflicts_with = "optimal")]
     target: Option<usize>,
+    /// Accept an end with up to this many slots wrong
+    #[arg(long, value_name = "K", conflicts_with = "optimal")]
+    wildcards: Option<usize>,
     #[command(flatten)]
     hunt: Hunt,
 }
@@ -115,6 +117,7 @@ impl Solve {
         options.optimal = self.optimal;
         options.effort = self.effort.unwrap_or(options.effort);
         options.target = self.target;
+        options.wildcards = self.wildcards.unwrap_or(0);
         options.cache.clone_from(&context.cache);
         self.hunt.set(&mut options, puzzle.moves())?;
         let mut status = Status::Done;
@@ -159,10 +162,14 @@ impl Solve {
         context: &Context<'_>,
     ) -> Result<Status> {
         let mut status = Status::Done;
-        for record in formats::read_records(batch, puzzle, self.notation()) {
+        let mut records = formats::read_records(batch, puzzle, self.notation()).peekable();
+        if records.peek().is_none() {
+            context.console.warn(format_args!("{} holds no records", batch.name()));
+        }
+        for record in records {
             let Record { line, name, state, warnings, .. } = record;
             for warning in warnings {
-                context.console.note(format_args!("orbitry: warning: {warning}"));
+                context.console.warn(warning);
             }
             let mut object = json!({ "line": line });
             if let Some(name) = name {
@@ -211,7 +218,7 @@ fn print_failure(
         _ => (None, error.to_string()),
     };
     let line = line.map_or_else(|| object["line"].clone(), Value::from);
-    context.console.note(format_args!("orbitry: {}: line {line}: {cause}", batch.name()));
+    context.console.complain(format_args!("{}: line {line}: {cause}", batch.name()));
     object["error"] = json!(cause);
     if let Error::Unfinished { at_least, .. } = error {
         object["lower_bound"] = json!(at_least);

@@ -1,13 +1,11 @@
 //! `orbitry tables`
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde_json::json;
 
-use super::Context;
-use crate::args::{Common, PuzzleArgs};
-use crate::engine::{Cache, CacheEntry};
+use crate::args::PuzzleArgs;
+use crate::context::Context;
+use crate::engine::CacheEntry;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
 
@@ -30,18 +28,6 @@ pub(crate) struct Tables {
     /// Remove the puzzle's tables, or with no puzzle, all
     #[arg(long, conflicts_with = "list")]
     clear: bool,
-}
-
-/// The cache that `--cache-dir` names, or the user's own if the platform has one.
-pub(super) fn cache(common: &Common) -> Option<Cache> {
-    let variable =
-        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let within_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let shared = || {
-        let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
-        named.or_else(|| Some(std::env::home_dir()?.join(within_home)))
-    };
-    common.cache_dir.clone().or_else(|| Some(shared()?.join("orbitry"))).map(Cache::new)
 }
 
 impl Tables {

@@ -309,3 +309,8 @@ fn conversion_keeps_a_reshaped_puzzle() {
     assert_eq!(applied(converted.text(), "S4"), run(&format!("apply torus:4 S4 {options}")).text());
     run("convert sliding:3x3").fails(2, "not fixed permutations");
 }
+
+#[test]
+fn a_line_break_in_a_name_is_escaped_in_messages() {
+    run("info cube:3 --only 'a\nb'").fails(2, r"no piece set is called `a\nb`");
+}

@@ -37,3 +37,19 @@ fn each_way_of_failing_has_its_status() {
     run("solve pancake:5 --scramble P2 --optimal --effort 1").fails(2, "cannot be used with");
     run("solve pancake:9 --scramble 'P9 P4 P7' --optimal --time 0").fails(3, "time limit");
 }
+
+#[test]
+fn wildcards_leave_slots_wrong_or_are_refused() {
+    let answer = run("solve pancake:6 --scramble P2 --wildcards 2 --effort 0 --json").object();
+    assert_eq!(answer["length"], 0);
+    assert_eq!(run("solve pancake:6 --scramble P2 --wildcards 1 --effort 0").text(), "P2");
+    run("solve pancake:6 --scramble P2 --wildcards 2 --optimal").fails(2, "cannot be used with");
+    run("solve sliding:3x3 --scramble U --wildcards 2").fails(2, "wildcards need");
+}
+
+#[test]
+fn an_empty_batch_is_warned_of() {
+    let empty = piped("# nothing yet\n", "solve pancake:5 --states -");
+    assert_eq!(empty.text(), "");
+    assert_eq!(empty.err, "orbitry: warning: standard input holds no records\n");
+}
