@@ -93,6 +93,11 @@ impl Group {
         self.quotient.keeps_pieces(perm) && self.chain.contains(image())
     }
 
+    /// Whether `point` lies in the first copy of a giant.
+    pub(crate) fn is_giant(&self, point: usize) -> bool {
+        self.quotient.giants().any(|factor| factor.orbit.copies[0].contains(&(point as u32)))
+    }
+
     /// An element, each as likely as any other.
     pub fn random(&self, rng: &mut (impl Rng + ?Sized)) -> Perm {
         let image = self.chain.random(rng);

@@ -62,6 +62,11 @@ impl Part {
         self.kind_of.len() as u32
     }
 
+    /// One of the puzzle's points that lies under the part.
+    pub(super) fn any_point(&self) -> usize {
+        self.orbit.copies[0][0] as usize
+    }
+
     /// The position of a code's kind in `kinds`.
     pub(crate) fn kind_index(&self, code: u32) -> usize {
         self.kind_of[code as usize] as usize
@@ -165,6 +170,19 @@ impl Core {
         let moved = self.arrows(puzzle, m).into_iter().flat_map(|arrow| self.on_points(arrow));
         moved.for_each(|(point, image)| images[point] = image as u32);
         Perm::trusted(images)
+    }
+
+    /// What an element of the searched group does to the core's points.
+    pub(super) fn restrict(&self, element: &Perm) -> Perm {
+        let own = self.parts.iter().flat_map(|Part { orbit, twists, .. }| {
+            orbit.copies[0].chunks(orbit.twists).flat_map(|slot| &slot[..*twists as usize])
+        });
+        Perm::trusted(own.map(|&point| {
+            let place = self.places[element.image(point as usize)];
+            let (slot, twist) = place.expect("the group keeps each part");
+            self.first_point(slot as usize) as u32
+                + u32::from(twist) % self.part(slot as usize).twists
+        }))
     }
 
     /// What a move of the searched group does to the core.

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::state::Cell;
 use super::{Puzzle, State};
-use crate::group::{Feature, Group, Obstacle, Stabiliser};
+use crate::group::{Feature, Group, Obstacle, Perm, Stabiliser};
 use crate::search::SearchError;
 use crate::{Control, Stop};
 
@@ -73,6 +73,17 @@ impl Reach<'_> {
             }
         };
         why.map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
+    }
+
+    /// An element of the group that takes `state` to the goal, on the points of the core.
+    pub(crate) fn solving(&self, state: &State, control: &Control) -> Result<Option<Perm>, Stop> {
+        let scrambling = self.goal.transporter(&state.colours(&self.puzzle.slots), control)?;
+        Ok(scrambling.map(|element| self.puzzle.core().restrict(&element).inverse()))
+    }
+
+    /// For each part of the core, whether the group holds all its 3-cycles.
+    pub(crate) fn giants(&self) -> impl Iterator<Item = bool> {
+        self.puzzle.core().parts.iter().map(|part| self.group.is_giant(part.any_point()))
     }
 
     /// Finds a set that does not hold the goal's pieces.

@@ -6,5 +6,6 @@ mod common;
 mod group;
 mod optimal;
 mod puzzle;
+mod short;
 mod symmetries;
 mod words;

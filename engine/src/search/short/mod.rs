@@ -4,12 +4,14 @@
 //! that applies gets a first round of bounded work, and then they share the effort, the greater
 //! part going to the one that holds the record.
 
+mod cycles;
 mod direct;
 mod shorten;
 mod words;
 
 use std::time::{Duration, Instant};
 
+use self::cycles::ThreeCycles;
 use self::direct::Direct;
 pub use self::shorten::{Shortener, shorten};
 pub use self::words::Words;
@@ -19,6 +21,8 @@ use crate::{Action, Control, Move, Stop};
 
 /// How many times as long the method that holds the record runs as each of the others.
 const FAVOUR: u32 = 8;
+/// The shortener has the last of this many parts of the effort.
+const POLISH: u32 = 16;
 
 /// A way to find solutions, which does better with more work.
 trait Method {
@@ -66,11 +70,13 @@ pub struct Short<'a> {
     puzzle: &'a Puzzle,
     reach: Reach<'a>,
     methods: Vec<Box<dyn Method + Send + 'a>>,
+    /// There once all the methods are set up.
+    shortener: Option<Shortener>,
     options: SolveOptions,
 }
 
 impl<'a> Short<'a> {
-    /// Does the set-up that all states share.
+    /// A solver. Its tables are made for the first state that needs them, outside the effort.
     ///
     /// # Errors
     /// The puzzle has rules, for which there is [`Solver`](super::Solver), or a limit was reached.
@@ -84,7 +90,18 @@ impl<'a> Short<'a> {
         }
         let reach = puzzle.reach(control)?;
         let methods: Vec<Box<dyn Method + Send>> = vec![Box::new(Direct::new(puzzle)?)];
-        Ok(Self { puzzle, reach, methods, options: options.clone() })
+        Ok(Self { puzzle, reach, methods, shortener: None, options: options.clone() })
+    }
+
+    /// Sets up the other methods, which states that are close to the goal do not need.
+    fn prepare(&mut self, control: &Control) -> Result<(), SearchError> {
+        let (puzzle, reach) = (self.puzzle, self.reach.clone());
+        match ThreeCycles::new(puzzle, reach, self.options.wildcards, control) {
+            Err(Stop::Memory) => {}
+            cycles => self.methods.push(Box::new(cycles?)),
+        }
+        self.shortener = Some(Shortener::new(puzzle, control));
+        Ok(())
     }
 
     /// A sequence from `start` to the goal, or to within the options' wildcards of it.
@@ -96,16 +113,27 @@ impl<'a> Short<'a> {
             return Ok(Solution::new(Vec::new(), true));
         }
         self.reach.check(start, control)?;
-        let (began, mut control) = (Instant::now(), control.clone());
+        self.improve(start, self.options.effort, control)
+    }
+
+    fn improve(
+        &mut self,
+        start: &State,
+        effort: Duration,
+        whole: &Control,
+    ) -> Result<Solution, SearchError> {
+        let (mut began, mut control) = (Instant::now(), whole.clone());
         let mut accounts = vec![Account::default(); self.methods.len()];
         let mut best: Option<(usize, Solution)> = None;
         let stop = loop {
-            let Some(turn) = next(&accounts, best.as_ref().map(|best| best.0)) else {
-                break Stop::Memory;
-            };
+            let holder = best.as_ref().map(|best| best.0);
+            let Some(turn) = next(&accounts, holder) else { break Stop::Memory };
             let (account, lap) = (&mut accounts[turn], Instant::now());
             let to_beat = best.as_ref().map(|best| best.1.length);
-            match self.methods[turn].attempt(start, account.rounds, to_beat, &control) {
+            let challenger = holder.is_some_and(|holder| holder != turn) && account.rounds > 0;
+            let own =
+                control.clone().with_time(if challenger { effort / 4 } else { Duration::MAX });
+            match self.methods[turn].attempt(start, account.rounds, to_beat, &own) {
                 Ok(found) => {
                     account.closed = found.optimal;
                     let found = self.finish(start, found)?;
@@ -113,22 +141,31 @@ impl<'a> Short<'a> {
                         best = Some((turn, found));
                     }
                 }
-                Err(SearchError::Stopped(stop)) => account.closed = stop == Stop::Memory,
+                Err(SearchError::Stopped(stop)) => account.closed = stop != Stop::Depth,
                 Err(error) => return Err(error),
             }
             account.rounds += 1;
             account.spent += lap.elapsed();
             if let Some((_, best)) = &best {
                 if best.optimal || self.options.target.is_some_and(|target| best.length <= target) {
-                    break Stop::Depth;
+                    return Ok(best.clone());
                 }
-                control = control.with_time(self.options.effort.saturating_sub(began.elapsed()));
+                control =
+                    control.with_time((effort - effort / POLISH).saturating_sub(began.elapsed()));
             }
             if let Err(stop) = control.check() {
                 break stop;
+            } else if best.is_none() && self.shortener.is_none() {
+                self.prepare(&control)?;
+                accounts.resize(self.methods.len(), Account::default());
+                began = Instant::now();
             }
         };
-        best.map(|best| best.1).ok_or(stop.into())
+        let (_, mut best) = best.ok_or(stop)?;
+        if let Some(shortener) = self.shortener.as_ref().filter(|_| !effort.is_zero()) {
+            best.moves = shortener.shorten(&best.moves, &whole.clone().with_time(effort / POLISH));
+        }
+        self.finish(start, best)
     }
 
     fn accepts(&self, state: &State) -> bool {

@@ -1,0 +1,172 @@
+//! Solves a puzzle of any size, one orbit of pieces after another, by 3-cycles.
+//!
+//! A short word first settles the `quotient`, which is all that 3-cycles cannot. Then each giant
+//! orbit in turn is solved by `insertion` of 3-cycles into that word, until its `residue` is gone.
+//! They are `commutators` and their conjugates, priced in a table of `triples`. They must leave
+//! the earlier orbits alone, but may do as they like to the later ones, which makes them shorter.
+//! Where pieces are alike, `sweeps` of more than three are inserted too.
+//!
+//! With no giant at all the quotient is the whole puzzle, so this method always ends.
+
+mod alphabet;
+mod commutators;
+mod insertion;
+mod quotient;
+mod residue;
+mod sweeps;
+mod triples;
+
+use itertools::Itertools;
+use rand::prelude::*;
+use rayon::prelude::*;
+
+use self::alphabet::{Alphabet, Letter};
+use self::commutators::Hunt;
+use self::insertion::{Draft, Insertion};
+use self::quotient::{Quotient, Traces};
+use self::residue::Target;
+use self::sweeps::Sweeps;
+use self::triples::Triples;
+use super::Method;
+use crate::group::Perm;
+use crate::puzzle::{Puzzle, Reach, State};
+use crate::search::{SearchError, Solution};
+use crate::{Control, Stop};
+
+/// The work of looking for commutators: for all the orbits, and the most for one.
+const HUNT: (usize, usize) = (1 << 28, 1 << 25);
+/// The work of looking for one insertion in the first round, and the rounds in which it doubles.
+const SCAN: (usize, u32) = (1 << 14, 3);
+/// The widest beam. Later rounds are fresh tries.
+const WIDTH: usize = 1 << 10;
+
+/// An orbit that is solved by 3-cycles.
+struct Stage {
+    orbit: usize,
+    triples: Triples,
+    sweeps: Sweeps,
+}
+
+pub(super) struct ThreeCycles<'a> {
+    puzzle: &'a Puzzle,
+    reach: Reach<'a>,
+    alphabet: Alphabet<'a>,
+    quotient: Quotient,
+    stages: Vec<Stage>,
+    wildcards: usize,
+}
+
+impl<'a> ThreeCycles<'a> {
+    pub(super) fn new(
+        puzzle: &'a Puzzle,
+        reach: Reach<'a>,
+        wildcards: usize,
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let alphabet = Alphabet::new(puzzle, control)?;
+        let mut cycled = reach.giants().collect_vec();
+        // An orbit with no commutator joins the quotient, and so must be kept by all the others.
+        let stages = loop {
+            let (stages, barren): (Vec<_>, Vec<_>) =
+                stages(puzzle, &alphabet, &cycled, control)?.into_iter().partition_result();
+            if barren.is_empty() {
+                break stages;
+            }
+            barren.into_iter().for_each(|orbit| cycled[orbit] = false);
+        };
+        let quotient = Quotient::new(puzzle, &alphabet, Traces::new(puzzle, &cycled), control)?;
+        Ok(Self { puzzle, reach, alphabet, quotient, stages, wildcards })
+    }
+
+    /// A word that settles the quotient as `solving` does, after `detour` random letters.
+    fn opening(&self, solving: &Perm, detour: usize, rng: &mut SmallRng) -> Option<Draft> {
+        let Self { alphabet, .. } = self;
+        let detour = (0..detour).filter_map(|_| alphabet.all().choose(rng)).collect_vec();
+        let back = alphabet.undo(&detour).collect_vec();
+        let rest = self.quotient.word(alphabet, |orbit, point| {
+            let first = self.puzzle.core().parts[orbit].points.start;
+            let point = alphabet.orbits[orbit].follow(&back, point);
+            (solving.image(first + point as usize) - first) as u32
+        })?;
+        Some(Draft { word: alphabet.reduced([detour, rest].concat()), spare: self.wildcards })
+    }
+}
+
+impl Method for ThreeCycles<'_> {
+    fn attempt(
+        &mut self,
+        start: &State,
+        round: u32,
+        _: Option<usize>,
+        control: &Control,
+    ) -> Result<Solution, SearchError> {
+        let (puzzle, core, alphabet) = (self.puzzle, self.puzzle.core(), &self.alphabet);
+        let codes = core.encode(puzzle, start).ok_or(SearchError::Inconsistent)?;
+        let solving = self.reach.solving(start, control)?.ok_or(SearchError::Inconsistent)?;
+        let (goal, rng) = (puzzle.goal_codes(), &mut SmallRng::seed_from_u64(round.into()));
+        let work = SCAN.0 << round.min(SCAN.1);
+        let width = 2usize.saturating_pow(round.saturating_sub(SCAN.1)).min(WIDTH);
+        let openings =
+            (0..width.max(round as usize)).map(|n| self.opening(&solving, n.min(3), rng));
+        let mut drafts = openings.collect::<Option<Vec<_>>>().ok_or(SearchError::Inconsistent)?;
+        for (done, Stage { orbit, triples, sweeps }) in self.stages.iter().enumerate() {
+            control.progress("orbits", done as u64, self.stages.len() as u64);
+            let (orbit, part) = (&alphabet.orbits[*orbit], &core.parts[*orbit]);
+            let target = &Target::new(orbit, part, &goal);
+            let colours = target.colours(&codes);
+            let with_residue = |draft: Draft| {
+                let residue = target.residue(&colours, &orbit.effect(&draft.word));
+                (draft, residue)
+            };
+            // The last pieces of an orbit are the dearest, so each has a share of the wildcards.
+            let cells = |slot| core.cells(puzzle, slot, goal[slot]).count();
+            let size = part.slots.clone().map(cells).max().unwrap_or(0).max(1);
+            let left = self.stages.len() - done;
+            let allowed = |draft: &Draft| (draft.spare / left / size).min(part.slots.len()) as u32;
+            let insertion = Insertion { alphabet, target, triples, sweeps, width, work, control };
+            let solved =
+                insertion.solve(drafts.into_iter().map(with_residue).collect(), allowed, rng)?;
+            let spend = |(draft, wrong): (Draft, u32)| Draft {
+                spare: draft.spare - size * wrong as usize,
+                ..draft
+            };
+            drafts = solved.into_iter().map(spend).collect();
+        }
+        let best = drafts.iter().min_by_key(|draft| draft.word.len());
+        Ok(Solution::new(alphabet.spell(&best.ok_or(SearchError::Inconsistent)?.word)?, false))
+    }
+}
+
+/// A stage for each orbit that is to be `cycled`, or the orbit if it has no commutator.
+///
+/// Orbits that few letters move come first: they are the hardest to move without the others.
+fn stages(
+    puzzle: &Puzzle,
+    alphabet: &Alphabet<'_>,
+    cycled: &[bool],
+    control: &Control,
+) -> Result<Vec<Result<Stage, usize>>, Stop> {
+    let order = cycled.iter().positions(|&cycled| cycled);
+    let order = order.sorted_by_key(|&orbit| alphabet.orbits[orbit].letters.len()).collect_vec();
+    let traces = Traces::new(puzzle, cycled);
+    let stage = |(done, &index): (usize, &usize)| {
+        let orbit = &alphabet.orbits[index];
+        let mut kept = vec![true; cycled.len()];
+        order[done..].iter().for_each(|&later| kept[later] = false);
+        let work = (HUNT.0 / order.len()).min(HUNT.1);
+        let found = Hunt { alphabet, orbit, kept: &kept, work, control }.three_cycles()?;
+        if found.is_empty() {
+            return Ok(Err(index));
+        }
+        let triples =
+            Triples::new(alphabet, orbit, &found, control.memory() / order.len(), control)?;
+        // A word is a letter or a commutator, so it moves only the orbits of its first letter.
+        let harmless = |word: &[Letter]| {
+            let mut at_risk = alphabet.orbits_of(word[0]).iter().filter(|&&other| kept[other]);
+            at_risk.all(|&other| alphabet.orbits[other].is_kept_by(word))
+                && (word.len() > 1 || traces.of_letter(alphabet, word[0]).is_identity())
+        };
+        Ok(Ok(Stage { orbit: index, triples, sweeps: Sweeps::new(alphabet, orbit, harmless) }))
+    };
+    order.par_iter().enumerate().map(stage).collect()
+}

@@ -1,0 +1,128 @@
+//! Short solutions: valid on every kind of puzzle, reproducible, and of polynomial length.
+
+use std::time::Duration;
+
+use orbitry_engine::group::Cycles;
+use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State};
+use orbitry_engine::search::{SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::{Action, Control, Metric};
+use rand::prelude::*;
+
+use crate::common::{distances, random_puzzle, scrambled};
+
+/// The first solutions of `count` random states, checked, with where each ends.
+fn solve_random(puzzle: &Puzzle, wildcards: usize, count: usize) -> Vec<(Solution, State)> {
+    let (mut options, control) = (SolveOptions::default(), &Control::default());
+    (options.effort, options.wildcards) = (Duration::ZERO, wildcards);
+    let mut short = Short::new(puzzle, &options, control).unwrap();
+    let (reach, rng) = (puzzle.reach(control).unwrap(), &mut StdRng::seed_from_u64(1));
+    let solve = |_| {
+        let start = reach.random(rng);
+        let solution = short.solve(&start, control).unwrap_or_else(|e| panic!("{e}: {puzzle:?}"));
+        let end = puzzle.replay(&start, &solution.moves).unwrap();
+        assert!(puzzle.misplaced(&end) <= wildcards);
+        assert!(solution.moves.iter().all(|m| puzzle.moves().searched().contains(m)));
+        (solution, end)
+    };
+    (0..count).map(solve).collect()
+}
+
+fn length(puzzle: Builder) -> usize {
+    solve_random(&puzzle.build().unwrap(), 0, 1)[0].0.length
+}
+
+fn torus(side: usize) -> Builder {
+    (0..side).fold(Puzzle::builder().slots(side * side), |torus, line| {
+        let (row, column) = (line * side..(line + 1) * side, (line..side * side).step_by(side));
+        let torus = torus.generator(format!("R{line}"), Cycles::new([row]).unwrap());
+        torus.generator(format!("C{line}"), Cycles::new([column]).unwrap())
+    })
+}
+
+#[test]
+fn small_puzzles_get_the_naive_distance_and_a_proof() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(2), &Control::default());
+    let mut options = SolveOptions::default();
+    options.effort = Duration::MAX;
+    for _ in 0..60 {
+        let puzzle = random_puzzle(rng);
+        let Ok(mut short) = Short::new(&puzzle, &options, control) else {
+            assert!(puzzle.has_rules());
+            continue;
+        };
+        let start = scrambled(&puzzle, rng);
+        let solution = short.solve(&start, control).unwrap();
+        assert!(solution.optimal);
+        assert_eq!(solution.length, distances(&puzzle, start)[&puzzle.goal()], "{puzzle:?}");
+    }
+}
+
+#[test]
+fn giants_are_solved_with_any_twists_likenesses_and_metric() {
+    let rng = &mut StdRng::seed_from_u64(3);
+    for metric in [Metric::Turn, Metric::Step, Metric::Directed].repeat(2) {
+        let sets = [(12, *[1, 2, 3, 6].choose(rng).unwrap()), (11, 2), (4, 1)];
+        let (mut puzzle, mut goal) = (Puzzle::builder().metric(metric), Vec::new());
+        for (index, (size, twists)) in sets.into_iter().enumerate() {
+            puzzle = puzzle.set(PieceSet::new(format!("set{index}"), size, twists));
+            let (kinds, blurred) =
+                (*[4, size - 1, size].choose(rng).unwrap(), rng.random_bool(0.5));
+            goal.extend((0..size).map(|slot| {
+                let periods = (1..=twists).filter(|period| twists % period == 0);
+                let period = periods.choose(rng).filter(|_| blurred).unwrap_or(twists);
+                Piece::new(slot % kinds).modulo(period)
+            }));
+        }
+        for name in 0..10 {
+            let cycles = [0..12, 12..23, 23..27].map(|set| {
+                let mut slots: Vec<usize> = set.collect();
+                slots.shuffle(rng);
+                slots[..4].to_vec()
+            });
+            let twists = [(cycles[0][0], rng.random_range(0..6)), (cycles[1][0], name % 2)];
+            let motion = Motion::from(Cycles::new(cycles).unwrap()).twisting(twists);
+            puzzle = puzzle.generator(format!("M{name}_"), motion);
+        }
+        solve_random(&puzzle.goal(goal).build().unwrap(), 0, 10);
+    }
+}
+
+#[test]
+fn a_torus_takes_a_few_moves_a_piece() {
+    assert!(length(torus(12).metric(Metric::Turn)) < 3 * 144);
+    assert!(length(torus(16)) < 16 * 256);
+    assert!(length(torus(12).goal((0..144).map(|cell| Piece::new(cell / 36)))) < 3 * 144);
+}
+
+#[test]
+fn long_rings_take_quadratically_many_moves() {
+    let ring = |slots: Vec<usize>| Cycles::new([slots]).unwrap();
+    let swap = Puzzle::builder().slots(40).generator("X", ring(vec![0, 1]));
+    assert!(length(swap.generator("L", ring((0..40).collect()))) < 2 * 40 * 40);
+    let crossed = Puzzle::builder().slots(38).generator("L", ring((0..20).collect()));
+    let right = [0].into_iter().chain(20..25).chain([5]).chain(25..38);
+    assert!(length(crossed.generator("R", ring(right.collect()))) < 2 * 38 * 38);
+}
+
+#[test]
+fn the_first_solution_is_always_the_same() {
+    let puzzle = torus(7).build().unwrap();
+    assert_eq!(solve_random(&puzzle, 0, 3), solve_random(&puzzle, 0, 3));
+}
+
+#[test]
+fn wildcards_are_used_and_save_moves() {
+    let puzzle = torus(7).build().unwrap();
+    let [exact, loose] = [0, 16].map(|wildcards| solve_random(&puzzle, wildcards, 1).remove(0));
+    assert!(loose.0.length < exact.0.length && loose.1 != puzzle.goal());
+}
+
+#[test]
+fn an_odd_state_of_an_odd_torus_is_refused() {
+    let (puzzle, control) = (torus(7).build().unwrap(), &Control::default());
+    let mut pieces = puzzle.pieces(&puzzle.goal());
+    pieces.swap(0, 1);
+    let mut short = Short::new(&puzzle, &SolveOptions::default(), control).unwrap();
+    let answer = short.solve(&puzzle.state(&pieces).unwrap(), control);
+    assert!(matches!(answer, Err(SearchError::Unreachable(_))));
+}

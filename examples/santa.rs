@@ -1,0 +1,130 @@
+//! Prints a submission for the Kaggle Santa 2023 puzzles, a line as soon as each is solved.
+//!
+//! `santa DIR [--ids 0-29,150] [--effort SECONDS]` reads `puzzle_info.csv` and `puzzles.csv` from
+//! `DIR`. The effort is for each hundred slots of a puzzle. The engine is told nothing but the moves.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::io::{Write, stdout};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use itertools::Itertools;
+use orbitry::engine::group::Gather;
+use orbitry::engine::puzzle::{Piece, Puzzle};
+use orbitry::engine::search::{Short, SolveOptions};
+use orbitry::engine::{Action, Control, Move};
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+/// Solves the Santa 2023 puzzles
+#[derive(Parser)]
+struct Args {
+    /// The folder of puzzle_info.csv and puzzles.csv
+    dir: PathBuf,
+    /// Solve only these puzzles, as in 0-29,150
+    #[arg(long, value_delimiter = ',', value_parser = range)]
+    ids: Vec<RangeInclusive<usize>>,
+    /// Time spent improving an answer, for each hundred slots of its puzzle
+    #[arg(long, value_name = "SECONDS", default_value = "0.7", value_parser = seconds)]
+    effort: Duration,
+}
+
+fn range(text: &str) -> Result<RangeInclusive<usize>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    Ok(first.parse()?..=last.parse()?)
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+/// All that a solver is set up for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Setting {
+    kind: String,
+    goal: String,
+    wildcards: usize,
+}
+
+/// Reads each line after the header with `read`.
+fn rows<T>(path: &Path, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    let name = path.display();
+    let text = std::fs::read_to_string(path).map_err(|cause| format!("{name}: {cause}"))?;
+    let lines = text.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty());
+    let row = |(line, at): (&str, usize)| {
+        read(line.trim()).map_err(|cause| format!("{name}:{at}: {cause}").into())
+    };
+    lines.map(row).collect()
+}
+
+/// A kind of puzzle and its moves, which are written as a quoted Python dictionary.
+fn read_moves(line: &str) -> Result<(String, Vec<(String, Gather)>)> {
+    let (kind, moves) = line.split_once(',').ok_or("expected a puzzle type and its moves")?;
+    let moves: serde_json::Map<_, _> =
+        serde_json::from_str(&moves.trim_matches('"').replace('\'', "\""))?;
+    let gather = |list| -> Result<_> { Ok(Gather::new(serde_json::from_value::<Vec<_>>(list)?)?) };
+    let moves = moves.into_iter().map(|(name, list)| gather(list).map(|gather| (name, gather)));
+    Ok((kind.to_owned(), moves.try_collect()?))
+}
+
+/// A setting, with the id and the start of a puzzle.
+fn read_task(line: &str) -> Result<(Setting, (usize, String))> {
+    let (id, kind, goal, start, wildcards) =
+        line.split(',').collect_tuple().ok_or("expected five fields")?;
+    let setting = Setting { kind: kind.into(), goal: goal.into(), wildcards: wildcards.parse()? };
+    Ok((setting, (id.parse()?, start.into())))
+}
+
+fn write(puzzle: &Puzzle, m: Move) -> String {
+    let name = puzzle.moves().generators()[m.generator as usize].name();
+    if m.power < 0 { format!("-{name}") } else { name.to_owned() }
+}
+
+fn run(args: &Args) -> Result<()> {
+    let kinds = HashMap::<_, _>::from_iter(rows(&args.dir.join("puzzle_info.csv"), read_moves)?);
+    let mut tasks = rows(&args.dir.join("puzzles.csv"), read_task)?;
+    tasks.retain(|(_, (id, _))| args.ids.is_empty() || args.ids.iter().any(|ids| ids.contains(id)));
+    if tasks.is_empty() {
+        return Err("no puzzle has one of these ids".into());
+    }
+    let settings = tasks.into_iter().into_group_map().into_iter();
+    let control = Control::default().with_memory(4 << 30);
+    writeln!(stdout(), "id,moves")?;
+    for (setting, tasks) in settings.sorted_by_key(|(_, tasks)| tasks[0].0) {
+        let Setting { kind, goal, wildcards } = setting;
+        let moves = kinds.get(&kind).ok_or(format!("puzzle_info.csv does not define {kind}"))?;
+        let goal = Piece::read_all(&goal, 0);
+        let mut puzzle = Puzzle::builder().slots(goal.len()).goal(goal);
+        for (name, gather) in moves {
+            puzzle = puzzle.generator(name, gather.clone());
+        }
+        let puzzle = puzzle.build()?;
+        let mut options = SolveOptions::default();
+        options.effort = args.effort.saturating_mul(puzzle.size() as u32) / 100;
+        options.wildcards = wildcards;
+        let mut short = Short::new(&puzzle, &options, &control)?;
+        for (id, start) in tasks {
+            let failed = |cause: &dyn Error| format!("puzzle {id}: {cause}");
+            let start = puzzle.read_state(&start).map_err(|cause| failed(&cause))?;
+            let solution = short.solve(&start, &control).map_err(|cause| failed(&cause))?;
+            let moves = solution.moves.iter().map(|&m| write(&puzzle, m)).join(".");
+            writeln!(stdout(), "{id},{moves}")?;
+            eprintln!("{id} {kind}: {} moves", solution.length);
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run(&Args::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
