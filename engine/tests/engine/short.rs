@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State};
-use orbitry_engine::search::{SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions};
 use orbitry_engine::{Action, Control, Metric};
 use rand::prelude::*;
 
@@ -125,4 +125,12 @@ fn an_odd_state_of_an_odd_torus_is_refused() {
     let mut short = Short::new(&puzzle, &SolveOptions::default(), control).unwrap();
     let answer = short.solve(&puzzle.state(&pieces).unwrap(), control);
     assert!(matches!(answer, Err(SearchError::Unreachable(_))));
+}
+
+#[test]
+fn an_optimal_search_refuses_wildcards() {
+    let mut options = SolveOptions::default();
+    options.wildcards = 2;
+    let goals = Goals::new(&[torus(3).build().unwrap()], &options);
+    assert!(matches!(goals, Err(SearchError::Unsupported(_))));
 }

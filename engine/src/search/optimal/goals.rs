@@ -57,7 +57,7 @@ impl Goals<Puzzle> {
     /// rotations of `options` make of them.
     ///
     /// # Errors
-    /// Those moves make too many states.
+    /// Those moves make too many states, or the options have wildcards.
     pub fn new(puzzles: &[Puzzle], options: &SolveOptions) -> Result<Self, SearchError> {
         let with_goal =
             |puzzle: &Puzzle, goal| puzzle.clone().with_goal(&puzzle.pieces(&goal)).ok();
@@ -102,6 +102,9 @@ impl<A: Action> Goals<A> {
         renaming: impl Fn(&A, &A::State) -> Option<Box<Renaming<A::State>>>,
         open: Open<A>,
     ) -> Result<Self, SearchError> {
+        if options.wildcards > 0 {
+            return Err(SearchError::Unsupported("an optimal search takes no wildcards"));
+        }
         let (mut targets, mut ends, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (given, action) in actions.iter().enumerate() {
             let rotated = variants(action, action.goal(), &options.rotations)?;

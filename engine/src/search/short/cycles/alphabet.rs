@@ -234,9 +234,10 @@ impl<'a> Alphabet<'a> {
 
     /// Appends `letter`, which may cancel or merge with one that it can reach.
     pub(super) fn push(&self, word: &mut Vec<Letter>, letter: Letter) {
-        let mut copies = 1;
+        let (order, mut copies) = (self.definition(letter).order, 1);
         for at in (word.len().saturating_sub(SIGHT)..word.len()).rev() {
             match self.meeting(letter, word[at]) {
+                _ if 2 * copies > order => break,
                 Meeting::Block => break,
                 Meeting::Pass => copies += u64::from(word[at] == letter),
                 Meeting::Merge => {
@@ -249,11 +250,11 @@ impl<'a> Alphabet<'a> {
                 }
             }
         }
-        let (order, mut at) = (self.definition(letter).order, word.len());
         if 2 * copies <= order {
             return word.push(letter);
         }
         // It is shorter to go round the other way.
+        let mut at = word.len();
         for kept in 0..copies - 1 {
             at = word[..at].iter().rposition(|&own| own == letter).expect("it was counted");
             if kept < order - copies {

@@ -94,8 +94,9 @@ impl Insertion<'_> {
     ) -> Result<Vec<(Draft, Residue)>, Stop> {
         self.control.check()?;
         let Self { alphabet, target, .. } = *self;
-        let steps = target.steps(residue, (self.work / (draft.word.len() + 16)).max(CHOICE), rng);
         let mut children = if residue.homes { Vec::new() } else { self.swept(draft, residue, rng) };
+        let most = (self.work / (draft.word.len() + 16)).max(CHOICE);
+        let steps = target.steps(residue, most, rng);
         if steps.is_empty() {
             children.push((draft.clone(), target.housed(residue)));
             return Ok(children);

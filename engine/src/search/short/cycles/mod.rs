@@ -4,7 +4,7 @@
 //! orbit in turn is solved by `insertion` of 3-cycles into that word, until its `residue` is gone.
 //! They are `commutators` and their conjugates, priced in a table of `triples`. They must leave
 //! the earlier orbits alone, but may do as they like to the later ones, which makes them shorter.
-//! Where pieces are alike, `sweeps` of more than three are inserted too.
+//! While many pieces are wrong, `sweeps` of more than three are inserted too.
 //!
 //! With no giant at all the quotient is the whole puzzle, so this method always ends.
 

@@ -59,8 +59,12 @@ impl<'a> Target<'a> {
     pub(super) fn residue(&self, colours: &[u32], images: &[u32]) -> Residue {
         let mut held = vec![0; colours.len()];
         colours.iter().zip(images).for_each(|(&colour, &image)| held[image as usize] = colour);
-        let residue = Residue { held, homes: false };
-        if self.places.len() == colours.len() { self.housed(&residue) } else { residue }
+        Residue { held, homes: false }
+    }
+
+    /// Whether each piece has just one home, and one twist there.
+    fn is_distinct(&self) -> bool {
+        self.places.len() == self.goal.len()
     }
 
     fn colour(&self, residue: &Residue, point: u32) -> u32 {
@@ -102,12 +106,13 @@ impl<'a> Target<'a> {
     /// Gives each piece a home, which is where it lies if it looks right there and the sums allow.
     pub(super) fn housed(&self, residue: &Residue) -> Residue {
         let (orbit, twists) = (self.orbit, self.orbit.twists);
-        let mut free = (0..orbit.points()).filter(|&p| self.is_wrong(residue, p)).collect_vec();
+        let mut taken = orbit.firsts().map(|point| !self.is_wrong(residue, point)).collect_vec();
+        let mut places = self.places.iter().map(|own| own.iter().copied()).collect_vec();
         let mut home = |point: u32| {
-            let fits = |&&home: &&u32| self.goal[home as usize] == residue.held[point as usize];
-            let home = *free.iter().find(fits).expect("a reachable state has the goal's pieces");
-            free.retain(|&other| orbit.slot(other) != orbit.slot(home));
-            home
+            let free =
+                |&home: &u32| !std::mem::replace(&mut taken[orbit.slot(home) as usize], true);
+            let home = places[residue.held[point as usize] as usize].find(free);
+            home.expect("a reachable state has the goal's pieces")
         };
         let own = |point| if self.is_wrong(residue, point) { home(point) } else { point };
         let mut homes = self.orbit.firsts().map(own).collect_vec();
@@ -160,6 +165,7 @@ impl<'a> Target<'a> {
     /// the pieces have no homes yet, or are all there.
     pub(super) fn steps(&self, residue: &Residue, most: usize, rng: &mut SmallRng) -> Vec<Step> {
         let mut steps = match self.level(residue) {
+            Level::Colours(_) if self.is_distinct() => Vec::new(),
             Level::Colours(wrong) => self.fixes(residue, wrong, most, rng),
             Level::Homes(level) => {
                 let cycles = self.cycles(residue);

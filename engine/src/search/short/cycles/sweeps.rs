@@ -1,7 +1,7 @@
 //! Short words that move more than three pieces of an orbit, and harm nothing that is settled.
 //!
-//! While many pieces are wrong and there are few kinds, a single move or a commutator of two will,
-//! at some moment of a word, put more of them right than a 3-cycle, and for less.
+//! While many pieces are wrong, a single move or a commutator of two will, at some moment of a
+//! word, put more of them right than a 3-cycle, and for less.
 
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
