@@ -5,6 +5,7 @@
 //! [`Model`] of its own to the [`Shape`] that it is given. The plugins here use only the engine's
 //! public API, so an outsider's can do all that they do.
 
+mod canon;
 mod catalogue;
 mod contest;
 mod error;
@@ -23,6 +24,7 @@ mod source;
 pub mod sudoku;
 mod torus;
 
+pub use canon::{Canon, CanonOptions, Form, Spelling, Under, Witness};
 pub use contest::{Contest, ContestOptions, Language};
 pub use error::{Error, Place, Result};
 pub use model::Model;

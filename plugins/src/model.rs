@@ -13,7 +13,7 @@ use orbitry_engine::{
 };
 use rand::Rng;
 
-use crate::{Error, Info, Instance, Result, Solve, solving};
+use crate::{Canon, Error, Info, Instance, Result, Solve, solving};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -65,6 +65,11 @@ pub trait Model: Packed + Send + 'static {
 
     /// What the tables of that bound are kept under, if it has any.
     fn fingerprint(&self, _moves: &Moves, _goal: &Self::State) -> Option<Fingerprint> {
+        None
+    }
+
+    /// Canonical forms under the model's own moves, if it has a quicker way than listing an orbit.
+    fn canon(&self) -> Option<Box<dyn Canon + '_>> {
         None
     }
 

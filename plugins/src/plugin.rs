@@ -9,7 +9,7 @@ use orbitry_engine::search::{self, BfsOptions, Emit, Growth, SolveOptions};
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
-use crate::{Contest, Error, Result, Shape};
+use crate::{Canon, CanonOptions, Contest, Error, Result, Shape};
 
 /// A family of puzzles, named on the command line as `name` or `name:arguments`.
 pub trait Plugin: Send + Sync {
@@ -164,6 +164,14 @@ pub trait Instance: Sync {
     /// # Errors
     /// An option cannot be honoured. A limit is not an error: it is told in the result.
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth>;
+
+    /// Sets up canonical forms.
+    ///
+    /// # Errors
+    /// The moves form no group, an option does not apply, or a limit was reached.
+    fn canon(&self, _options: &CanonOptions, _control: &Control) -> Result<Box<dyn Canon + '_>> {
+        Err(Error::input("this puzzle has no canonical forms"))
+    }
 
     /// What the puzzle's pruning tables are kept under, if it can have any.
     fn fingerprint(&self) -> Option<Fingerprint> {
