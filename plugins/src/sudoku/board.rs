@@ -68,7 +68,18 @@ impl BoxShape {
     /// # Errors
     /// A character is not a cell of this shape, or the number of cells is wrong.
     pub fn read(self, text: &str) -> Result<Board> {
-        self.board(&self.cells(text)?)
+        self.read_plain(text).map_or_else(|| self.board(&self.cells(text)?), Ok)
+    }
+
+    /// Reads 81 digits and dots, as large collections have them, in a loop that is vectorised.
+    fn read_plain(self, text: &str) -> Option<Board> {
+        let text: &[u8; MAX_SIDE * MAX_SIDE] = text.as_bytes().try_into().ok()?;
+        let (mut board, mut most) = (self.empty(), 0);
+        for (cell, &byte) in board.grid.as_flattened_mut().iter_mut().zip(text) {
+            *cell = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
+            most = most.max(*cell);
+        }
+        (self == Self::NINE && most <= 9).then_some(board)
     }
 
     /// The cells in `text`, up to a whole board of them.
@@ -122,11 +133,24 @@ impl Board {
         let side = self.shape.side();
         self.grid[..side].iter().flat_map(move |row| row[..side].iter().copied())
     }
+
+    /// Appends the line that the board prints as.
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        if self.shape == BoxShape::NINE {
+            out.extend(self.grid.as_flattened().iter().copied().map(symbol));
+        } else {
+            out.extend(self.cells().map(symbol));
+        }
+    }
+}
+
+fn symbol(cell: u8) -> u8 {
+    if cell == 0 { b'.' } else { b'0' + cell }
 }
 
 impl Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells().try_for_each(|cell| f.write_char(b".123456789"[usize::from(cell)].into()))
+        self.cells().try_for_each(|cell| f.write_char(symbol(cell).into()))
     }
 }
 

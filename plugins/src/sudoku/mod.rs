@@ -1,6 +1,7 @@
 //! Sudoku boards under the operations that keep the rules.
 
 mod board;
+mod canon;
 mod contest;
 mod group;
 mod least;

@@ -7,23 +7,29 @@ use rand::Rng;
 
 use super::operation::Operation;
 use super::{Board, BoxShape, Transform};
-use crate::{Model, Result};
+use crate::{Canon, Model, Result};
 
 pub(super) struct Boards {
-    shape: BoxShape,
+    pub(super) shape: BoxShape,
     moves: Moves,
-    /// What each generator does.
+    /// Each generator, and what it does.
+    operations: Vec<Operation>,
     transforms: Vec<Transform>,
     layout: Layout,
 }
 
 impl Boards {
     pub(super) fn new(shape: BoxShape) -> Result<Self> {
-        let operations = Operation::all(shape).into_iter();
-        let generators = operations.map(|operation| Generator::cyclic(operation.name(), 2));
+        let operations = Operation::all(shape);
+        let generators = operations.iter().map(|operation| Generator::cyclic(operation.name(), 2));
         let moves = Moves::new(generators, Metric::Step)?;
         let layout = Layout::new(vec![shape.side() as u32 + 1; shape.side().pow(2)]);
-        Ok(Self { shape, moves, transforms: shape.generators(), layout })
+        Ok(Self { shape, moves, operations, transforms: shape.generators(), layout })
+    }
+
+    pub(super) fn as_move(&self, operation: Operation) -> Option<Move> {
+        let generator = self.operations.iter().position(|&known| known == operation)?;
+        Some(Move { generator: generator as u32, power: 1 })
     }
 }
 
@@ -76,6 +82,10 @@ impl Model for Boards {
             let home = shape.then(&shape.canonical(board).1, &back);
             Operation::factorise(shape, &home).len() as u32
         }
+    }
+
+    fn canon(&self) -> Option<Box<dyn Canon + '_>> {
+        Some(Box::new(self))
     }
 
     fn obstacle(&self, board: &Board, goal: &Board) -> Option<String> {

@@ -1,0 +1,94 @@
+//! Boards in text, sorted into classes by their least images.
+
+use orbitry_engine::{Action, Control, Move, Symmetry};
+
+use super::model::Boards;
+use super::operation::Operation;
+use super::{Board, Transform};
+use crate::{Canon, Error, Model, Result, Spelling, Witness};
+
+impl Boards {
+    /// `element` as moves, which are seen to turn `from` into `to`.
+    fn word(&self, element: &Transform, from: &Board, to: &Board) -> Result<Vec<Move>> {
+        let operations = Operation::factorise(self.shape, element).into_iter();
+        let word: Option<Vec<Move>> = operations.map(|step| self.as_move(step)).collect();
+        let reaches = |word: &Vec<Move>| self.replay(from, word).is_ok_and(|end| end == *to);
+        let missed = || Error::Internal(format!("the operations do not turn {from} into {to}"));
+        word.filter(reaches).ok_or_else(missed)
+    }
+}
+
+/// No board takes long enough for a limit to be worth checking.
+impl Canon for &Boards {
+    fn spelling(&self) -> Spelling {
+        Spelling::Boards(self.shape)
+    }
+
+    fn form(&self, state: &str, out: &mut Vec<u8>, _: &Control) -> Result<()> {
+        self.shape.canonical(&self.shape.read(state)?).0.write(out);
+        Ok(())
+    }
+
+    fn witness(&self, state: &str, _: &Control) -> Result<Witness> {
+        let board = self.read_state(state)?;
+        let (least, element) = self.shape.canonical(&board);
+        Ok(Witness {
+            canonical: least.to_string(),
+            moves: Some(self.word(&element, &board, &least)?),
+            stabiliser: self.shape.stabiliser_order(&board).into(),
+        })
+    }
+
+    fn transporter(&self, from: &str, to: &str, _: &Control) -> Result<Option<Option<Vec<Move>>>> {
+        let (from, to) = (self.read_state(from)?, self.read_state(to)?);
+        let element = self.shape.transporter(&from, &to);
+        element.map(|element| self.word(&element, &from, &to).map(Some)).transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sudoku::BoxShape;
+
+    fn form(shape: BoxShape, state: &str) -> Result<String> {
+        let (model, mut out) = (Boards::new(shape)?, Vec::new());
+        let outcome = (&model).form(state, &mut out, &Control::default());
+        assert_eq!(outcome.is_err(), out.is_empty());
+        outcome.map(|()| String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn every_spelling_has_the_same_form() {
+        let plain = format!("7.5{}7", ".".repeat(77));
+        let least = format!("{:.>9}{:.>27}{}", "1", "12......", ".".repeat(45));
+        let least = form(BoxShape::NINE, &least).unwrap();
+        for blank in [".", "0", "_", "*", "X", "x", ". ", "|."] {
+            assert_eq!(form(BoxShape::NINE, &plain.replace('.', blank)).unwrap(), least);
+        }
+        assert_eq!(form(BoxShape::FOUR, "3.../..../.4../...3").unwrap(), ".......1..2..1..");
+    }
+
+    #[test]
+    fn what_is_no_board_has_no_form() {
+        for last in ["", "..", "/", ":", "a", "é"] {
+            assert!(form(BoxShape::NINE, &format!("{}{last}", ".".repeat(80))).is_err(), "{last}");
+        }
+        assert!(form(BoxShape::FOUR, &".".repeat(81)).is_err());
+    }
+
+    #[test]
+    fn witnesses_and_transporters_are_words_in_the_moves() {
+        let (model, control) = (Boards::new(BoxShape::FOUR).unwrap(), Control::default());
+        let canon = model.canon().unwrap();
+        let after = |state: &str, word: Option<Vec<Move>>| {
+            model.replay(&model.read_state(state).unwrap(), &word.unwrap()).unwrap().to_string()
+        };
+        let (grid, copy, other) = ("4231314224131324", "1234341221434321", "1234341223414123");
+        let Witness { canonical, moves, stabiliser } = canon.witness(grid, &control).unwrap();
+        assert_eq!((after(grid, moves), &*canonical), (copy.to_owned(), copy));
+        assert_eq!(stabiliser, 32u32.into());
+        assert_eq!(after(copy, canon.transporter(copy, grid, &control).unwrap().unwrap()), grid);
+        assert_eq!(canon.transporter(grid, other, &control).unwrap(), None);
+    }
+}
