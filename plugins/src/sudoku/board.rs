@@ -137,15 +137,18 @@ impl Board {
     /// Appends the line that the board prints as.
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         if self.shape == BoxShape::NINE {
-            out.extend(self.grid.as_flattened().iter().copied().map(symbol));
+            let mut text = self.grid;
+            text.as_flattened_mut().iter_mut().for_each(|cell| *cell = symbol(*cell));
+            out.extend_from_slice(text.as_flattened());
         } else {
             out.extend(self.cells().map(symbol));
         }
     }
 }
 
+/// The character of a cell, by arithmetic that is vectorised.
 fn symbol(cell: u8) -> u8 {
-    if cell == 0 { b'.' } else { b'0' + cell }
+    b'0' + cell - (b'0' - b'.') * u8::from(cell == 0)
 }
 
 impl Display for Board {

@@ -2,6 +2,7 @@
 
 use orbitry_engine::{Action, Control, Move, Symmetry};
 
+use super::least::Least;
 use super::model::Boards;
 use super::operation::Operation;
 use super::{Board, Transform};
@@ -25,17 +26,17 @@ impl Canon for &Boards {
     }
 
     fn form(&self, state: &str, out: &mut Vec<u8>, _: &Control) -> Result<()> {
-        self.shape.canonical(&self.shape.read(state)?).0.write(out);
+        Least::new(self.shape, &self.shape.read(state)?).image.write(out);
         Ok(())
     }
 
     fn witness(&self, state: &str, _: &Control) -> Result<Witness> {
         let board = self.read_state(state)?;
-        let (least, element) = self.shape.canonical(&board);
+        let least = Least::new(self.shape, &board);
         Ok(Witness {
-            canonical: least.to_string(),
-            moves: Some(self.word(&element, &board, &least)?),
-            stabiliser: self.shape.stabiliser_order(&board).into(),
+            canonical: least.image.to_string(),
+            moves: Some(self.word(&least.witness(), &board, &least.image)?),
+            stabiliser: least.stabiliser_order().into(),
         })
     }
 

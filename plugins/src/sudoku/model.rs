@@ -98,7 +98,7 @@ impl Model for Boards {
     }
 
     fn states(&self, goal: &Board) -> Option<BigUint> {
-        Some((self.shape.order() / self.shape.stabiliser_order(goal)).into())
+        Some(self.shape.orbit_size(goal))
     }
 
     fn random_state(&self, goal: &Board, rng: &mut dyn Rng) -> Option<Board> {

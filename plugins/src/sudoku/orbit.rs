@@ -1,9 +1,8 @@
-//! The order of Sudoku's group, the size of a board's orbit, and a uniformly random element.
+//! The order of Sudoku's group, and a uniformly random element.
 
-use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
-use super::board::{Board, BoxShape, Grid, MAX_SIDE, transposed};
+use super::board::{BoxShape, MAX_SIDE};
 use super::group::{Transform, identity};
 
 /// Where each row, or each column, comes from.
@@ -13,20 +12,7 @@ fn factorial(n: usize) -> u64 {
     (1..=n as u64).product()
 }
 
-/// Every order of `blocks` blocks of `size` lines that keeps each block together.
-fn arrangements(blocks: usize, size: usize) -> Vec<Lines> {
-    let within = (0..blocks).map(|_| (0..size).permutations(size)).multi_cartesian_product();
-    let arrangement = |(order, within): (Vec<usize>, Vec<Vec<usize>>)| {
-        let mut lines: Lines = identity();
-        for (block, line) in iproduct!(0..blocks, 0..size) {
-            lines[block * size + line] = (order[block] * size + within[block][line]) as u8;
-        }
-        lines
-    };
-    iproduct!((0..blocks).permutations(blocks), within).map(arrangement).collect()
-}
-
-/// One of the [`arrangements`], each as likely as any other.
+/// An order of `blocks` blocks of `size` lines that keeps each together, drawn uniformly.
 fn random_arrangement(blocks: usize, size: usize, rng: &mut dyn Rng) -> Lines {
     let (mut order, mut lines): (Lines, Lines) = (identity(), identity());
     order[..blocks].shuffle(rng);
@@ -44,23 +30,6 @@ impl BoxShape {
         (1 + u64::from(self.is_square())) * lines * factorial(self.side())
     }
 
-    /// The number of elements that fix `board`.
-    ///
-    /// Those that move only rows and digits form a subgroup, with a coset for each choice of
-    /// transposition and columns that some order of the rows completes.
-    pub(super) fn stabiliser_order(self, board: &Board) -> u64 {
-        let (grid, flipped) = (&board.grid, &transposed(&board.grid));
-        let rows = arrangements(self.width(), self.height());
-        let columns = arrangements(self.height(), self.width());
-        let sources = [grid, flipped].into_iter().take(1 + usize::from(self.is_square()));
-        let cosets = iproduct!(sources, &columns).filter(|(source, columns)| {
-            rows.iter().any(|rows| relabels(source, rows, columns, grid))
-        });
-        let subgroup = rows.iter().filter(|rows| relabels(grid, rows, &identity(), grid));
-        let used = board.cells().filter(|&digit| digit != 0).unique().count();
-        (cosets.count() * subgroup.count()) as u64 * factorial(self.side() - used)
-    }
-
     pub(super) fn random_element(self, rng: &mut dyn Rng) -> Transform {
         let mut digits: [u8; MAX_SIDE + 1] = identity();
         digits[1..=self.side()].shuffle(rng);
@@ -73,24 +42,11 @@ impl BoxShape {
     }
 }
 
-/// Whether renaming digits turns the rearranged `source` into `target`. The two have equally many
-/// different digits, so a consistent renaming is one to one.
-fn relabels(source: &Grid, rows: &Lines, columns: &Lines, target: &Grid) -> bool {
-    let mut names = [None; MAX_SIDE + 1];
-    names[0] = Some(0);
-    rows.iter().zip(target).all(|(&row, wanted)| {
-        columns.iter().zip(wanted).all(|(&column, &wanted)| {
-            let digit = source[usize::from(row)][usize::from(column)];
-            (digit == 0) == (wanted == 0)
-                && *names[usize::from(digit)].get_or_insert(wanted) == wanted
-        })
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::catalogue::tests::check_orbit;
+    use crate::sudoku::least::Least;
     use crate::sudoku::model::Boards;
 
     /// Russell and Jarvis, "Mathematics of Sudoku II", give 3,359,232 without the relabellings.
@@ -98,7 +54,7 @@ mod tests {
     fn the_whole_group_fixes_the_empty_board() {
         assert_eq!(BoxShape::NINE.order(), 3_359_232 * factorial(9));
         for shape in [BoxShape::FOUR, BoxShape::SIX, BoxShape::NINE] {
-            assert_eq!(shape.stabiliser_order(&shape.empty()), shape.order());
+            assert_eq!(Least::new(shape, &shape.empty()).stabiliser_order(), shape.order());
         }
     }
 

@@ -1,10 +1,11 @@
 //! Sudoku's group as a [`Symmetry`]: its products, its action on boards, and least boards.
 
+use num_bigint::BigUint;
 use orbitry_engine::Symmetry;
 
 use super::board::{Board, BoxShape, transposed};
 use super::group::{Transform, invert};
-use super::least::least_transform;
+use super::least::Least;
 use super::operation::Operation;
 
 /// The entries of `table` at `indices`.
@@ -52,7 +53,11 @@ impl Symmetry<Board> for BoxShape {
     }
 
     fn canonical(&self, board: &Board) -> (Board, Transform) {
-        let witness = least_transform(*self, &board.grid);
-        (self.act(board, &witness), witness)
+        let least = Least::new(*self, board);
+        (least.image, least.witness())
+    }
+
+    fn orbit_size(&self, board: &Board) -> BigUint {
+        (self.order() / Least::new(*self, board).stabiliser_order()).into()
     }
 }

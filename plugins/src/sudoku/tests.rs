@@ -1,48 +1,97 @@
 //! The least image against brute force, and the group against its laws.
 
+use fearless_simd::Level;
 use itertools::{Itertools, iproduct};
 use orbitry_engine::{Action, Packed, Symmetry, laws};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::board::transposed;
+use super::least::Least;
 use super::model::Boards;
 use super::operation::Operation;
 use super::{Board, BoxShape};
 
 const SHAPES: [BoxShape; 3] = [BoxShape::FOUR, BoxShape::SIX, BoxShape::NINE];
 
-/// Every order of `side` lines that keeps blocks of `size` together.
-fn line_orders(side: usize, size: usize) -> Vec<Vec<usize>> {
-    let together = |run: &[usize]| run.iter().map(|line| line / size).all_equal();
-    (0..side).permutations(side).filter(|order| order.chunks(size).all(together)).collect()
+/// Every order of `blocks` blocks of `size` lines that keeps each block together.
+fn line_orders(blocks: usize, size: usize) -> Vec<Vec<usize>> {
+    let within = |block: usize| (block * size..(block + 1) * size).permutations(size);
+    let orders = (0..blocks).permutations(blocks);
+    let orders = orders.flat_map(|order| order.into_iter().map(within).multi_cartesian_product());
+    orders.map(|blocks| blocks.concat()).collect()
 }
 
-/// Tries every permutation of the cells, labelling digits as they appear.
-fn brute_force(shape: BoxShape, boards: &[Board]) -> Vec<Board> {
-    let side = shape.side();
-    let (rows, columns) = (line_orders(side, shape.height()), line_orders(side, shape.width()));
-    let least = |board: &Board| {
-        let mut least = vec![u8::MAX; side * side];
-        for (flip, rows, columns) in iproduct!(0..=u8::from(shape.is_square()), &rows, &columns) {
-            let image = || {
-                let (mut labels, mut last) = ([0; 10], 0);
-                iproduct!(rows, columns).map(move |(&r, &c)| {
-                    let digit =
-                        usize::from(if flip == 1 { board.grid[c][r] } else { board.grid[r][c] });
+/// Tries every permutation of the cells, labelling digits as they appear. Returns the least image
+/// and the number of elements that reach it.
+fn brute_force(shape: BoxShape, board: &Board) -> (Board, u64) {
+    let (side, height, width) = (shape.side(), shape.height(), shape.width());
+    let grids = [board.grid, transposed(&board.grid)];
+    let mut row_orders = line_orders(width, height);
+    row_orders.sort();
+    let (mut least, mut image, mut ways) = (vec![u8::MAX], Vec::new(), 0);
+    let grids = &grids[..=usize::from(shape.is_square())];
+    for (grid, columns) in iproduct!(grids, &line_orders(height, width)) {
+        let mut untried = &row_orders[..];
+        while let Some(rows) = untried.first() {
+            let (mut labels, mut last) = ([0; 10], 0);
+            image.clear();
+            let beaten_at = rows.iter().position(|&row| {
+                for digit in columns.iter().map(|&column| usize::from(grid[row][column])) {
                     if digit != 0 && labels[digit] == 0 {
                         last += 1;
                         labels[digit] = last;
                     }
-                    labels[digit]
-                })
-            };
-            if image().lt(least.iter().copied()) {
-                least = image().collect();
+                    image.push(labels[digit]);
+                }
+                image > least
+            });
+            if image < least {
+                (least, ways) = (image.clone(), 0);
             }
+            ways += u64::from(image == least);
+            // The orders that begin with the same losing rows are skipped.
+            let tried = &rows[..beaten_at.map_or(side, |depth| depth + 1)];
+            untried = &untried[untried.partition_point(|rows| rows.starts_with(tried))..];
         }
-        shape.board(&least).unwrap()
-    };
-    boards.iter().map(least).collect()
+    }
+    let used = board.cells().filter(|&digit| digit != 0).unique().count();
+    (shape.board(&least).unwrap(), ways * (1..=(side - used) as u64).product::<u64>())
+}
+
+fn check_against_brute_force(shape: BoxShape, boards: &[Board]) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    for board in boards {
+        let wanted = brute_force(shape, board);
+        for level in [Level::new(), Level::baseline()] {
+            let board = shape.act(board, &shape.random_element(&mut rng));
+            let least = Least::at(level, shape, &board);
+            assert_eq!((least.image, least.stabiliser_order()), wanted, "{board}");
+            assert_eq!(shape.act(&board, &least.witness()), least.image, "{board}");
+        }
+    }
+}
+
+/// A full grid that obeys the rules. A row is drawn again at a dead end, and in the end all are.
+fn random_grid(rng: &mut impl Rng) -> Board {
+    let mut board = BoxShape::NINE.empty();
+    let (mut row, mut failures) = (0, 0);
+    while row < 9 {
+        let grid = &mut board.grid;
+        grid[row..].fill([0; 9]);
+        let filled = (0..9).try_for_each(|column| {
+            let in_box = |i: usize| grid[row / 3 * 3 + i / 3][column / 3 * 3 + i % 3];
+            let seen = |i: usize| [grid[row][i], grid[i][column], in_box(i)];
+            let free = (1..=9).filter(|digit| !(0..9).any(|i| seen(i).contains(digit)));
+            free.choose(rng).map(|digit| grid[row][column] = digit)
+        });
+        (row, failures) = match filled {
+            Some(()) => (row + 1, 0),
+            None if failures < 100 => (row, failures + 1),
+            None => (0, 0),
+        };
+    }
+    board
 }
 
 /// Boards from nearly empty to full, with few digits or many, most of them conflicting.
@@ -55,10 +104,11 @@ fn random_boards(shape: BoxShape, count: usize) -> Vec<Board> {
     boards.take(count).collect()
 }
 
-/// Boards with large stabilisers: empty, constant, stripes, boxes, diagonals and a valid grid.
+/// Boards with large stabilisers: empty, constant, stripes, boxes, diagonals, a valid grid,
+/// and a Latin square whose boxes conflict.
 fn symmetric_boards(shape: BoxShape) -> Vec<Board> {
     let (side, height, width) = (shape.side(), shape.height(), shape.width());
-    let patterns: [&dyn Fn(usize, usize) -> usize; 8] = [
+    let patterns: [&dyn Fn(usize, usize) -> usize; 9] = [
         &|_, _| 0,
         &|_, _| 1,
         &|_, c| c + 1,
@@ -67,27 +117,36 @@ fn symmetric_boards(shape: BoxShape) -> Vec<Board> {
         &|r, c| if r == c { r + 1 } else { 0 },
         &|r, c| if r % height == 0 { c + 1 } else { 0 },
         &|r, c| (r * width + r / height + c) % side + 1,
+        &|r, c| (r + c) % side + 1,
     ];
     patterns.map(|digit| shape.fill(|cell| digit(cell / side, cell % side) as u8)).to_vec()
 }
 
 #[test]
-fn the_least_image_is_that_of_brute_force() {
-    for (shape, boards) in [
-        (
-            BoxShape::FOUR,
-            [random_boards(BoxShape::FOUR, 1000), symmetric_boards(BoxShape::FOUR)].concat(),
-        ),
-        (
-            BoxShape::SIX,
-            [random_boards(BoxShape::SIX, 200), symmetric_boards(BoxShape::SIX)].concat(),
-        ),
-        (BoxShape::NINE, random_boards(BoxShape::NINE, 2)),
-    ] {
-        for (board, least) in boards.iter().zip(brute_force(shape, &boards)) {
-            assert_eq!(shape.canonical(board).0, least, "{board}");
-        }
+fn least_images_and_stabilisers_are_those_of_brute_force() {
+    for (shape, count) in SHAPES.into_iter().zip([1000, 300, 30]) {
+        check_against_brute_force(shape, &random_boards(shape, count));
     }
+}
+
+#[test]
+fn symmetric_boards_agree_with_brute_force() {
+    for shape in SHAPES {
+        // Every permutation of 81 cells ties on the first two, which takes long.
+        let skipped = if shape == BoxShape::NINE { 2 } else { 0 };
+        check_against_brute_force(shape, &symmetric_boards(shape)[skipped..]);
+    }
+}
+
+#[test]
+fn boards_that_obey_the_rules_agree_with_brute_force() {
+    let (shape, mut rng) = (BoxShape::NINE, Xoshiro256PlusPlus::seed_from_u64(0));
+    let shares = [1.0, 0.1, 0.2, 1.0, 0.3, 0.5, 1.0, 0.8, 0.97].into_iter().cycle().take(90);
+    let boards = shares.map(|share| {
+        let grid = random_grid(&mut rng).grid;
+        shape.fill(|cell| grid[cell / 9][cell % 9] * u8::from(rng.random_bool(share)))
+    });
+    check_against_brute_force(shape, &boards.collect_vec());
 }
 
 #[test]
