@@ -2,13 +2,15 @@
 //!
 //! `cargo bench --bench compare -- FOLDER [WORD...]`
 //!
-//! FOLDER holds twsearch's sample definitions. With WORDs, only the rows whose names hold one are
-//! run. The peers are looked for on PATH: `twsearch`, `gap`, and a `python3` that has CayleyPy.
+//! FOLDER holds twsearch's sample definitions, and the Sudoku lists `17-clue.txt` and
+//! `top1465.txt`. With WORDs, only the rows whose names hold one are run. The peers are looked for
+//! on PATH: `twsearch`, `gap`, `patminlex`, and a `python3` that has CayleyPy.
 
 mod growth;
 mod optimal;
 mod order;
 mod process;
+mod sudoku;
 
 use std::fmt::Debug;
 use std::path::PathBuf;
@@ -120,4 +122,5 @@ fn main() {
     order::compare(&bench);
     growth::compare(&bench);
     optimal::compare(&bench);
+    sudoku::compare(&bench);
 }
