@@ -9,7 +9,8 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 const SHAPE: BoxShape = BoxShape::NINE;
-const DISGUISES: usize = 64;
+/// Too many for the CPU to learn their branches.
+const DISGUISES: usize = 1024;
 
 /// Least images, each confirmed by trying every permutation of the cells.
 const BOARDS: [(&str, &str); 5] = [

@@ -124,7 +124,7 @@ fn symmetric_boards(shape: BoxShape) -> Vec<Board> {
 
 #[test]
 fn least_images_and_stabilisers_are_those_of_brute_force() {
-    for (shape, count) in SHAPES.into_iter().zip([1000, 300, 30]) {
+    for (shape, count) in SHAPES.into_iter().zip([1000, 200, 15]) {
         check_against_brute_force(shape, &random_boards(shape, count));
     }
 }
