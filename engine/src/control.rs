@@ -138,6 +138,11 @@ impl Control {
         })
     }
 
+    /// The same limits, with nothing reported.
+    pub(crate) fn without_progress(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
     /// Tells the observer of a fault that was worked round.
     pub fn warn(&self, message: &str) {
         self.report(Event::Warning(message));

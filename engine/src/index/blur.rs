@@ -10,7 +10,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use itertools::Itertools;
 
 use crate::Move;
-use crate::puzzle::{Core, Puzzle};
+use crate::puzzle::{Core, Listed, Puzzle};
 
 /// The class of each code, part by part. A part's classes are numbered as they first appear.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,6 +50,18 @@ impl Blur {
 
     pub(crate) fn class(&self, core: &Core, slot: usize, code: u32) -> u8 {
         self.0[core.part_index(slot)][code as usize]
+    }
+
+    /// Whether a symmetry takes codes of one class to codes of one class.
+    pub(crate) fn is_kept_by(&self, core: &Core, symmetry: &Listed) -> bool {
+        core.parts.iter().zip(&self.0).all(|(part, classes)| {
+            let mut images = [None; Self::MAX_CODES as usize];
+            classes.iter().zip(0..).all(|(&class, code)| {
+                let (slot, code) = symmetry.image(core, part.slots.start, code);
+                let image = self.class(core, slot, code);
+                *images[usize::from(class)].get_or_insert(image) == image
+            })
+        })
     }
 
     /// The slots of the parts that have more than one class.

@@ -16,6 +16,8 @@ pub(crate) struct Factor {
     size: usize,
     /// The image of each value, by move. The goal has the value 0.
     edges: Vec<Vec<u16>>,
+    /// The preimage under each move, by value: a node's children share a cache line.
+    onward: Vec<u16>,
     /// Picks the weights.
     seed: u64,
     values: PerfectHash,
@@ -37,8 +39,15 @@ impl Factor {
             };
             Some((seed, PerfectHash::new(&states.chunks(slots.len()).map(sum).collect_vec())?))
         })?;
+        let mut onward = vec![0; found * moves.len()];
+        for (m, images) in edges.iter().enumerate() {
+            images
+                .iter()
+                .zip(0..)
+                .for_each(|(&to, from)| onward[to as usize * moves.len() + m] = from);
+        }
         let edges = edges.iter().map(|images| images.iter().map(|&v| v as u16).collect()).collect();
-        Some(Self { blur, size: found, edges, seed, values })
+        Some(Self { blur, size: found, edges, onward, seed, values })
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -50,6 +59,12 @@ impl Factor {
         &self.edges[m]
     }
 
+    /// The value that the move at this position takes to `value`.
+    #[inline(always)]
+    pub(crate) fn before(&self, value: u16, m: usize) -> u16 {
+        self.onward[usize::from(value) * self.edges.len() + m]
+    }
+
     /// What a code in a slot adds to a state's sum.
     pub(crate) fn weight(&self, puzzle: &Puzzle, slot: usize, code: u32) -> u32 {
         weight(self.seed, slot, self.blur.class(puzzle.core(), slot, code))
@@ -57,8 +72,8 @@ impl Factor {
 
     /// The value of a reachable state with this sum.
     #[inline(always)]
-    pub(crate) fn value(&self, sum: u32) -> usize {
-        self.values.get(sum).into()
+    pub(crate) fn value(&self, sum: u32) -> u16 {
+        self.values.get(sum)
     }
 
     /// What a symmetry does to the values, given what it does to the moves. `None` if the image of
@@ -97,7 +112,7 @@ impl PerfectHash {
     /// Takes each of `sums` to its position. It fails if two agree in the bits that are used.
     fn new(sums: &[u32]) -> Option<Self> {
         let cells = (sums.len() + sums.len() / 4).next_power_of_two();
-        let shift = u32::BITS - (cells / 2).max(2).ilog2();
+        let shift = u32::BITS - (cells / 4).max(2).ilog2();
         let mut buckets = vec![Vec::new(); 1 << (u32::BITS - shift)];
         for (position, &sum) in sums.iter().enumerate() {
             buckets[(sum >> shift) as usize].push((sum as usize % cells, position as u16));

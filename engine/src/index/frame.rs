@@ -11,6 +11,8 @@ pub(crate) struct Frame<'a> {
     pub(crate) puzzle: &'a Puzzle,
     /// No two do the same to the core.
     pub(crate) moves: Vec<Move>,
+    /// The position there of each searched move's inverse.
+    pub(crate) inverses: Vec<usize>,
     /// A group, with the identity first.
     pub(crate) symmetries: Vec<Conjugation>,
     /// Whether a state's inverse is as far from the goal as the state.
@@ -41,8 +43,9 @@ impl<'a> Frame<'a> {
             return None;
         }
         let backwards = searched.iter().filter_map(|&m| puzzle.moves().inverse(m));
-        let effects = backwards.map(|m| (m, core.perm(puzzle, m))).unique_by(|pair| pair.1.clone());
-        let (moves, perms): (Vec<_>, Vec<_>) = effects.unzip();
+        let effects = backwards.map(|m| (m, core.perm(puzzle, m))).collect_vec();
+        let (moves, perms): (Vec<_>, Vec<_>) =
+            effects.iter().unique_by(|pair| &pair.1).cloned().unzip();
         let positions: HashMap<_, u16> = perms.iter().zip(0..).collect();
         let conjugation = |symmetry: &Listed| {
             let (points, back) = (symmetry.points(), symmetry.points().inverse());
@@ -50,6 +53,7 @@ impl<'a> Frame<'a> {
             Some(Conjugation { moves: moves.collect::<Option<_>>()?, symmetry: symmetry.clone() })
         };
         let symmetries = group.iter().filter_map(conjugation).collect();
-        Some(Self { puzzle, moves, symmetries, invert })
+        let inverses = effects.iter().map(|pair| positions[&pair.1].into()).collect();
+        Some(Self { puzzle, moves, inverses, symmetries, invert })
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use cut::Cut;
 pub(crate) use factor::Factor;
 pub(crate) use frame::{Conjugation, Frame};
 pub(crate) use multiset::MultisetIndex;
-pub(crate) use product::Product;
+pub(crate) use product::{Product, Values};
 pub(crate) use rows::CosetRows;
 pub(crate) use survey::{Candidate, Survey};
 

@@ -4,6 +4,10 @@
 //! A state is moved by a symmetry that takes its first value to the least of the class, and the
 //! other values, in mixed radix, are then its *column*.
 
+use std::array::from_fn;
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*, u32x4};
 use hashbrown::HashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -15,6 +19,15 @@ use crate::packed::Layout;
 pub(crate) const MAX_FACTORS: usize = 4;
 /// The most images of a state that are looked up.
 const MAX_VIEWS: usize = 12;
+
+/// The keys whose sums are taken together, and then hashed, so that the cache misses overlap.
+const GROUP: usize = 32;
+
+/// The value of each factor, the one with rows first.
+pub(crate) type Values = [u16; MAX_FACTORS];
+type Sums = [u32; MAX_FACTORS];
+/// For each word of a key, the shift of each field that counts, and what each of its values adds.
+type View = Vec<Vec<(u32, Box<[Sums]>)>>;
 
 /// The values that make up a column, the last the least significant.
 pub(crate) type Column = [u16; MAX_FACTORS - 1];
@@ -34,10 +47,10 @@ pub(crate) struct Product {
     leaders: Vec<u16>,
     moves: usize,
     layout: Layout,
-    /// The first fact of each slot. A fact is a code in a slot.
-    facts: Vec<u32>,
-    /// For each image of a state that is worth looking up, what each fact adds to its sums.
-    views: Vec<Vec<[u32; MAX_FACTORS]>>,
+    /// The images of a state that are worth looking up.
+    views: Vec<View>,
+    /// For each direct view, the position of the move that undoes what each searched move does to it.
+    conjugates: Vec<Vec<u16>>,
 }
 
 impl Product {
@@ -66,13 +79,17 @@ impl Product {
             Some((leaders.binary_search(&leader).ok()? as u16, symmetry))
         };
         let places = (0..first.factor.size()).map(place).collect::<Option<_>>()?;
-        let core = frame.puzzle.core();
-        let codes = (0..core.len()).map(|slot| core.part(slot).codes());
-        let facts =
-            codes.scan(0, |next, codes| Some(std::mem::replace(next, *next + codes))).collect();
-        let views = views(frame, &kept, &[&first].into_iter().chain(&others).collect_vec());
+        let (chosen, factors) =
+            (transversal(frame, &kept), [&first].into_iter().chain(&others).collect_vec());
+        let sides = [false, true].into_iter().take(1 + usize::from(frame.invert));
+        let views = sides
+            .cartesian_product(&chosen)
+            .map(|(invert, s)| view(frame, s, invert, &factors))
+            .collect();
+        let conjugates =
+            chosen.iter().map(|s| frame.inverses.iter().map(|&m| s.moves[m]).collect()).collect();
         let (moves, layout) = (frame.moves.len(), frame.puzzle.layout().clone());
-        Some(Self { first, others, places, leaders, moves, layout, facts, views })
+        Some(Self { first, others, places, leaders, moves, layout, views, conjugates })
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -87,24 +104,73 @@ impl Product {
         self.moves
     }
 
-    pub(crate) fn views(&self) -> usize {
-        self.views.len()
+    /// The views that are a state's images under symmetries. A move does a move to those.
+    pub(crate) fn direct_views(&self) -> Range<usize> {
+        0..self.conjugates.len()
     }
 
-    /// The row and column of one image of a reachable state. The goal has the first of each.
-    #[inline(always)]
-    pub(crate) fn locate(&self, view: usize, key: &[u64]) -> (usize, usize) {
-        let (weights, mut sums) = (&self.views[view][..], [0u32; MAX_FACTORS]);
-        for (code, first) in self.layout.unpack(key).zip(&self.facts) {
-            let weight = &weights[(first + code) as usize];
-            sums = std::array::from_fn(|lane| sums[lane].wrapping_add(weight[lane]));
+    /// The views that are images of its inverse.
+    pub(crate) fn inverse_views(&self) -> Range<usize> {
+        self.conjugates.len()..self.views.len()
+    }
+
+    /// Fills `out` with a view's values of the `chosen` among `keys`, which must be reachable.
+    pub(crate) fn values(&self, view: usize, keys: &[u64], chosen: &[u32], out: &mut Vec<Values>) {
+        out.clear();
+        out.resize(chosen.len(), Values::default());
+        for (chosen, out) in chosen.chunks(GROUP).zip(out.chunks_mut(GROUP)) {
+            let mut sums = [[0; MAX_FACTORS]; GROUP];
+            dispatch!(Level::new(), simd => self.add(simd, view, keys, chosen, &mut sums));
+            for (own, lane) in [&self.first].into_iter().chain(&self.others).zip(0..MAX_FACTORS) {
+                out.iter_mut()
+                    .zip(&sums)
+                    .for_each(|(out, sums)| out[lane] = own.factor.value(sums[lane]));
+            }
         }
-        let (row, symmetry) = self.places[self.first.factor.value(sums[0])];
-        let column = self.others.iter().zip(&sums[1..]).fold(0, |column, (other, &sum)| {
-            let value = other.images[usize::from(symmetry)][other.factor.value(sum)];
-            column * other.factor.size() + usize::from(value)
+    }
+
+    /// The row and column of some values. The goal has the first of each.
+    #[inline(always)]
+    pub(crate) fn locate(&self, values: Values) -> (usize, usize) {
+        self.locate_with(values, |_, value| value)
+    }
+
+    /// The same for a direct view of a state, after the searched move at position `m`.
+    #[inline(always)]
+    pub(crate) fn locate_after(&self, view: usize, values: Values, m: usize) -> (usize, usize) {
+        let back = self.conjugates[view][m].into();
+        self.locate_with(values, |factor, value| factor.before(value, back))
+    }
+
+    #[inline(always)]
+    fn locate_with(&self, values: Values, change: impl Fn(&Factor, u16) -> u16) -> (usize, usize) {
+        let (row, symmetry) = self.places[usize::from(change(&self.first.factor, values[0]))];
+        let column = self.others.iter().zip(&values[1..]).fold(0, |column, (other, &value)| {
+            let image =
+                other.images[usize::from(symmetry)][usize::from(change(&other.factor, value))];
+            column * other.factor.size() + usize::from(image)
         });
         (row.into(), column)
+    }
+
+    /// Adds up the weights of four keys at a time, which share the work of finding each field.
+    #[inline(always)]
+    fn add<S: Simd>(&self, simd: S, view: usize, keys: &[u64], chosen: &[u32], out: &mut [Sums]) {
+        let (words, last) = (self.layout.words(), chosen.len() - 1);
+        for (first, out) in (0..chosen.len()).step_by(4).zip(out.chunks_exact_mut(4)) {
+            let starts: [_; 4] = from_fn(|at| chosen[last.min(first + at)] as usize * words);
+            let mut sums = [u32x4::splat(simd, 0); 4];
+            for (word, fields) in self.views[view].iter().enumerate() {
+                let held = starts.map(|start| keys[start + word]);
+                for (shift, weights) in fields.iter().filter(|field| !field.1.is_empty()) {
+                    for (sum, held) in sums.iter_mut().zip(held) {
+                        let code = (held >> shift) as usize & (weights.len() - 1);
+                        *sum += u32x4::from_slice(simd, &weights[code]);
+                    }
+                }
+            }
+            sums.iter().zip(out).for_each(|(sum, out)| sum.store_slice(out));
+        }
     }
 
     pub(crate) fn split(&self, mut column: usize) -> Column {
@@ -156,28 +222,32 @@ impl Conjugated {
     }
 }
 
-/// The weights of one symmetry from each coset of those `kept`, with and without inversion.
-fn views(
-    frame: &Frame<'_>,
-    kept: &[&Conjugation],
-    factors: &[&Conjugated],
-) -> Vec<Vec<[u32; MAX_FACTORS]>> {
-    let (puzzle, core, goal) = (frame.puzzle, frame.puzzle.core(), frame.puzzle.goal_codes());
+/// One symmetry from each of some cosets of those `kept`.
+fn transversal<'f>(frame: &'f Frame<'_>, kept: &[&Conjugation]) -> Vec<&'f Conjugation> {
     let mut covered = HashSet::new();
     let fresh = frame.symmetries.iter().filter(|symmetry| {
         let fresh = !covered.contains(&symmetry.moves);
         covered.extend(kept.iter().map(|next| symmetry.then(next)));
         fresh
     });
-    let view = |(own, invert): (&Conjugation, bool)| {
-        let weights = |fact| {
-            let (slot, code) = if invert { core.inversion(&goal)(&fact) } else { fact };
-            let (slot, code) = own.symmetry.image(core, slot, code);
-            let weight = |own: &&Conjugated| own.factor.weight(puzzle, slot, code);
-            std::array::from_fn(|lane| factors.get(lane).map_or(0, weight))
-        };
-        core.facts().map(weights).collect()
+    fresh.take(MAX_VIEWS >> usize::from(frame.invert)).collect()
+}
+
+fn view(frame: &Frame<'_>, own: &Conjugation, invert: bool, factors: &[&Conjugated]) -> View {
+    let (puzzle, core, goal) = (frame.puzzle, frame.puzzle.core(), frame.puzzle.goal_codes());
+    let weights = |fact| {
+        let (slot, code) = if invert { core.inversion(&goal)(&fact) } else { fact };
+        let (slot, code) = own.symmetry.image(core, slot, code);
+        from_fn(|lane| factors.get(lane).map_or(0, |own| own.factor.weight(puzzle, slot, code)))
     };
-    let sides = [false, true].into_iter().take(1 + usize::from(frame.invert));
-    fresh.cartesian_product(sides).take(MAX_VIEWS).map(view).collect()
+    let mut view = vec![Vec::new(); puzzle.layout().words()];
+    for slot in 0..core.len() {
+        let (field, last) = (puzzle.layout().field(slot), core.part(slot).codes() - 1);
+        let own: Box<[Sums]> =
+            (0..=field.mask as u32).map(|c| weights((slot, c.min(last)))).collect();
+        if own.iter().any(|sums| *sums != Sums::default()) {
+            view[field.word as usize].push((field.shift, own));
+        }
+    }
+    view
 }

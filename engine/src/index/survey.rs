@@ -17,7 +17,7 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use super::product::MAX_FACTORS;
-use super::{Blur, Factor, Frame};
+use super::{Blur, Conjugation, Factor, Frame};
 use crate::group::{Group, random};
 use crate::puzzle::{Core, Listed};
 use crate::{Control, Move, Stop};
@@ -65,11 +65,13 @@ impl Survey {
         let generators = frame.moves.iter().map(|&m| core.perm(puzzle, m).cycles()).collect();
         let mut survey =
             Self { group: Group::new(core.points(), generators, control)?, pools: Vec::new() };
+        // A factor's tables take about this much for each value and move, while they are made.
+        let largest = Factor::MAX_SIZE.min(control.memory() / 8 / (8 * frame.moves.len() + 64));
         let pool = |(order, generators): (usize, Vec<&Listed>)| {
             let mut factors = Vec::new();
             for blur in Merger::new(frame, &generators).draw() {
                 let size = survey.states(frame, &blur, control)?;
-                if size <= Factor::MAX_SIZE.min(MAX_IMAGES / order) as f64 && size > 1.0 {
+                if size <= largest.min(MAX_IMAGES / order) as f64 && size > 1.0 {
                     factors.push((blur, size));
                 }
             }
@@ -96,13 +98,13 @@ impl Survey {
         let drawn: Vec<_> =
             self.pools.par_iter().flat_map_iter(|p| p.draw(frame, entries)).collect();
         let finalists = drawn.into_iter().sorted_by(|a, b| b.states.total_cmp(&a.states));
-        let judge = |Draw { blurs, entries, order, .. }| {
-            let whole = Blur::meet(frame.puzzle.core(), &blurs);
+        let judge = |Draw { blurs, whole, entries, order, .. }| {
             let views = (frame.symmetries.len() / order) << usize::from(frame.invert);
             let reach = reach(frame, &whole, self.states(frame, &whole, control)?, views);
             Ok(Candidate { blurs, reach, entries })
         };
-        let finalists = finalists.take(FINALISTS).collect_vec().into_par_iter();
+        let finalists = finalists.unique_by(|draw| draw.whole.clone()).take(FINALISTS);
+        let finalists = finalists.collect_vec().into_par_iter();
         let mut candidates = finalists.map(judge).collect::<Result<Vec<_>, Stop>>()?;
         candidates
             .sort_by(|a, b| b.reach.total_cmp(&a.reach).then(a.entries.total_cmp(&b.entries)));
@@ -112,6 +114,7 @@ impl Survey {
 
 struct Draw {
     blurs: Vec<Blur>,
+    whole: Blur,
     entries: f64,
     order: usize,
     /// At most this many of the product's values are states, since factors may overlap.
@@ -120,14 +123,14 @@ struct Draw {
 
 impl Pool {
     /// The random products that tell the most states apart in so many entries.
-    fn draw(&self, frame: &Frame<'_>, limit: f64) -> impl Iterator<Item = Draw> {
+    fn draw(&self, frame: &Frame<'_>, limit: f64) -> Vec<Draw> {
         let (core, goal, rng) =
             (frame.puzzle.core(), frame.puzzle.goal_codes(), &mut random::seeded());
         let sizes = |chosen: &[usize]| chosen.iter().map(|&at| self.factors[at].1).collect_vec();
-        let entries = |chosen: &[usize]| {
+        let entries = |chosen: &[usize], order: usize| {
             let largest = sizes(chosen).into_iter().fold(1.0, f64::max);
             // Symmetric values, of which there are about a square root, have short classes.
-            let rows = (largest / self.order as f64 + 0.4 * largest.sqrt()).min(largest);
+            let rows = (largest / order as f64 + 0.4 * largest.sqrt()).min(largest);
             sizes(chosen).iter().product::<f64>() / largest * rows
         };
         let mut all = (0..self.factors.len()).collect_vec();
@@ -136,7 +139,7 @@ impl Pool {
             all.shuffle(rng);
             for &factor in &all {
                 chosen.push(factor);
-                if chosen.len() > MAX_FACTORS || entries(&chosen) > limit {
+                if chosen.len() > MAX_FACTORS || entries(&chosen, self.order) > limit {
                     chosen.pop();
                 }
             }
@@ -147,12 +150,21 @@ impl Pool {
             let blurs = chosen.iter().map(|&at| self.factors[at].0.clone()).collect_vec();
             let values: f64 = sizes(&chosen).iter().product();
             let shrinkage = blurs.iter().map(|b| b.bound(core, &goal)).product::<f64>() / values;
-            let states = values.min(Blur::meet(core, &blurs).bound(core, &goal) / shrinkage);
-            Draw { entries: entries(&chosen), order: self.order, blurs, states }
+            let whole = Blur::meet(core, &blurs);
+            let states = values.min(whole.bound(core, &goal) / shrinkage);
+            (chosen, blurs, whole, states)
+        };
+        // More symmetries may keep a product than it was drawn for.
+        let finish = |(chosen, blurs, whole, states): (Vec<usize>, Vec<Blur>, _, _)| {
+            let keeps =
+                |own: &&Conjugation| blurs.iter().all(|b| b.is_kept_by(core, &own.symmetry));
+            let order = frame.symmetries.iter().filter(keeps).count();
+            Draw { entries: entries(&chosen, order), order, blurs, whole, states }
         };
         let chosen = (0..PRODUCT_DRAWS).map(&mut choose).filter(|c| !c.is_empty()).unique();
-        let draws = chosen.map(draw).sorted_by(|a, b| b.states.total_cmp(&a.states));
-        draws.take(FINALISTS_OF_A_SUBGROUP)
+        let draws = chosen.map(draw).sorted_by(|a, b| b.3.total_cmp(&a.3));
+        let draws = draws.unique_by(|draw| draw.2.clone()).take(FINALISTS_OF_A_SUBGROUP);
+        draws.map(finish).collect()
     }
 }
 
@@ -167,8 +179,8 @@ fn reach(frame: &Frame<'_>, blur: &Blur, states: f64, views: usize) -> f64 {
     let back = |layers| depth.checked_sub(layers).map_or(0, |depth| orbit.within[depth]);
     let growth = (orbit.found - back(1).max(1)) as f64 / (orbit.expanded - back(2)) as f64;
     let (growth, within) = (growth.max(1.05), back(0) as f64);
-    // Views are not independent, so several count as their square root.
-    let share = (frame.moves.len() as f64).powf(-1.0 / (views as f64).sqrt()).min(0.5);
+    // Views are not independent, and several count as little more than one.
+    let share = (frame.moves.len() as f64).powf(-1.0 / (views as f64).cbrt()).min(0.5);
     depth as f64 + (states * share / within).log(growth)
 }
 

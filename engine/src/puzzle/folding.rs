@@ -20,8 +20,8 @@ const LANES: usize = 16;
 
 type Sums = [u16; LANES];
 
-pub(crate) struct Folding<'a> {
-    layout: &'a Layout,
+pub(crate) struct Folding {
+    layout: Layout,
     goal: Vec<u64>,
     /// For each slot, its first fact and the goal's code.
     slots: Vec<(u32, u32)>,
@@ -51,9 +51,9 @@ pub(crate) fn facts(core: &Core) -> usize {
     core.parts.iter().map(|part| part.slots.len() * part.codes() as usize).sum()
 }
 
-impl<'a> Folding<'a> {
+impl Folding {
     /// Folds by `group`, which starts with the identity, and by inversion too if `invert` is set.
-    pub(crate) fn new(puzzle: &'a Puzzle, group: &[Listed], invert: bool) -> Self {
+    pub(crate) fn new(puzzle: &Puzzle, group: &[Listed], invert: bool) -> Self {
         let (core, layout, codes) = (puzzle.core(), puzzle.layout(), puzzle.goal_codes());
         let mut goal = vec![0; layout.words()];
         layout.pack(codes.iter().copied(), &mut goal);
@@ -84,7 +84,7 @@ impl<'a> Folding<'a> {
             rows.map(|(fact, first)| std::array::from_fn(|l| weight(first + l, fact))).collect();
         let changes = all.iter().map(change).collect();
         Self {
-            layout,
+            layout: layout.clone(),
             goal,
             slots,
             changes,

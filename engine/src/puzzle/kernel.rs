@@ -102,10 +102,18 @@ impl Kernel {
         });
     }
 
-    /// Appends the image of each of one batch of `keys` under each searched move, legal or not.
-    pub(crate) fn shift(&self, puzzle: &Puzzle, keys: &[u64], out: &mut Vec<u64>) {
-        Batch::for_each(keys, self.layout.words(), |batch| {
-            for &m in puzzle.moves.searched() {
+    pub(crate) fn shift(
+        &self,
+        puzzle: &Puzzle,
+        keys: &[u64],
+        wanted: impl Fn(usize) -> bool,
+        out: &mut Vec<u64>,
+    ) {
+        let words = self.layout.words();
+        out.clear();
+        Batch::for_each(keys, words, |batch| {
+            for (at, &m) in puzzle.moves.searched().iter().enumerate().filter(|own| wanted(own.0)) {
+                out.resize(at * (keys.len() / words).next_power_of_two() * words, 0);
                 self.shuffles[&m].get_or_init(|| self.compile(puzzle, m)).run(batch, out);
             }
         });

@@ -7,6 +7,7 @@
 mod builder;
 mod core;
 mod error;
+mod essence;
 mod folding;
 mod inversion;
 mod kernel;
@@ -213,10 +214,15 @@ impl Puzzle {
         self.slots.points()
     }
 
-    /// Fills `images` with each searched move's image of each of `keys`, move by move, legal or not.
-    pub(crate) fn shift(&self, keys: &[u64], images: &mut Vec<u64>) {
-        images.clear();
-        self.kernel().shift(self, keys, images);
+    /// Writes the images of `keys`, legal or not, under each searched move whose position is `wanted`.
+    /// Each move has room in `images` for the least power of two of keys that is enough.
+    pub(crate) fn shift(
+        &self,
+        keys: &[u64],
+        wanted: impl Fn(usize) -> bool,
+        images: &mut Vec<u64>,
+    ) {
+        self.kernel().shift(self, keys, wanted, images);
     }
 
     /// Whether the move that takes one key to another is legal.

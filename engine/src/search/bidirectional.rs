@@ -53,7 +53,7 @@ pub(super) struct Reached {
     pub(super) length: usize,
     /// The words of children that the step makes.
     pub(super) words: usize,
-    /// The ratio of the layer that it expands to the one before.
+    /// The ratio of one layer to the one before, over the last two, since some puzzles alternate.
     pub(super) growth: f64,
 }
 
@@ -130,8 +130,9 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
                 _ => (&self.forwards, &mut *near_start, &mut self.near_goal),
             };
             let words = side.last().len().saturating_mul(graph.degree() * graph.words());
-            let before = side.layers().iter().nth_back(1).map(|layer| layer.len() as f64);
-            let growth = before.map_or(graph.degree() as f64, |len| side.last().len() as f64 / len);
+            let (last, mut layers) = (side.last().len() as f64, side.layers().iter());
+            let before = layers.nth_back(2).map(|layer| layer.len() as f64);
+            let growth = before.map_or(graph.degree() as f64, |before| (last / before).sqrt());
             self.reached = Reached { length, words, growth };
             if words > patience {
                 return Err(Stop::Depth.into());

@@ -1,5 +1,7 @@
 //! A puzzle's graph on classes of states, under the symmetries that the engine found.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -12,7 +14,7 @@ pub(crate) struct Folded<'a> {
     pub(crate) puzzle: &'a Puzzle,
     /// The searched moves, or their inverses to find distances to the goal.
     pub(crate) moves: Vec<Move>,
-    pub(crate) folding: Folding<'a>,
+    pub(crate) folding: Arc<Folding>,
 }
 
 impl KeyGraph for Folded<'_> {

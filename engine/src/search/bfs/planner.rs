@@ -65,7 +65,7 @@ pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchErr
         let index = planner.index.as_ref().filter(|_| matches!(way, Way::Ranks(_)));
         match (graph, &planner.symmetries) {
             (Graph::Folded { invert }, _) => {
-                let folding = Folding::new(puzzle, &planner.listed, invert);
+                let folding = Folding::new(puzzle, &planner.listed, invert).into();
                 let folded = Folded { puzzle, moves: puzzle.moves().searched().to_vec(), folding };
                 sweep(puzzle, &folded, index, &goal, planner.table_bytes(invert), run)
             }

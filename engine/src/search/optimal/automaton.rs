@@ -19,8 +19,9 @@ const MAX_COMPARED: usize = 1 << 27;
 /// Sets of moves are bit masks over their positions among the searched moves.
 pub(super) struct Automaton {
     pub(super) words: usize,
-    /// The moves that are free at either end, and so are barred there.
-    pub(super) free: Vec<u64>,
+    /// The moves that are barred at either end, since they are free there.
+    pub(super) first: Vec<u64>,
+    last: Vec<u64>,
     /// For each move, the bars that outlast it and the bars that it adds.
     commuting: Vec<u64>,
     barring: Vec<u64>,
@@ -90,7 +91,7 @@ impl Automaton {
         let free = set(&|m| free.iter().any(|free| is_power(searched[m], free)));
         let run = |&m| moves.order(m).and_then(|order| (order - 1).try_into().ok());
         let runs = searched.iter().map(|m| run(m).unwrap_or(usize::MAX)).collect();
-        Self { words, free, commuting, barring, runs }
+        Self { words, first: free.clone(), last: free, commuting, barring, runs }
     }
 
     /// Appends the bars after the move `m`, given those before it and the earlier moves, latest first.
@@ -110,6 +111,16 @@ impl Automaton {
         }
     }
 
+    /// The mean number of moves that may follow a move.
+    pub(super) fn branching(&self) -> f64 {
+        let followers = |m| {
+            let mut barred = Vec::new();
+            self.advance(&vec![0; self.words], m, std::iter::empty(), &mut barred);
+            self.runs.len() - barred.iter().map(|bits| bits.count_ones() as usize).sum::<usize>()
+        };
+        (0..self.runs.len()).map(followers).sum::<usize>() as f64 / self.runs.len().max(1) as f64
+    }
+
     /// Whether a free move could be the last of a sequence.
     pub(super) fn ends_freely(&self, word: &[usize]) -> bool {
         let last = |at: usize| {
@@ -117,7 +128,7 @@ impl Automaton {
                 .iter()
                 .all(|later| holds(&self.commuting[later * self.words..], word[at]))
         };
-        word.iter().positions(|&m| holds(&self.free, m)).any(last)
+        word.iter().positions(|&m| holds(&self.last, m)).any(last)
     }
 }
 

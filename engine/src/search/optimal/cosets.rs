@@ -5,14 +5,16 @@
 //! entries, and in its last byte the least distance among them, which stands for those that are
 //! nearer. The same four codes drive the breadth-first search that fills the table in place.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::tree::{Brood, retain};
+use super::tree::{Brood, lineage, retain};
 use crate::index::Product;
 use crate::packed::{Buffer, prefetch};
+use crate::puzzle::Puzzle;
 use crate::{Control, Stop, Table};
 
 const LINE_WORDS: usize = 8;
@@ -76,28 +78,50 @@ impl Cosets {
         Ok(Self::new(index, buffer.into()))
     }
 
-    /// Drops the children that some view proves to be more than `depth` moves from the goal.
-    pub(super) fn prune(&self, brood: &mut Brood, depth: usize) {
-        if depth > self.depth {
-            return;
+    /// Drops the states that one of `views` proves to be more than `depth` moves from the goal.
+    pub(super) fn prune(&self, brood: &mut Brood, depth: usize, views: Range<usize>) {
+        for view in views.filter(|_| depth <= self.depth) {
+            let Brood { keys, alive, places, values, .. } = brood;
+            self.index.values(view, keys, alive, values);
+            self.look_up(alive, places, depth, |at, _| self.index.locate(values[at]));
         }
-        let (Brood { words, keys, alive, places }, table) = (brood, &self.table[..]);
-        for view in 0..self.index.views() {
-            places.clear();
-            places.extend(alive.iter().map(|&child| {
-                let (row, column) =
-                    self.index.locate(view, &keys[child as usize * *words..][..*words]);
-                let (word, shift) = place(row * self.row_lines, column);
-                prefetch(&table[word]);
-                (word as u64) << 6 | u64::from(shift)
-            }));
-            retain(alive, |at| {
-                let word = (places[at] >> 6) as usize;
-                let least = (table[word | (LINE_WORDS - 1)] >> LEAST_SHIFT).saturating_sub(1);
-                let by_code = [self.depth + 1, self.depth, least as usize, self.depth.max(1) - 1];
-                by_code[(table[word] >> (places[at] % 64) & 3) as usize] <= depth
+    }
+
+    /// The same for the direct views, which follow from the parents' without the children's keys.
+    pub(super) fn prune_unborn(&self, parents: &[u64], brood: &mut Brood, depth: usize) {
+        let all: [u32; Puzzle::BATCH] = std::array::from_fn(|parent| parent as u32);
+        for view in self.index.direct_views().filter(|_| depth <= self.depth) {
+            let Brood { words, parent_bits, alive, places, values, .. } = brood;
+            self.index.values(view, parents, &all[..parents.len() / *words], values);
+            self.look_up(alive, places, depth, |_, child| {
+                let (m, parent) = lineage(child, *parent_bits);
+                self.index.locate_after(view, values[parent], m)
             });
         }
+    }
+
+    #[inline(always)]
+    fn look_up(
+        &self,
+        alive: &mut Vec<u32>,
+        places: &mut Vec<u64>,
+        depth: usize,
+        locate: impl Fn(usize, u32) -> (usize, usize),
+    ) {
+        let table = &self.table[..];
+        places.resize(alive.len(), 0);
+        for (at, (&child, own)) in alive.iter().zip(&mut *places).enumerate() {
+            let (row, column) = locate(at, child);
+            let (word, shift) = place(row * self.row_lines, column);
+            prefetch(&table[word]);
+            *own = (word as u64) << 6 | u64::from(shift);
+        }
+        retain(alive, |at| {
+            let word = (places[at] >> 6) as usize;
+            let least = (table[word | (LINE_WORDS - 1)] >> LEAST_SHIFT).saturating_sub(1);
+            let by_code = [self.depth + 1, self.depth, least as usize, self.depth.max(1) - 1];
+            by_code[(table[word] >> (places[at] % 64) & 3) as usize] <= depth
+        });
     }
 }
 

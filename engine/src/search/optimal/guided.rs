@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::automaton::Automaton;
 use super::deepen::{Demand, Guide};
 use super::near::Near;
-use super::tree::{Breeder, Brood};
+use super::tree::{Breeder, Brood, lineage};
 use crate::action::push_key;
 use crate::search::bfs::graph::Quotient;
 use crate::{Cache, Control, Heuristic, Move, Packed, Stop, Trivial};
@@ -58,14 +58,15 @@ impl<'a, A: Guided> Bounded<'a, A> {
 
 impl<A: Guided> Breeder for Bounded<'_, A> {
     fn breed(&self, parents: &[u64], depth: usize, brood: &mut Brood) {
-        let (Self { action, bound, .. }, Brood { words, keys, alive, .. }) = (self, &mut *brood);
+        let (Self { action, bound, .. }, Brood { words, parent_bits, keys, alive, .. }) =
+            (self, &mut *brood);
         let moves = action.moves().searched();
         keys.clear();
-        keys.resize(parents.len() * moves.len(), 0);
+        keys.resize((*words * moves.len()) << *parent_bits, 0);
         let parents = parents.chunks(*words).map(|key| action.unpack(key)).collect_vec();
         let close = |state: &A::State| bound.iter().all(|b| b.estimate(state) as usize <= depth);
         alive.retain(|&at| {
-            let (m, parent) = (at as usize / parents.len(), at as usize % parents.len());
+            let (m, parent) = lineage(at, *parent_bits);
             let child = action.apply(&parents[parent], moves[m]).filter(close);
             child.is_some_and(|child| {
                 action.pack(&child, &mut keys[at as usize * *words..][..*words])

@@ -9,8 +9,10 @@ mod cosets;
 mod deepen;
 mod goals;
 mod guided;
+mod leg;
 mod listing;
 mod near;
+mod pruner;
 mod recipe;
 mod tables;
 #[cfg(test)]
@@ -25,6 +27,7 @@ use self::deepen::Quest;
 pub use self::goals::Goals;
 use self::goals::{End, Searcher, variants};
 pub use self::guided::Guided;
+pub(super) use self::leg::{Leg, branching};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
 use super::{SearchError, Solution};

@@ -127,13 +127,15 @@ impl Near {
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut frontier = Frontier::new(goal.to_vec(), undirected);
-        let (mut states, mut growth) = (1.0, graph.degree().max(1) as f64);
+        let (mut states, mut ratios) = (1.0, [graph.degree().max(1) as f64; 2]);
         while frontier.depth() + 1 < depth && states > 0.0 {
             let stage = format!("pruning table, depth {}", frontier.depth() + 1);
             let census = frontier.advance(graph, Keep::All, control.memory(), &stage, control)?;
             let before = std::mem::replace(&mut states, census.states.to_f64().unwrap_or(f64::MAX));
-            growth = (states / before).max(1.0);
+            ratios = [ratios[1], (states / before).max(1.0)];
         }
+        // Some puzzles alternate between two ratios, and the first layer of any is atypical.
+        let growth = if frontier.depth() < 3 { ratios[1] } else { ratios[0].max(ratios[1]) };
         let (layers, open) = (frontier.layers(), depth > 0 && states > 0.0);
         let mut sizes = layers.iter().map(|layer| layer.len()).collect_vec();
         sizes.extend(open.then(|| (sizes[sizes.len() - 1] as f64 * growth) as usize));
@@ -181,7 +183,7 @@ impl Near {
     /// the graph that was searched.
     pub(super) fn prune(&self, brood: &mut Brood, depth: usize, fold: impl Fn(&mut [u64])) {
         let Some(&[start, end]) = self.shape.starts.get(depth..depth + 2) else { return };
-        let (Brood { words, keys, alive, places }, filter) = (brood, &self.table[start..end]);
+        let (Brood { words, keys, alive, places, .. }, filter) = (brood, &self.table[start..end]);
         places.clear();
         alive.iter().for_each(|&child| places.extend(&keys[child as usize * *words..][..*words]));
         // The hashes take the place of the keys, a few at a time, so that loads overlap with folding.

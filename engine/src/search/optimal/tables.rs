@@ -7,21 +7,20 @@
 //! All times are estimates from counts, in nanoseconds of one thread, so choices are repeatable.
 
 use itertools::Itertools;
-use rand::prelude::*;
 
 use super::automaton::Automaton;
 use super::cosets::Cosets;
 use super::deepen::{Demand, Guide};
 use super::near::{Forecast, Near};
+use super::pruner::{Pruner, reach, wander};
 use super::recipe::{Recipe, Shelf};
 use super::tree::{Breeder, Brood};
 use crate::action::push_key;
-use crate::group::random;
 use crate::index::{Blur, Candidate, Frame, Product, Survey};
 use crate::puzzle::{Folding, Puzzle, State, facts};
 use crate::search::SearchError;
 use crate::search::bfs::classes::Folded;
-use crate::{Action, Cache, Control, Move, Packed, Stop};
+use crate::{Action, Cache, Control, Move, Stop};
 
 /// The most symmetries that are used, and the most entries in the tables that apply them.
 const MAX_ORDER: usize = 256;
@@ -30,20 +29,22 @@ const MAX_FOLDING: usize = 1 << 21;
 const SURVEY_NANOS: f64 = 1e8;
 const ENTRY_NANOS: f64 = 0.35;
 /// A cached table is mapped once the search would take this long for each of its bytes.
-const LOAD_NANOS: f64 = 0.005;
+const LOAD_NANOS: f64 = 0.002;
 /// A table that takes less time than this is not worth a file.
 const KEEP_NANOS: f64 = 2e9;
 /// The entries of the coset table that is tried out before a large one is chosen ahead of time.
 const TRIAL_ENTRIES: f64 = 2e7;
-const WALKERS: usize = 1024;
+/// What is set aside for a coset table's index and for a small table near the goal.
+const INDEX_BYTES: usize = 64 << 20;
+/// So many random moves make a state that passes for random.
+const MIXING_MOVES: usize = 1000;
 
 pub(super) struct Tables<'a> {
     puzzle: &'a Puzzle,
     cache: Option<Cache>,
     /// Made when the first table is.
     kit: Option<Kit<'a>>,
-    near: Option<Near>,
-    cosets: Option<Cosets>,
+    pruner: Pruner,
     /// The reach of the coset table as it was measured, and by how much that passed its forecast.
     coset_reach: f64,
     bias: f64,
@@ -74,7 +75,7 @@ impl<'a> Kit<'a> {
         let (group, invert) = (symmetries.listed(limit), symmetries.allows_inversion());
         let moves = puzzle.moves().undo(puzzle.moves().searched()).unwrap_or_default();
         Ok(Self {
-            graph: Folded { puzzle, moves, folding: Folding::new(puzzle, &group, invert) },
+            graph: Folded { puzzle, moves, folding: Folding::new(puzzle, &group, invert).into() },
             frame: Frame::new(puzzle, &group, invert),
             survey: None,
             shelf: Shelf::new(puzzle, &group, cache, control),
@@ -84,13 +85,12 @@ impl<'a> Kit<'a> {
 
 impl<'a> Tables<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, cache: Option<Cache>) -> Self {
-        let (kit, near, cosets) = (None, None, None);
+        let (kit, pruner) = (None, Pruner::default());
         Self {
             puzzle,
             cache,
             kit,
-            near,
-            cosets,
+            pruner,
             coset_reach: 0.0,
             bias: 0.0,
             invested: 0.0,
@@ -99,39 +99,69 @@ impl<'a> Tables<'a> {
     }
 
     fn reach(&self) -> f64 {
-        self.near.as_ref().map_or(0.0, |near| near.shape.depth() as f64).max(self.coset_reach)
+        self.pruner
+            .near
+            .as_ref()
+            .map_or(0.0, |near| near.shape.depth() as f64)
+            .max(self.coset_reach)
     }
 
-    /// Builds the best table that fits, and keeps it.
+    /// Makes sure that the cache holds the best table that fits, for states a few moves beyond it.
     pub(super) fn prepare(&mut self, control: &Control) -> Result<(), SearchError> {
-        let (goal, mut kit) = (self.goal(), Kit::new(self.puzzle, self.cache.as_ref(), control)?);
-        // A small table shows the growth, and a small coset table shows whether cosets suit.
-        let mut demand = Demand { nanos: SURVEY_NANOS, growth: 2.0, length: 0, start: &goal };
-        self.deepen_near(&kit, &demand, control)?;
-        let near = self.near.as_ref().ok_or(Stop::Memory)?;
-        demand.growth = near.shape.growth().max(demand.growth);
-        let deepest = self.near_step(&kit, f64::INFINITY, control);
-        let depth = deepest.map_or(near.shape.depth(), |forecast| forecast.depth);
-        let start = self.walk(goal.clone(), depth + 5, |_, _| ());
-        let demand = Demand { length: depth + 5, start: &start, ..demand };
-        if let Some(trial) = self.coset_step(&mut kit, TRIAL_ENTRIES, 0.0, control)? {
-            self.take(&kit, trial, &demand, control)?;
+        let mut kit = Kit::new(self.puzzle, self.cache.as_ref(), control)?;
+        let made = self.build_best(&mut kit, 0, control)?;
+        let stored = made.map_or(Ok(()), |recipe| self.store(&kit, &recipe));
+        stored.map_err(|error| SearchError::Storage(error.to_string()))
+    }
+
+    /// The best tables that fit, for states anywhere: from the cache, or else built and kept.
+    pub(super) fn for_random_states(mut self, control: &Control) -> Result<Pruner, Stop> {
+        let mut kit = Kit::new(self.puzzle, self.cache.as_ref(), control)?;
+        let (cached, goal) = (kit.shelf.take(f64::INFINITY, control.memory()), self.goal());
+        let demand = Demand { nanos: SURVEY_NANOS, growth: 2.0, length: 0, start: &goal };
+        if cached.is_empty() {
+            let made = self.build_best(&mut kit, MIXING_MOVES, control)?;
+            made.iter().for_each(|recipe| self.keep(&kit, recipe, control));
         }
-        self.cosets = None;
-        let step = self.coset_step(&mut kit, f64::INFINITY, depth as f64, control)?;
+        cached.into_iter().try_for_each(|recipe| self.restore(&kit, recipe, &demand, control))?;
+        self.deepen_near(&kit, &demand, control)?;
+        Ok(self.pruner)
+    }
+
+    /// Returns the recipe of the table that was built, unless the cache holds it already.
+    fn build_best(
+        &mut self,
+        kit: &mut Kit<'_>,
+        scramble: usize,
+        control: &Control,
+    ) -> Result<Option<Recipe>, Stop> {
+        // A small table shows the growth, and a small coset table shows whether cosets suit.
+        let goal = self.goal();
+        let mut demand = Demand { nanos: SURVEY_NANOS, growth: 2.0, length: 0, start: &goal };
+        self.deepen_near(kit, &demand, control)?;
+        let shape = self.pruner.near.as_ref().ok_or(Stop::Memory)?.shape.clone();
+        demand.growth = shape.growth().max(demand.growth);
+        let deepest = self.near_step(kit, f64::INFINITY, control);
+        let depth = deepest.map_or(shape.depth(), |forecast| forecast.depth);
+        let start = wander(self.puzzle, goal.clone(), scramble.max(depth + 5), |_, _| ());
+        let demand = Demand { length: depth + 5, start: &start, ..demand };
+        let trial = TRIAL_ENTRIES.min(control.memory() as f64 / 4.0);
+        if let Some(trial) = self.coset_step(kit, trial, 0.0, control)? {
+            self.take(kit, trial, &demand, control)?;
+        }
+        self.make_room(0, control);
+        let step = self.coset_step(kit, f64::INFINITY, depth as f64, control)?;
         let recipe = match &step {
             Some(Step::Cosets(index, candidate)) => Some(Recipe::cosets(index, candidate)),
             _ => kit.shelf.near(depth),
         };
         if recipe.is_some_and(|recipe| kit.shelf.load(&recipe, control).is_some()) {
-            return Ok(());
+            return Ok(None);
         }
-        let stored = match step.or(deepest.map(Step::Near)) {
-            Some(step) => self.take(&kit, step, &demand, control)?,
-            None => self.near.as_ref().map(|near| Recipe::Near(near.shape.clone())),
-        };
-        let stored = stored.ok_or(Stop::Memory)?;
-        self.store(&kit, &stored).map_err(|error| SearchError::Storage(error.to_string()))
+        match step.or(deepest.map(Step::Near)) {
+            Some(step) => self.take(kit, step, &demand, control)?.ok_or(Stop::Memory).map(Some),
+            None => Ok(Some(Recipe::Near(shape))),
+        }
     }
 
     fn goal(&self) -> Vec<u64> {
@@ -157,7 +187,9 @@ impl<'a> Tables<'a> {
             self.restore(kit, recipe, demand, control)?;
         }
         let left = |tables: &Self| demand.nanos / demand.growth.powf(tables.reach() - before);
-        let small = Demand { nanos: left(self).min(SURVEY_NANOS), ..*demand };
+        // Behind a coset table, the states near the goal have little left to prune.
+        let cap = if self.pruner.cosets.is_some() { SURVEY_NANOS / 32.0 } else { SURVEY_NANOS };
+        let small = Demand { nanos: left(self).min(cap), ..*demand };
         self.deepen_near(kit, &small, control)?;
 
         // A table that costs c leaves a search of nanos × invested / c, so their sum is least at the
@@ -193,7 +225,7 @@ impl<'a> Tables<'a> {
         demand: &Demand<'_>,
         control: &Control,
     ) -> Result<(), Stop> {
-        if self.near.is_none() {
+        if self.pruner.near.is_none() {
             self.fill_near(kit, 0, control)?;
         }
         while let Some(forecast) = self.near_step(kit, demand.nanos / 2.0, control) {
@@ -210,9 +242,9 @@ impl<'a> Tables<'a> {
         nanos: f64,
         control: &Control,
     ) -> impl Iterator<Item = Forecast> {
-        let room = control.memory().saturating_sub(self.coset_bytes()) as f64;
+        let room = control.memory().saturating_sub(self.pruner.coset_bytes()) as f64;
         let keys = nanos / self.key_nanos(kit);
-        let deeper = self.near.iter().flat_map(|near| near.shape.deeper(&kit.graph));
+        let deeper = self.pruner.near.iter().flat_map(|near| near.shape.deeper(&kit.graph));
         deeper.take_while(move |next| next.keys <= keys && next.bytes <= room)
     }
 
@@ -233,7 +265,7 @@ impl<'a> Tables<'a> {
             Some(survey) => survey,
             none => none.insert(Survey::new(frame, control)?),
         };
-        let room = control.memory() / 32 * 31;
+        let room = control.memory() - (control.memory() / 4).min(INDEX_BYTES);
         let candidates = survey.candidates(frame, entries.min(room as f64 * 3.9), control)?;
         let mut better = candidates.into_iter().take_while(|own| own.reach + self.bias > to_beat);
         Ok(better.find_map(|candidate| {
@@ -256,7 +288,7 @@ impl<'a> Tables<'a> {
             Step::Near(Forecast { depth, keys, .. }) => {
                 self.invested = self.invested.max(keys * self.key_nanos(kit));
                 self.fill_near(kit, depth, control)?;
-                Ok(self.near.as_ref().map(|near| Recipe::Near(near.shape.clone())))
+                Ok(self.pruner.near.as_ref().map(|near| Recipe::Near(near.shape.clone())))
             }
             Step::Cosets(index, candidate) => {
                 let recipe = Recipe::cosets(&index, &candidate);
@@ -270,22 +302,19 @@ impl<'a> Tables<'a> {
 
     /// Goes to `depth`, or as near to it as fits.
     fn fill_near(&mut self, kit: &Kit<'_>, depth: usize, control: &Control) -> Result<(), Stop> {
-        let room = control.clone().with_memory(control.memory().saturating_sub(self.coset_bytes()));
+        let room =
+            control.clone().with_memory(control.memory().saturating_sub(self.pruner.coset_bytes()));
         let (mut goal, undirected) = (self.goal(), self.puzzle.moves().is_undirected());
         kit.graph.folding.fold(&mut goal);
-        self.near = None;
-        self.near = Near::deepest(&kit.graph, &goal, undirected, depth, &room)?;
+        (self.pruner.near, self.pruner.folding) = (None, Some(kit.graph.folding.clone()));
+        self.pruner.near = Near::deepest(&kit.graph, &goal, undirected, depth, &room)?;
         Ok(())
-    }
-
-    fn coset_bytes(&self) -> usize {
-        self.cosets.as_ref().map_or(0, |cosets| cosets.table.len() * 8)
     }
 
     /// Drops the coset table, and the other too if a new one of this size would not fit beside it.
     fn make_room(&mut self, bytes: usize, control: &Control) {
-        (self.cosets, self.coset_reach) = (None, 0.0);
-        self.near.take_if(|near| near.table.len() * 8 + bytes > control.memory());
+        (self.pruner.cosets, self.coset_reach) = (None, 0.0);
+        self.pruner.near.take_if(|near| near.table.len() * 8 + bytes > control.memory());
     }
 
     /// Maps a cached table if it is better than ours, or makes it again if it is damaged.
@@ -298,22 +327,28 @@ impl<'a> Tables<'a> {
     ) -> Result<(), Stop> {
         let whole = match &recipe {
             Recipe::Near(shape) => {
-                let fits = recipe.bytes() + self.coset_bytes() <= control.memory();
-                if !fits || self.near.as_ref().is_some_and(|own| own.shape.depth() >= shape.depth())
+                let fits = recipe.bytes() + self.pruner.coset_bytes() <= control.memory();
+                if !fits
+                    || self
+                        .pruner
+                        .near
+                        .as_ref()
+                        .is_some_and(|own| own.shape.depth() >= shape.depth())
                 {
                     return Ok(());
                 }
-                self.near = None;
-                self.near =
+                (self.pruner.near, self.pruner.folding) = (None, Some(kit.graph.folding.clone()));
+                self.pruner.near =
                     kit.shelf.load(&recipe, control).and_then(|t| Near::new(shape.clone(), t));
-                let whole = self.near.is_some();
+                let whole = self.pruner.near.is_some();
                 if !whole {
                     self.fill_near(kit, shape.depth(), control)?;
                 }
                 whole
             }
             Recipe::Cosets { blurs, reach, bytes } => {
-                let Some(frame) = kit.frame.as_ref().filter(|_| *bytes > self.coset_bytes()) else {
+                let Some(frame) = kit.frame.as_ref().filter(|_| *bytes > self.pruner.coset_bytes())
+                else {
                     return Ok(());
                 };
                 let blurs =
@@ -335,7 +370,7 @@ impl<'a> Tables<'a> {
                 whole
             }
         };
-        match (&recipe, &self.near) {
+        match (&recipe, &self.pruner.near) {
             _ if whole => {}
             (Recipe::Near(_), Some(near)) => {
                 self.keep(kit, &Recipe::Near(near.shape.clone()), control);
@@ -352,7 +387,7 @@ impl<'a> Tables<'a> {
     }
 
     fn store(&self, kit: &Kit<'_>, recipe: &Recipe) -> std::io::Result<()> {
-        match (recipe, &self.near, &self.cosets) {
+        match (recipe, &self.pruner.near, &self.pruner.cosets) {
             (Recipe::Near(shape), Some(near), _) => {
                 let contents = format!("the states within {} moves", shape.depth());
                 kit.shelf.store(recipe, &contents, &near.table)
@@ -364,70 +399,16 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// Measures a table's reach on the states that the search will meet. They may be far from
-    /// random, and then a table of a few pieces does worse than its size suggests.
     fn adopt(&mut self, cosets: Cosets, forecast: f64, demand: &Demand<'_>) {
         let length = demand.length.max(forecast as usize + 3).min(usize::from(u8::MAX));
-        let mut brood = Brood { words: demand.start.len(), ..Brood::default() };
-        let mut shares = vec![0.0; length];
-        self.walk(demand.start.repeat(WALKERS), length, |step, keys| {
-            (brood.keys, brood.alive) = (keys.to_vec(), (0..WALKERS as u32).collect());
-            cosets.prune(&mut brood, length - step - 1);
-            shares[length - step - 1] = (brood.alive.len() as f64 + 0.5) / WALKERS as f64;
-        });
-        // Where under one child of each node survives, the tree stops growing.
-        let enough = 1.0 / demand.growth;
-        self.coset_reach = match shares.iter().position(|&share| share > enough) {
-            Some(0) => 0.0,
-            Some(at) => at as f64 - (shares[at] / enough).log(shares[at] / shares[at - 1]),
-            None => length as f64,
-        };
-        (self.bias, self.cosets) = (self.coset_reach - forecast, Some(cosets));
-    }
-
-    /// Makes random moves on each of `keys`, showing them to `visit` after each step.
-    fn walk(
-        &self,
-        mut keys: Vec<u64>,
-        steps: usize,
-        mut visit: impl FnMut(usize, &[u64]),
-    ) -> Vec<u64> {
-        let (moves, words) = (self.puzzle.moves().searched(), self.puzzle.key_words());
-        let (rng, mut images) = (&mut random::seeded(), Vec::new());
-        for step in 0..if moves.is_empty() { 0 } else { steps } {
-            for keys in keys.chunks_mut(words * Puzzle::BATCH) {
-                self.puzzle.shift(keys, &mut images);
-                let count = keys.len() / words;
-                for (at, key) in keys.chunks_mut(words).enumerate() {
-                    let m = rng.random_range(0..moves.len());
-                    let image = &images[(m * count + at) * words..][..words];
-                    if self.puzzle.allows(key, moves[m], image) {
-                        key.copy_from_slice(image);
-                    }
-                }
-            }
-            visit(step, &keys);
-        }
-        keys
+        self.coset_reach = reach(self.puzzle, &cosets, demand.start, length, demand.growth);
+        (self.bias, self.pruner.cosets) = (self.coset_reach - forecast, Some(cosets));
     }
 }
 
 impl Breeder for Tables<'_> {
     fn breed(&self, parents: &[u64], depth: usize, brood: &mut Brood) {
-        let (puzzle, words) = (self.puzzle, brood.words);
-        puzzle.shift(parents, &mut brood.keys);
-        if puzzle.has_rules() {
-            let (moves, count) = (puzzle.moves().searched(), parents.len() / words);
-            brood.alive.retain(|&child| {
-                let (m, parent) = (child as usize / count, child as usize % count);
-                let image = &brood.keys[child as usize * words..][..words];
-                puzzle.allows(&parents[parent * words..][..words], moves[m], image)
-            });
-        }
-        self.cosets.iter().for_each(|cosets| cosets.prune(brood, depth));
-        if let (Some(near), Some(kit)) = (&self.near, &self.kit) {
-            near.prune(brood, depth, |keys| kit.graph.folding.fold(keys));
-        }
+        (self.puzzle, &self.pruner).breed(parents, depth, brood);
     }
 }
 
@@ -441,13 +422,14 @@ impl Guide<Puzzle> for Tables<'_> {
     }
 
     fn child_nanos(&self) -> f64 {
-        let near = self.near.as_ref().filter(|near| near.shape.depth() as f64 >= self.coset_reach);
+        let near =
+            self.pruner.near.as_ref().filter(|near| near.shape.depth() as f64 >= self.coset_reach);
         let plain = 20.0 + 1.5 * self.puzzle.core().len() as f64;
         self.kit.as_ref().filter(|_| near.is_some()).map_or(plain, |kit| self.key_nanos(kit))
     }
 
     fn bytes(&self) -> usize {
-        self.near.as_ref().map_or(0, |near| near.table.len() * 8) + self.coset_bytes()
+        self.pruner.near_bytes() + self.pruner.coset_bytes()
     }
 
     fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, Stop> {

@@ -6,7 +6,8 @@ use rand::prelude::*;
 
 use super::cosets::Cosets;
 use super::near::Near;
-use super::tree::Brood;
+use super::pruner::Pruner;
+use super::tree::{Breeder, Brood};
 use crate::action::push_key;
 use crate::group::Cycles;
 use crate::index::{Frame, Product, Survey};
@@ -52,7 +53,7 @@ fn layers(puzzle: &Puzzle) -> Vec<Vec<u64>> {
 fn check(layers: &[Vec<u64>], prune: impl Fn(&mut Brood, usize)) -> usize {
     let survivors = |keys: &Vec<u64>, depth| {
         let alive = (0..keys.len() as u32).collect();
-        let mut brood = Brood { words: 1, keys: keys.clone(), alive, places: Vec::new() };
+        let mut brood = Brood { words: 1, keys: keys.clone(), alive, ..Brood::default() };
         prune(&mut brood, depth);
         brood.alive.len()
     };
@@ -61,6 +62,19 @@ fn check(layers: &[Vec<u64>], prune: impl Fn(&mut Brood, usize)) -> usize {
         depth.checked_sub(1).map_or(0, |sooner| keys.len() - survivors(keys, sooner))
     });
     pruned.sum()
+}
+
+/// Checks that children are pruned from their parents' coordinates as from their own keys.
+fn check_children(puzzle: &Puzzle, pruner: &Pruner, parents: &[u64], depth: usize) {
+    let parent_bits = parents.len().next_power_of_two().ilog2();
+    let pairs = (0..puzzle.moves().searched().len()).cartesian_product(0..parents.len());
+    let alive = pairs.map(|(m, parent)| (m << parent_bits | parent) as u32).collect_vec();
+    let brood = || Brood { words: 1, parent_bits, alive: alive.clone(), ..Brood::default() };
+    let (mut quick, mut plain, cosets) = (brood(), brood(), pruner.cosets.as_ref().unwrap());
+    (puzzle, pruner).breed(parents, depth, &mut quick);
+    puzzle.shift(parents, |_| true, &mut plain.keys);
+    cosets.prune(&mut plain, depth, 0..cosets.index.inverse_views().end);
+    assert_eq!(quick.alive, plain.alive);
 }
 
 #[test]
@@ -76,11 +90,17 @@ fn no_table_prunes_a_state_that_is_within_reach() {
         for candidate in survey.candidates(&frame, entries, control).unwrap().iter().step_by(3) {
             let cosets =
                 Cosets::fill(Product::new(&frame, &candidate.blurs).unwrap(), control).unwrap();
-            by_cosets += check(&layers, |brood, depth| cosets.prune(brood, depth));
+            by_cosets += check(&layers, |brood, depth| {
+                cosets.prune(brood, depth, 0..cosets.index.inverse_views().end)
+            });
+            let pruner = Pruner { cosets: Some(cosets), ..Pruner::default() };
+            for (depth, parents) in layers.iter().enumerate().skip(1) {
+                check_children(puzzle, &pruner, &parents[..parents.len().min(40)], depth - 1);
+            }
         }
 
         let moves = puzzle.moves().undo(puzzle.moves().searched()).unwrap();
-        let graph = Folded { puzzle, moves, folding: Folding::new(puzzle, &group, invert) };
+        let graph = Folded { puzzle, moves, folding: Folding::new(puzzle, &group, invert).into() };
         let (mut goal, depth) = (layers[0].clone(), rng.random_range(0..layers.len() + 2));
         graph.folding.fold(&mut goal);
         let undirected = puzzle.moves().is_undirected();

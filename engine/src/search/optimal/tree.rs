@@ -11,6 +11,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::automaton::{Automaton, holds};
+use crate::index::Values;
 use crate::packed::Layout;
 use crate::puzzle::Puzzle;
 use crate::{Control, Stop};
@@ -29,12 +30,20 @@ const WAVE: usize = 32;
 #[derive(Default)]
 pub(super) struct Brood {
     pub(super) words: usize,
-    /// Move by move, and for each, parent by parent.
+    /// A child's position is its move's, and then its parent's in this many bits.
+    pub(super) parent_bits: u32,
     pub(super) keys: Vec<u64>,
     /// The positions in `keys` of the children that are still wanted.
     pub(super) alive: Vec<u32>,
     /// Scratch space for a table's lookups.
     pub(super) places: Vec<u64>,
+    pub(super) values: Vec<Values>,
+}
+
+/// The positions of a child's move and of its parent.
+#[inline(always)]
+pub(super) fn lineage(child: u32, parent_bits: u32) -> (usize, usize) {
+    ((child >> parent_bits) as usize, (child % (1 << parent_bits)) as usize)
 }
 
 /// Keeps those whose positions in `alive` pass, without a branch to mispredict.
@@ -100,7 +109,7 @@ impl<'a, B: Breeder> Tree<'a, B> {
         control: &Control,
         mut found: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<Tally, Stop> {
-        let mut roots = [start, &self.automaton.free, &vec![0; self.path.words()]].concat();
+        let mut roots = [start, &self.automaton.first, &vec![0; self.path.words()]].concat();
         let (mut level, mut total, mut worker) = (0, Tally::default(), Worker::new(self));
         let few = ROOTS.min(BATCH_WORDS * BATCH / self.moves.max(1) / self.stride());
         while level < self.length && (1..few).contains(&(roots.len() / self.stride())) {
@@ -223,11 +232,12 @@ impl<'t, 'a, B: Breeder> Worker<'t, 'a, B> {
         let (batch, count) = (&nodes[rest..], (nodes.len() - rest) / stride);
         parents.clear();
         brood.alive.resize(count * moves, 0);
+        brood.parent_bits = count.next_power_of_two().ilog2();
         let mut allowed = 0;
         for (parent, node) in batch.chunks_exact(stride).enumerate() {
             parents.extend_from_slice(&node[..words]);
             for m in 0..*moves {
-                brood.alive[allowed] = (m * count + parent) as u32;
+                brood.alive[allowed] = (m << brood.parent_bits | parent) as u32;
                 allowed += usize::from(!holds(&node[words..], m));
             }
         }
@@ -237,7 +247,7 @@ impl<'t, 'a, B: Breeder> Worker<'t, 'a, B> {
         tally.open |= brood.alive.len() < allowed;
 
         for &child in &brood.alive {
-            let (m, parent) = ((child / count as u32) as usize, (child % count as u32) as usize);
+            let (m, parent) = lineage(child, brood.parent_bits);
             let (barred, made) = batch[parent * stride..][words..stride].split_at(automaton.words);
             out.extend_from_slice(&brood.keys[child as usize * words..][..words]);
             automaton.advance(

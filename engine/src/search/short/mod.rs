@@ -6,6 +6,7 @@
 
 mod cycles;
 mod direct;
+mod phases;
 mod shorten;
 mod words;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use self::cycles::ThreeCycles;
 use self::direct::Direct;
+use self::phases::Phases;
 pub use self::shorten::{Shortener, shorten};
 pub use self::words::Words;
 use super::{SearchError, Solution, SolveOptions};
@@ -96,6 +98,12 @@ impl<'a> Short<'a> {
     /// Sets up the other methods, which states that are close to the goal do not need.
     fn prepare(&mut self, control: &Control) -> Result<(), SearchError> {
         let (puzzle, reach) = (self.puzzle, self.reach.clone());
+        if !self.options.effort.is_zero() && Phases::suit(puzzle, &reach) {
+            match Phases::new(puzzle, self.options.cache.as_ref(), control) {
+                Err(Stop::Memory) => {}
+                phases => self.methods.extend(phases?.map(|phases| Box::new(phases) as _)),
+            }
+        }
         match ThreeCycles::new(puzzle, reach, self.options.wildcards, control) {
             Err(Stop::Memory) => {}
             cycles => self.methods.push(Box::new(cycles?)),

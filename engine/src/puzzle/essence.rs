@@ -1,0 +1,58 @@
+//! A puzzle's core as a puzzle of its own, which can be reshaped piece by piece.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::{Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
+use crate::Move;
+use crate::group::Cycles;
+
+impl Puzzle {
+    /// The puzzle with a set for each part of the core, and a generator for each basic move.
+    pub(crate) fn of_core(&self) -> Result<Self, PuzzleError> {
+        let mut builder = Self::builder().metric(self.moves.metric());
+        for (at, part) in self.core().parts.iter().enumerate() {
+            builder = builder.set(PieceSet::new(
+                format!("part{at}"),
+                part.slots.len(),
+                part.twists as usize,
+            ));
+        }
+        for (at, &m) in self.moves.basic().iter().enumerate() {
+            builder = builder.generator(format!("{at}_"), self.motion_in_core(m));
+        }
+        let mut core = builder.goal(self.core_pieces(&self.goal_codes())).build()?;
+        core.name = Some(format!("a phase of {}", self.name().unwrap_or("a puzzle")));
+        Ok(core)
+    }
+
+    /// A state as [`of_core`](Self::of_core) has it.
+    pub(crate) fn in_core(&self, core: &Self, state: &State) -> Option<State> {
+        core.state(&self.core_pieces(&self.core().encode(self, state)?)).ok()
+    }
+
+    fn motion_in_core(&self, m: Move) -> Motion {
+        let arrows = self.core().arrows(self, m);
+        let shifts = arrows.iter().map(|arrow| (arrow.from as usize, arrow.to as usize));
+        let twists = arrows.iter().map(|arrow| (arrow.to as usize, arrow.twist.into()));
+        Motion::from(Cycles::from_arrows(shifts.filter(|(from, to)| from != to))).twisting(twists)
+    }
+
+    fn core_pieces(&self, codes: &[u32]) -> Vec<Piece> {
+        let piece = |(slot, &code): (usize, &u32)| {
+            let kind = self.core().part(slot).kind(code);
+            Piece::new(kind.first)
+                .twisted((code - kind.first) as usize)
+                .modulo(kind.period as usize)
+        };
+        codes.iter().enumerate().map(piece).collect()
+    }
+
+    /// A number for each point, which two share if they look alike in the goal and lie in one set.
+    pub(crate) fn goal_colours(&self) -> Vec<usize> {
+        let (colours, mut numbers) = (self.goal.colours(&self.slots), HashMap::new());
+        let set = |point| self.slots.set_of(self.slots.slot_at(point));
+        let number = |(point, colour)| *numbers.entry((set(point), colour)).or_insert(point);
+        colours.into_iter().enumerate().map(number).collect_vec()
+    }
+}

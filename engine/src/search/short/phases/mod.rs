@@ -1,0 +1,166 @@
+//! Solutions in phases, down a chain of subgroups, as in Thistlethwaite's and Kociemba's methods.
+//!
+//! A phase is an optimal search in a smaller puzzle: it has the moves of one subgroup, and a goal
+//! that is blurred so as to stand for all states that the next subgroup can solve. Each phase keeps
+//! many solutions, shortest first, so that the next can pick the one that suits it.
+
+mod chain;
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use rayon::prelude::*;
+
+use super::Method;
+use crate::puzzle::{Puzzle, Reach, State};
+use crate::search::optimal::Leg;
+use crate::search::{SearchError, Solution};
+use crate::{Action, Cache, Control, Metric, Move, Stop};
+
+/// Fewer states are solved at once by meeting in the middle, and more would take too many phases.
+const STATES: std::ops::Range<f64> = 1e10..1e80;
+const MAX_GENERATORS: usize = 24;
+const MAX_POINTS: usize = 256;
+/// A phase's table has a byte for this many cosets, within these sizes.
+const COSETS_A_BYTE: f64 = 500.0;
+const TABLE_BYTES: [usize; 2] = [8 << 20, 48 << 20];
+/// The most solutions that a phase keeps.
+const MAX_WIDTH: u32 = 20;
+
+pub(super) struct Phases<'a> {
+    puzzle: &'a Puzzle,
+    /// The puzzle's core as a puzzle, with a generator for each basic move.
+    core: Puzzle,
+    legs: Vec<Leg>,
+}
+
+/// The moves so far, on the core, with the number of searched moves that they take.
+struct Partial {
+    state: State,
+    word: Vec<Move>,
+    length: usize,
+}
+
+impl<'a> Phases<'a> {
+    /// Whether a puzzle is neither too small nor too large.
+    pub(super) fn suit(puzzle: &Puzzle, reach: &Reach<'_>) -> bool {
+        STATES.contains(&reach.states().to_f64().unwrap_or(f64::MAX))
+            && puzzle.moves().basic().len() <= MAX_GENERATORS
+            && puzzle.core().points() <= MAX_POINTS
+    }
+
+    /// Picks a chain and gets its tables, unless the puzzle has none.
+    pub(super) fn new(
+        puzzle: &'a Puzzle,
+        cache: Option<&Cache>,
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
+        let Ok(core) = puzzle.of_core() else { return Ok(None) };
+        let mut phases = Self { puzzle, core, legs: Vec::new() };
+        let Some(links) = chain::choose(&phases.core, |m| phases.spell(m).len(), control)? else {
+            return Ok(None);
+        };
+        let room = control.memory() / 2 / links.len();
+        for link in links {
+            let bytes =
+                ((link.cosets / COSETS_A_BYTE) as usize).clamp(TABLE_BYTES[0], TABLE_BYTES[1]);
+            let control = control.clone().with_memory(bytes.min(room));
+            phases.legs.push(Leg::new(link.puzzle, &link.next, cache, &control)?);
+        }
+        Ok(Some(phases))
+    }
+
+    /// A move of the core, in the puzzle's searched moves.
+    fn spell(&self, m: Move) -> Vec<Move> {
+        let (moves, times) = (self.puzzle.moves(), m.power.unsigned_abs() as usize);
+        let basic = moves.basic()[m.generator as usize];
+        let step = if m.power < 0 { moves.inverse(basic).unwrap_or(basic) } else { basic };
+        match moves.metric() {
+            Metric::Turn => vec![step; times]
+                .into_iter()
+                .reduce(|a, b| moves.merge(a, b).unwrap_or(a))
+                .into_iter()
+                .collect(),
+            _ => vec![step; times],
+        }
+    }
+
+    /// Extends `partials` through a leg, to at least `width` of the shortest that stay below `limit`.
+    fn extend(
+        &self,
+        leg: &Leg,
+        partials: &[Partial],
+        width: usize,
+        limit: usize,
+        control: &Control,
+    ) -> Result<Vec<Partial>, Stop> {
+        let blur = leg.puzzle.recolouring(&self.core.goal()).ok_or(Stop::Memory)?;
+        let key = |partial: &Partial| blur(&partial.state).map(|state| leg.key(&state));
+        let keys: Vec<_> =
+            partials.par_iter().map(key).collect::<Option<_>>().ok_or(Stop::Memory)?;
+        let (mut extended, mut seen) = (Vec::new(), HashSet::new());
+        for total in partials.first().map_or(limit, |shortest| shortest.length)..limit {
+            let finish = |(partial, key): (&Partial, &Vec<u64>)| {
+                let words = leg.solutions(key, total - partial.length, control)?;
+                let follow = |word: Vec<Move>| {
+                    let length =
+                        partial.length + word.iter().map(|&m| self.spell(m).len()).sum::<usize>();
+                    let state = self.core.replay(&partial.state, &word).ok()?;
+                    Some(Partial { state, word: [&partial.word[..], &word].concat(), length })
+                };
+                Ok(words
+                    .into_iter()
+                    .filter_map(follow)
+                    .filter(|own| own.length < limit)
+                    .take(width)
+                    .collect())
+            };
+            let begun = partials.partition_point(|partial| partial.length <= total);
+            for (partials, keys) in partials[..begun].chunks(32).zip(keys.chunks(32)) {
+                let found: Vec<Vec<Partial>> =
+                    partials.par_iter().zip(keys).map(finish).collect::<Result<_, Stop>>()?;
+                extended.extend(
+                    found.into_iter().flatten().filter(|own| seen.insert(own.state.clone())),
+                );
+                if extended.len() >= width {
+                    break;
+                }
+            }
+            // A leg that holds few solutions would only grow dearer.
+            if extended.len() >= width
+                || extended.first().is_some_and(|first| total >= first.length + 4)
+            {
+                break;
+            }
+        }
+        extended.sort_by_key(|partial| partial.length);
+        extended.truncate(width);
+        Ok(extended)
+    }
+}
+
+impl Method for Phases<'_> {
+    fn attempt(
+        &mut self,
+        start: &State,
+        round: u32,
+        to_beat: Option<usize>,
+        control: &Control,
+    ) -> Result<Solution, SearchError> {
+        if round > MAX_WIDTH || (round > 0 && self.legs.len() == 1) {
+            return Err(Stop::Memory.into());
+        }
+        let state = self.puzzle.in_core(&self.core, start).ok_or(SearchError::Inconsistent)?;
+        let (mut partials, limit) =
+            (vec![Partial { state, word: Vec::new(), length: 0 }], to_beat.unwrap_or(usize::MAX));
+        for (leg, later) in self.legs.iter().zip((0..self.legs.len()).rev()) {
+            let width = if later == 0 { 1 } else { 1 << round };
+            partials = self.extend(leg, &partials, width, limit, &control.without_progress())?;
+        }
+        let word = &partials.first().ok_or(Stop::Depth)?.word;
+        Ok(Solution::new(
+            word.iter().flat_map(|&m| self.spell(m)).collect_vec(),
+            self.legs.len() == 1,
+        ))
+    }
+}
