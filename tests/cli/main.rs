@@ -51,7 +51,11 @@ impl Run {
 /// Runs a command line, split as a shell would, with `input` on standard input.
 fn piped(input: impl Into<Vec<u8>>, line: &str) -> Run {
     let words = shlex::split(line).unwrap();
-    let output = cargo_bin_cmd!("orbitry").args(words).write_stdin(input).output().unwrap();
+    let output = {
+        let mut command = cargo_bin_cmd!("orbitry");
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command.args(words).write_stdin(input).output().unwrap()
+    };
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run {
         status: output.status.code().unwrap(),

@@ -113,9 +113,11 @@ impl Cosets {
         for (at, (&child, own)) in alive.iter().zip(&mut *places).enumerate() {
             let (row, column) = locate(at, child);
             let (word, shift) = place(row * self.row_lines, column);
-            prefetch(&table[word]);
             *own = (word as u64) << 6 | u64::from(shift);
         }
+        // A prefetch holds up the pipeline until its page is found, so only in a loop this short do
+        // many of those waits overlap.
+        places.iter().for_each(|place| prefetch(&table[(place >> 6) as usize]));
         retain(alive, |at| {
             let word = (places[at] >> 6) as usize;
             let least = (table[word | (LINE_WORDS - 1)] >> LEAST_SHIFT).saturating_sub(1);

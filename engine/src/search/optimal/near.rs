@@ -186,15 +186,11 @@ impl Near {
         let (Brood { words, keys, alive, places, .. }, filter) = (brood, &self.table[start..end]);
         places.clear();
         alive.iter().for_each(|&child| places.extend(&keys[child as usize * *words..][..*words]));
-        // The hashes take the place of the keys, a few at a time, so that loads overlap with folding.
-        for first in (0..alive.len()).step_by(16) {
-            let last = alive.len().min(first + 16);
-            fold(&mut places[first * *words..last * *words]);
-            for at in first..last {
-                places[at] = hash(&places[at * *words..][..*words]);
-                prefetch(&filter[word_of(places[at], filter.len())]);
-            }
-        }
+        fold(places);
+        (0..alive.len()).for_each(|at| places[at] = hash(&places[at * *words..][..*words]));
+        places[..alive.len()]
+            .iter()
+            .for_each(|&hash| prefetch(&filter[word_of(hash, filter.len())]));
         retain(alive, |at| bits_of(places[at]) & !filter[word_of(places[at], filter.len())] == 0);
     }
 }
@@ -202,11 +198,10 @@ impl Near {
 fn add(filter: &[AtomicU64], keys: &[u64], words: usize) {
     for keys in keys.chunks(64 * words) {
         let mut hashes = [0; 64];
-        for (own, key) in hashes.iter_mut().zip(keys.chunks_exact(words)) {
-            *own = hash(key);
-            prefetch(&filter[word_of(*own, filter.len())]);
-        }
-        for &hash in &hashes[..keys.len() / words] {
+        hashes.iter_mut().zip(keys.chunks_exact(words)).for_each(|(own, key)| *own = hash(key));
+        let hashes = &hashes[..keys.len() / words];
+        hashes.iter().for_each(|&hash| prefetch(&filter[word_of(hash, filter.len())]));
+        for &hash in hashes {
             filter[word_of(hash, filter.len())].fetch_or(bits_of(hash), Relaxed);
         }
     }

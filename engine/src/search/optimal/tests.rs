@@ -91,7 +91,7 @@ fn no_table_prunes_a_state_that_is_within_reach() {
             let cosets =
                 Cosets::fill(Product::new(&frame, &candidate.blurs).unwrap(), control).unwrap();
             by_cosets += check(&layers, |brood, depth| {
-                cosets.prune(brood, depth, 0..cosets.index.inverse_views().end)
+                cosets.prune(brood, depth, 0..cosets.index.inverse_views().end);
             });
             let pruner = Pruner { cosets: Some(cosets), ..Pruner::default() };
             for (depth, parents) in layers.iter().enumerate().skip(1) {
