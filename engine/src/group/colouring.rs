@@ -29,13 +29,13 @@ struct Kind {
 
 /// The kinds of piece in an orbit, under one colouring.
 #[derive(Clone, Debug)]
-struct Stock<C> {
+pub(super) struct Stock<C> {
     kinds: Vec<Kind>,
     by_look: HashMap<Vec<C>, usize>,
 }
 
 impl<C: Copy + Ord + Hash> Stock<C> {
-    fn new(orbit: &Orbit, colours: &[C]) -> Self {
+    pub(super) fn new(orbit: &Orbit, colours: &[C]) -> Self {
         let (mut kinds, mut by_look) = (Vec::new(), HashMap::new());
         for slot in 0..orbit.size() {
             let (look, twist) = orbit.look(slot, colours);
@@ -64,8 +64,12 @@ impl<C: Copy + Ord + Hash> Stock<C> {
         self.kinds.iter().find(|kind| kind.pieces.len() > 1)
     }
 
+    pub(super) fn has_twins(&self) -> bool {
+        self.twins().is_some()
+    }
+
     /// The total twist shows only modulo this.
-    fn modulus(&self) -> usize {
+    pub(super) fn modulus(&self) -> usize {
         self.kinds.iter().fold(0, |modulus, kind| kind.period.gcd(&modulus))
     }
 
@@ -92,7 +96,7 @@ impl<C: Copy + Ord + Hash> Stock<C> {
     }
 
     /// Precedes `wreath` by a rearrangement that cannot be seen, so that it has these sums.
-    fn adjust(&self, mut wreath: Wreath, sums: Sums) -> Wreath {
+    pub(super) fn adjust(&self, mut wreath: Wreath, sums: Sums) -> Wreath {
         if let Some(kind) = self.twins().filter(|_| wreath.sums().odd != sums.odd) {
             rotate(&mut wreath, &kind.pieces[..2]);
         }
@@ -132,7 +136,7 @@ impl<C: Copy + Ord + Hash> Stock<C> {
     }
 
     /// The number of those that are even and twist by zero in total.
-    fn kernel_order(&self, twists: usize) -> BigUint {
+    pub(super) fn kernel_order(&self, twists: usize) -> BigUint {
         let of_kind = |Kind { period, pieces }: &Kind| {
             (1..=pieces.len()).product::<BigUint>()
                 * BigUint::from(twists / period).pow(pieces.len() as u32)

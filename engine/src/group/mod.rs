@@ -3,7 +3,8 @@
 //! A [`Group`] first finds its `pieces`. Orbits of pieces that it permutes and twists with all the
 //! freedom that parity and total twist leave are `giants`; each is then summed up by those two
 //! numbers. What remains is a small `quotient`, which gets a stabiliser `chain`. Questions about
-//! colourings are answered by counting on the giants, and by `backtrack` in that chain.
+//! colourings are answered by counting on the giants, and by `backtrack` in that chain. Their
+//! canonical `images` are found in the same two parts.
 
 mod backtrack;
 pub(crate) mod chain;
@@ -11,6 +12,7 @@ mod colouring;
 mod cycles;
 mod giants;
 pub(crate) mod graph;
+mod images;
 mod obstacle;
 mod perm;
 pub(crate) mod pieces;
@@ -26,6 +28,7 @@ use rand::Rng;
 use self::chain::Chain;
 pub use self::colouring::Stabiliser;
 pub use self::cycles::Cycles;
+pub use self::images::Images;
 pub(crate) use self::obstacle::{Feature, Obstacle};
 pub use self::perm::{Gather, Perm, PermError};
 use self::quotient::Quotient;

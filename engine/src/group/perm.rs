@@ -125,6 +125,12 @@ impl Perm {
         moved
     }
 
+    /// The same for as many `items` as points, into a list of that length.
+    #[inline]
+    pub(crate) fn permute_into<T: Copy>(&self, items: &[T], moved: &mut [T]) {
+        self.0.iter().zip(items).for_each(|(&image, &item)| moved[image as usize] = item);
+    }
+
     /// The permutation that undoes this one.
     #[must_use]
     pub fn inverse(&self) -> Self {

@@ -54,10 +54,7 @@ impl Reach<'_> {
 
     /// A state, each as likely as any other.
     pub fn random(&self, rng: &mut (impl Rng + ?Sized)) -> State {
-        let Puzzle { slots, goal, .. } = self.puzzle;
-        let colours = self.group.random(rng).permute(&goal.colours(slots));
-        let cells = (0..slots.len()).map(|slot| colours[slots.points_of(slot).start]).collect();
-        State { cells, labels: goal.labels.clone() }
+        self.puzzle.goal.after(&self.group.random(rng), &self.puzzle.slots)
     }
 
     /// Passes a state that the group can take to the goal.

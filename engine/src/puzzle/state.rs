@@ -11,6 +11,7 @@ use num_bigint::BigInt;
 
 use super::PuzzleError;
 use super::slots::Slots;
+use crate::group::Perm;
 
 /// What lies in one slot. Pieces with the same label are identical.
 ///
@@ -176,6 +177,13 @@ impl State {
             (0..twists).map(move |twist| cell.turned(twists - twist))
         };
         self.cells.iter().enumerate().flat_map(of_slot).collect()
+    }
+
+    /// The state after an element of a group on the points.
+    pub(crate) fn after(&self, element: &Perm, slots: &Slots) -> Self {
+        let colours = element.permute(&self.colours(slots));
+        let cells = (0..slots.len()).map(|slot| colours[slots.points_of(slot).start]).collect();
+        Self { cells, labels: self.labels.clone() }
     }
 }
 

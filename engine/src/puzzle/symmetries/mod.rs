@@ -6,6 +6,7 @@
 
 mod diagram;
 mod effects;
+mod forms;
 mod legality;
 mod listed;
 

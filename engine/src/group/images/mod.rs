@@ -1,0 +1,185 @@
+//! Canonical images of colourings, without listing the group.
+//!
+//! Each `giant` is put in order by itself, once for each parity and total twist. What is left to
+//! choose is an element of a group on few points, the *stage*: those of the other orbits, and a block
+//! of points for the sums of each giant. That group has a `tower`, which `least` descends in reading
+//! order, and `fast` by marks that `lines` refine.
+
+mod fast;
+mod giant;
+mod least;
+mod lines;
+mod tower;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use self::fast::Tree;
+use self::giant::{Arrangements, Giant};
+use self::lines::Lines;
+use self::tower::Tower;
+use super::quotient::Factor;
+use super::wreath::Sums;
+use super::{Group, Perm, random};
+use crate::{Control, Stop};
+
+/// Picks one member of each orbit of a [`Group`] on the colourings of its points.
+///
+/// ```
+/// use orbitry_engine::Control;
+/// use orbitry_engine::group::Group;
+///
+/// let control = &Control::default();
+/// let hexagon = Group::new(6, vec!["(1 2 3 4 5 6)".parse()?, "(2 6)(3 5)".parse()?], control)?;
+/// let images = hexagon.images(control)?;
+/// assert_eq!(images.least(b"cbacba", control)?.permute(b"cbacba"), b"abcabc");
+/// assert_eq!(images.stabiliser_order(b"cbacba", control)?, 2u8.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Panics
+/// Its methods panic unless there is one colour for each point.
+#[derive(Clone, Debug)]
+pub struct Images {
+    degree: usize,
+    /// The points that move and lie in no giant, in order. They come first on the stage.
+    staged: Vec<usize>,
+    giants: Vec<Giant>,
+    tower: Tower,
+    lines: Lines,
+}
+
+impl Group {
+    /// Sets up canonical images, which takes a second stabiliser chain.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn images(&self, control: &Control) -> Result<Images, Stop> {
+        let small = || self.quotient.factors.iter().filter(|factor| !factor.giant);
+        let staged = small().flat_map(|factor| factor.orbit.copies.iter().flatten());
+        let staged = staged.map(|&point| point as usize).sorted_unstable().collect_vec();
+        let (mut places, mut giants, mut size) = (vec![0; self.degree()], Vec::new(), staged.len());
+        staged.iter().zip(0..).for_each(|(&point, place)| places[point] = place);
+        for factor in self.quotient.giants() {
+            giants.push(Giant::new(factor.orbit.clone(), size));
+            size += 2 * factor.orbit.twists;
+        }
+        let rng = &mut random::seeded();
+        let random = || {
+            let (element, mut images) = (self.chain.random(rng), vec![0; staged.len()]);
+            let within = |first: usize, own| element.image(first + own) - first;
+            for Factor { orbit, points, .. } in small() {
+                for (copy, own) in orbit.copies.iter().cartesian_product(0..points.len()) {
+                    let [from, to] = [own, within(points.start, own)].map(|at| copy[at] as usize);
+                    images[places[from] as usize] = places[to];
+                }
+            }
+            for (factor, giant) in self.quotient.giants().zip(&giants) {
+                let [odd, twist] = [factor.parity(), factor.ring()].map(|p| within(p.start, 0));
+                let moved = (0..giant.block.len()).map(|at| giant.add(at, Sums { odd: odd == 1, twist }));
+                images.extend(moved.map(|at| (giant.block.start + at) as u32));
+            }
+            Perm::trusted(images)
+        };
+        let room = &control.clone().with_memory(control.memory() / 2);
+        let tower = Tower::new(size, &self.chain.order(), &[], random, room)?;
+        let lines = Lines::new(&tower, room)?;
+        Ok(Images { degree: self.degree(), staged, giants, tower, lines })
+    }
+}
+
+impl Images {
+    /// The version of [`fast`](Self::fast). Within one, the same generators and colours give the same
+    /// image on every run and machine.
+    pub const FAST_VERSION: u32 = 1;
+
+    /// An element that takes a colouring to its lexicographically least image.
+    ///
+    /// # Errors
+    /// A limit was reached. The problem is NP-hard, and large sparse graphs show it.
+    pub fn least<C: Ord>(&self, colours: &[C], control: &Control) -> Result<Perm, Stop> {
+        let colours = self.ranks(colours);
+        let giants: Vec<_> = self.giants.iter().map(|g| g.least(&colours, control)).try_collect()?;
+        let mut stage = self.staged.iter().map(|&point| colours[point]).collect_vec();
+        stage.resize(self.tower.degree, 0);
+        // Each point at which a giant's arrangements part is read from one more copy of its block.
+        let (mut reading, mut copies) = (self.staged.iter().copied().zip(0..).collect_vec(), Vec::new());
+        for (giant, arrangements) in self.giants.iter().zip(&giants) {
+            for (point, shown) in arrangements.differences() {
+                reading.push((point, stage.len()));
+                copies.push((&giant.block, stage.len()));
+                stage.extend(shown);
+            }
+        }
+        let reading = reading.into_iter().sorted().map(|(_, place)| place).collect_vec();
+        let rng = &mut random::seeded();
+        let random = || {
+            let element = &self.tower.random(0, rng);
+            let copied = copies.iter().flat_map(|&(block, start)| {
+                block.clone().map(move |point| element.image(point) - block.start + start)
+            });
+            let images = (0..element.degree()).map(|point| element.image(point)).chain(copied);
+            Perm::trusted(images.map(|image| image as u32))
+        };
+        let wider = (!copies.is_empty())
+            .then(|| Tower::new(stage.len(), &self.tower.order(0), &reading, random, control))
+            .transpose()?;
+        let tree = Tree { tower: wider.as_ref().unwrap_or(&self.tower), ..self.tree(&stage) };
+        Ok(self.lift(least::least(tree, &reading, control)?, &giants))
+    }
+
+    /// An element that takes a colouring to an image that is the same all over its orbit, and is
+    /// quick to find. Only the order of the colours matters to it.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn fast<C: Ord>(&self, colours: &[C], control: &Control) -> Result<Perm, Stop> {
+        let (stage, giants) = self.stage(colours, control)?;
+        Ok(self.lift(self.tree(&stage).canonical(control)?.0, &giants))
+    }
+
+    /// The number of elements that leave a colouring as it is. It takes as long as the fast form.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn stabiliser_order<C: Ord>(&self, colours: &[C], control: &Control) -> Result<BigUint, Stop> {
+        let (stage, giants) = self.stage(colours, control)?;
+        let kernels: BigUint = giants.iter().map(Arrangements::kernel_order).product();
+        Ok(kernels * self.tree(&stage).canonical(control)?.1)
+    }
+
+    fn ranks<C: Ord>(&self, colours: &[C]) -> Vec<u32> {
+        assert_eq!(colours.len(), self.degree, "a colouring has a colour for each point");
+        let palette = colours.iter().sorted_unstable().dedup().collect_vec();
+        colours.iter().map(|colour| palette.partition_point(|&c| c < colour) as u32).collect()
+    }
+
+    /// The colours of the stage, where a giant's block tells its sorted arrangements apart.
+    fn stage<C: Ord>(
+        &self,
+        colours: &[C],
+        control: &Control,
+    ) -> Result<(Vec<u32>, Vec<Arrangements<'_>>), Stop> {
+        let colours = self.ranks(colours);
+        let giants: Vec<_> = self.giants.iter().map(|g| g.sorted(&colours, control)).try_collect()?;
+        let blocks = giants.iter().flat_map(Arrangements::ranks).map(|rank| rank as u32);
+        Ok((self.staged.iter().map(|&point| colours[point]).chain(blocks).collect(), giants))
+    }
+
+    fn tree<'a>(&'a self, colours: &'a [u32]) -> Tree<'a> {
+        Tree { tower: &self.tower, lines: &self.lines, colours }
+    }
+
+    /// The element that brings `origins` to the points of the stage, and puts the giants in order.
+    fn lift(&self, origins: Vec<u32>, giants: &[Arrangements<'_>]) -> Perm {
+        let (element, mut images) = (Perm::trusted(origins).inverse(), (0..self.degree).collect_vec());
+        for (place, &point) in self.staged.iter().enumerate() {
+            images[point] = self.staged[element.image(place)];
+        }
+        for (giant, arrangements) in self.giants.iter().zip(giants) {
+            let sums = giant.sums(element.image(giant.block.start) - giant.block.start);
+            arrangements.with(sums).on_points(&giant.orbit).for_each(|(from, to)| images[from] = to);
+        }
+        Perm::trusted(images.into_iter().map(|image| image as u32))
+    }
+}
