@@ -7,6 +7,7 @@
 //! on PATH: `twsearch`, `gap`, `patminlex`, and a `python3` that has CayleyPy.
 
 mod growth;
+mod images;
 mod optimal;
 mod order;
 mod process;
@@ -123,4 +124,5 @@ fn main() {
     growth::compare(&bench);
     optimal::compare(&bench);
     sudoku::compare(&bench);
+    images::compare(&bench);
 }

@@ -39,6 +39,11 @@ pub enum Error {
         /// The bound.
         at_least: usize,
     },
+    /// A limit came before a least image.
+    #[error(
+        "{0} before the least image was found: --form fast gives another canonical form sooner"
+    )]
+    NoLeastImage(Stop),
     /// The output could not be written.
     #[error("cannot write: {0}")]
     Write(#[from] io::Error),

@@ -13,7 +13,8 @@ use orbitry_engine::{
 };
 use rand::Rng;
 
-use crate::{Canon, Error, Info, Instance, Result, Solve, solving};
+use crate::canon::Listed;
+use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -105,7 +106,7 @@ pub(crate) struct Modelled<M: Model> {
 
 impl<M: Model> Modelled<M> {
     /// The model, if what it knows of its own moves holds for the chosen ones.
-    fn unchanged(&self) -> Option<&M> {
+    pub(crate) fn unchanged(&self) -> Option<&M> {
         let own = self.model.moves();
         let is_kept = |m: &Move| self.moves.searched().contains(m);
         let is_own = |m: &Move| own.basic().iter().any(|basic| basic.generator == m.generator);
@@ -205,6 +206,13 @@ impl<M: Model> Instance for Modelled<M> {
         let (symmetry, ranking) =
             (self.model.symmetry(&self.moves, &self.goal), self.model.ranking(&self.goal));
         Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
+    }
+
+    fn canon(&self, options: &CanonOptions, _: &Control) -> Result<Box<dyn Canon + '_>> {
+        match self.unchanged().filter(|_| options.under == Under::Moves).and_then(M::canon) {
+            Some(own) => Ok(own),
+            None => Ok(Box::new(Listed::new(self, options.under)?)),
+        }
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

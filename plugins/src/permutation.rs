@@ -5,9 +5,10 @@ use orbitry_engine::search::{self, BfsOptions, Goals, Growth, Short, SolveOption
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
+use crate::canon::{Moved, Symmetric};
 use crate::model::play;
 use crate::relabel::{blur, sets};
-use crate::{Error, Info, Instance, Result, Solve, solving};
+use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
 
 pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
@@ -17,7 +18,7 @@ pub(crate) struct Permutation {
 }
 
 impl Permutation {
-    fn first(&self) -> &Puzzle {
+    pub(crate) fn first(&self) -> &Puzzle {
         &self.goals[0]
     }
 
@@ -29,7 +30,7 @@ impl Permutation {
     }
 
     /// Reads a state, which may list the sets that were dropped as well.
-    fn read_state(&self, text: &str) -> Result<State> {
+    pub(crate) fn read_state(&self, text: &str) -> Result<State> {
         let whole = Piece::read_all(text, self.definition.size());
         let state = match self.first().read_state(text) {
             Err(_) if whole.len() == self.definition.size() => {
@@ -109,6 +110,13 @@ impl Instance for Permutation {
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
         Ok(search::bfs(self.first(), options, control)?)
+    }
+
+    fn canon(&self, options: &CanonOptions, control: &Control) -> Result<Box<dyn Canon + '_>> {
+        Ok(match options.under {
+            Under::Moves => Box::new(Moved::new(self, options.form, control)?),
+            Under::Symmetries => Box::new(Symmetric::new(self, options.form, control)?),
+        })
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

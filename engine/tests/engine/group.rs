@@ -14,7 +14,7 @@ fn group(generators: &[&str]) -> Group {
     Group::new(0, generators, &Control::default()).unwrap()
 }
 
-fn elements(degree: usize, generators: &[Perm]) -> HashSet<Perm> {
+pub(crate) fn elements(degree: usize, generators: &[Perm]) -> HashSet<Perm> {
     let (mut all, mut open) = (HashSet::new(), vec![Perm::identity(degree)]);
     while let Some(element) = open.pop() {
         if all.insert(element.clone()) {
@@ -24,7 +24,7 @@ fn elements(degree: usize, generators: &[Perm]) -> HashSet<Perm> {
     all
 }
 
-fn shuffled(degree: usize, rng: &mut StdRng) -> Perm {
+pub(crate) fn shuffled(degree: usize, rng: &mut StdRng) -> Perm {
     let mut images = (0..degree).collect_vec();
     images.shuffle(rng);
     Perm::new(images).unwrap()
@@ -60,7 +60,7 @@ fn small_groups_agree_with_listing_their_elements() {
 
 /// Generators on two or three orbits of eight or nine twisted pieces, with ties between and within
 /// the orbits that a careless test for giants would miss.
-fn wreaths(rng: &mut StdRng) -> (usize, Vec<Cycles>) {
+pub(crate) fn wreaths(rng: &mut StdRng) -> (usize, Vec<Cycles>) {
     let mut generators = vec![Vec::new(); rng.random_range(2..4)];
     let size = rng.random_range(8..10);
     let mut slots = Vec::new();

@@ -4,6 +4,7 @@ mod bfs;
 mod bidirectional;
 mod common;
 mod group;
+mod images;
 mod optimal;
 mod puzzle;
 mod short;

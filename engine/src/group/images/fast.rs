@@ -154,7 +154,9 @@ impl Search<'_> {
             }
             let fixes_path = |g: &&Perm| self.path.iter().all(|&point| g.image(point) == point);
             for automorphism in self.automorphisms[seen..].iter().filter(fixes_path) {
-                points.iter().for_each(|&point| _ = classes.union(point, automorphism.image(point)));
+                points
+                    .iter()
+                    .for_each(|&point| _ = classes.union(point, automorphism.image(point)));
             }
             seen = self.automorphisms.len();
         }

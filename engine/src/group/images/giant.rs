@@ -63,12 +63,20 @@ impl Giant {
     }
 
     /// The arrangements that are least in the order of the points.
-    pub(super) fn least(&self, colours: &[u32], control: &Control) -> Result<Arrangements<'_>, Stop> {
+    pub(super) fn least(
+        &self,
+        colours: &[u32],
+        control: &Control,
+    ) -> Result<Arrangements<'_>, Stop> {
         self.arrange(&self.by_point, colours, control)
     }
 
     /// Those that are least when read piece by piece.
-    pub(super) fn sorted(&self, colours: &[u32], control: &Control) -> Result<Arrangements<'_>, Stop> {
+    pub(super) fn sorted(
+        &self,
+        colours: &[u32],
+        control: &Control,
+    ) -> Result<Arrangements<'_>, Stop> {
         self.arrange(&self.faces().collect_vec(), colours, control)
     }
 
@@ -97,9 +105,11 @@ impl Giant {
         control: &Control,
     ) -> Result<Arrangements<'_>, Stop> {
         let (size, width) = (self.orbit.size(), self.width());
-        let (mut wreath, mut pieces) = (Wreath::new(&self.orbit, |own| own), (0..size).collect_vec());
+        let (mut wreath, mut pieces) =
+            (Wreath::new(&self.orbit, |own| own), (0..size).collect_vec());
         let pattern = || reading[..width].iter().map(|face| face.1);
-        let is_plain = |faces: &[Face]| faces.iter().copied().eq(pattern().map(|f| (faces[0].0, f)));
+        let is_plain =
+            |faces: &[Face]| faces.iter().copied().eq(pattern().map(|f| (faces[0].0, f)));
         if reading.chunks(width).all(is_plain) {
             let read = |placing| pattern().map(move |face| colours[self.origin(placing, face)]);
             let compare = |&a: &Placing, &b: &Placing| read(a).cmp(read(b));
@@ -141,12 +151,14 @@ impl Arrangements<'_> {
             let at = shown.len();
             let (slot, face) = self.open[at];
             let slot = slots.partition_point(|&other| other < slot);
-            let colour = |&(piece, turn): &Placing| colours[giant.origin((pieces[piece], turn), face)];
+            let colour =
+                |&(piece, turn): &Placing| colours[giant.origin((pieces[piece], turn), face)];
             if stack.len() == at {
                 stack.push((matching.allowed[slot].drain(..).sorted_by_key(colour).collect(), 0));
             }
             let (before, tried) = &mut stack[at];
-            let Some(alike) = before[*tried..].chunk_by(|a, b| colour(a) == colour(b)).next() else {
+            let Some(alike) = before[*tried..].chunk_by(|a, b| colour(a) == colour(b)).next()
+            else {
                 matching.allowed[slot] = std::mem::take(before);
                 stack.pop();
                 shown.pop().expect("all the sums are met before the arrangements run out");

@@ -91,7 +91,9 @@ impl<'a> Ties<'a> {
         let mut levels = tower.levels[depth..].iter();
         let is_free = |cell: &&[usize]| {
             let has_level = |(&point, left): (&usize, usize)| {
-                levels.next().is_some_and(|level| (level.base(), level.orbit.len()) == (point, left))
+                levels
+                    .next()
+                    .is_some_and(|level| (level.base(), level.orbit.len()) == (point, left))
             };
             sizes[orbits[cell[0]] as usize] == cell.len()
                 && cell.iter().zip((2..=cell.len()).rev()).all(has_level)

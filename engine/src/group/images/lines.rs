@@ -54,14 +54,16 @@ impl Lines {
         let (level, sizes) = (&tower.levels[0], tower.sizes(1));
         let (root, orbits, suborbits) = (level.base(), &tower.orbits[0], &tower.orbits[1]);
         let others = (0..tower.degree).filter(|&least| sizes[least] > 0 && least != root);
-        let mut chosen = others.sorted_by_key(|&least| Reverse((sizes[least], least))).collect_vec();
+        let mut chosen =
+            others.sorted_by_key(|&least| Reverse((sizes[least], least))).collect_vec();
         // The largest within each orbit tells nothing that the others do not.
         let mut met = HashSet::new();
         chosen.retain(|&least| !met.insert(orbits[least]));
         chosen.retain(|&least| sizes[least] * level.orbit.len() <= EDGES);
         for &least in chosen.iter().rev().take(GRAPHS) {
             let closed = orbits[least] == orbits[root];
-            let on_line = |point: usize| suborbits[point] == least as u32 || (closed && point == root);
+            let on_line =
+                |point: usize| suborbits[point] == least as u32 || (closed && point == root);
             let (name, mut known) = (mix(root as u64, least as u64), HashMap::new());
             if sizes[least] * level.orbit.len() * 8 > control.memory() / 2 {
                 return Err(Stop::Memory);
@@ -91,7 +93,8 @@ impl Lines {
             let sum = |points: &[u32]| {
                 points.iter().fold(0u64, |sum, &point| sum.wrapping_add(marks[point as usize]))
             };
-            let sums = self.lines.iter().map(|(name, points)| mix(*name, sum(points))).collect_vec();
+            let sums =
+                self.lines.iter().map(|(name, points)| mix(*name, sum(points))).collect_vec();
             for &(point, line) in &self.owners {
                 marks[point as usize] = marks[point as usize].wrapping_add(sums[line as usize]);
             }

@@ -76,7 +76,8 @@ impl Group {
             }
             for (factor, giant) in self.quotient.giants().zip(&giants) {
                 let [odd, twist] = [factor.parity(), factor.ring()].map(|p| within(p.start, 0));
-                let moved = (0..giant.block.len()).map(|at| giant.add(at, Sums { odd: odd == 1, twist }));
+                let moved =
+                    (0..giant.block.len()).map(|at| giant.add(at, Sums { odd: odd == 1, twist }));
                 images.extend(moved.map(|at| (giant.block.start + at) as u32));
             }
             Perm::trusted(images)
@@ -99,11 +100,13 @@ impl Images {
     /// A limit was reached. The problem is NP-hard, and large sparse graphs show it.
     pub fn least<C: Ord>(&self, colours: &[C], control: &Control) -> Result<Perm, Stop> {
         let colours = self.ranks(colours);
-        let giants: Vec<_> = self.giants.iter().map(|g| g.least(&colours, control)).try_collect()?;
+        let giants: Vec<_> =
+            self.giants.iter().map(|g| g.least(&colours, control)).try_collect()?;
         let mut stage = self.staged.iter().map(|&point| colours[point]).collect_vec();
         stage.resize(self.tower.degree, 0);
         // Each point at which a giant's arrangements part is read from one more copy of its block.
-        let (mut reading, mut copies) = (self.staged.iter().copied().zip(0..).collect_vec(), Vec::new());
+        let (mut reading, mut copies) =
+            (self.staged.iter().copied().zip(0..).collect_vec(), Vec::new());
         for (giant, arrangements) in self.giants.iter().zip(&giants) {
             for (point, shown) in arrangements.differences() {
                 reading.push((point, stage.len()));
@@ -142,7 +145,11 @@ impl Images {
     ///
     /// # Errors
     /// A limit was reached.
-    pub fn stabiliser_order<C: Ord>(&self, colours: &[C], control: &Control) -> Result<BigUint, Stop> {
+    pub fn stabiliser_order<C: Ord>(
+        &self,
+        colours: &[C],
+        control: &Control,
+    ) -> Result<BigUint, Stop> {
         let (stage, giants) = self.stage(colours, control)?;
         let kernels: BigUint = giants.iter().map(Arrangements::kernel_order).product();
         Ok(kernels * self.tree(&stage).canonical(control)?.1)
@@ -161,7 +168,8 @@ impl Images {
         control: &Control,
     ) -> Result<(Vec<u32>, Vec<Arrangements<'_>>), Stop> {
         let colours = self.ranks(colours);
-        let giants: Vec<_> = self.giants.iter().map(|g| g.sorted(&colours, control)).try_collect()?;
+        let giants: Vec<_> =
+            self.giants.iter().map(|g| g.sorted(&colours, control)).try_collect()?;
         let blocks = giants.iter().flat_map(Arrangements::ranks).map(|rank| rank as u32);
         Ok((self.staged.iter().map(|&point| colours[point]).chain(blocks).collect(), giants))
     }
@@ -172,14 +180,64 @@ impl Images {
 
     /// The element that brings `origins` to the points of the stage, and puts the giants in order.
     fn lift(&self, origins: Vec<u32>, giants: &[Arrangements<'_>]) -> Perm {
-        let (element, mut images) = (Perm::trusted(origins).inverse(), (0..self.degree).collect_vec());
+        let (element, mut images) =
+            (Perm::trusted(origins).inverse(), (0..self.degree).collect_vec());
         for (place, &point) in self.staged.iter().enumerate() {
             images[point] = self.staged[element.image(place)];
         }
         for (giant, arrangements) in self.giants.iter().zip(giants) {
             let sums = giant.sums(element.image(giant.block.start) - giant.block.start);
-            arrangements.with(sums).on_points(&giant.orbit).for_each(|(from, to)| images[from] = to);
+            arrangements
+                .with(sums)
+                .on_points(&giant.orbit)
+                .for_each(|(from, to)| images[from] = to);
         }
         Perm::trusted(images.into_iter().map(|image| image as u32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    /// The naive twin: a chain of the whole group, and every tie.
+    fn plainly(group: &Group, colours: &[u8], rng: &mut StdRng) -> Vec<u8> {
+        let (degree, control) = (group.degree(), &Control::default());
+        let tower = Tower::new(degree, &group.order(), &[], || group.random(rng), control).unwrap();
+        let mut ties = vec![colours.to_vec()];
+        for level in &tower.levels {
+            ties = ties.into_iter().min_set_by_key(|tie| tie[..level.base()].to_vec());
+            let children = ties.iter().cartesian_product(&level.homeward);
+            let children = children.map(|(tie, element)| element.permute(tie)).unique();
+            ties = children.min_set_by_key(|tie| tie[level.base()]);
+        }
+        ties.into_iter().min().unwrap()
+    }
+
+    /// Two giants and a small orbit, with linked parities and twists that add up to zero.
+    #[test]
+    fn parity_and_total_twist_fall_where_they_are_read_last() {
+        let (rng, control) = (&mut StdRng::seed_from_u64(1), &Control::default());
+        let generators = [
+            "(1 4)(2 5)(3 6) (25 27)(26 28) (43 44)",
+            "(1 4 7 10 13 16 19 22)(2 5 8 11 14 17 20 23)(3 6 9 12 15 18 21 24) (25 27)(26 28)",
+            "(25 27 29 31 33 35 37 39 41)(26 28 30 32 34 36 38 40 42) (43 44 45)",
+            "(1 2 3)(4 6 5) (25 26)(27 28)",
+        ];
+        for round in 0..60 {
+            let mut order = (0..45).collect_vec();
+            let _ = order.partial_shuffle(rng, [0, 3, 45][round % 3]);
+            let order = Perm::new(order).unwrap();
+            let renumbered = |g: &str| order.inverse().then(&g.parse().unwrap()).then(&order);
+            let generators = generators.map(|g| renumbered(g).cycles()).into();
+            let group = Group::new(45, generators, control).unwrap();
+            let images = group.images(control).unwrap();
+            assert_eq!(images.giants.len(), 2);
+            let colours = (0..45).map(|_| rng.random_range(0..7)).collect_vec();
+            let least = images.least(&colours, control).unwrap().permute(&colours);
+            assert_eq!(least, plainly(&group, &colours, rng));
+        }
     }
 }

@@ -35,7 +35,8 @@ impl<'a> Symmetries<'a> {
             if (seen.len() + open.len()) * (size_of_val(&codes[..]) + 64) > control.memory() / 2 {
                 return Err(Stop::Memory);
             }
-            least = std::cmp::min_by(least, core.decode(puzzle, &codes), |a, b| a.cells.cmp(&b.cells));
+            least =
+                std::cmp::min_by(least, core.decode(puzzle, &codes), |a, b| a.cells.cmp(&b.cells));
             let images = generators.iter().map(|g| g.act(core, &codes).collect_vec());
             open.extend(images.filter(|image| seen.insert(image.clone())));
         }

@@ -1,10 +1,24 @@
 //! Canonical forms and equivalence, for states that are given as text.
+//!
+//! A permutation puzzle's states are `moved` or `symmetric`. A model's orbits are `listed`, unless it
+//! knows better.
+
+mod listed;
+mod moved;
+mod symmetric;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
-use orbitry_engine::{Control, Move};
+use orbitry_engine::group::{Images, Perm};
+use orbitry_engine::puzzle::{Forms, State};
+use orbitry_engine::{Action, Control, Move};
 
-use crate::Result;
+pub(crate) use self::listed::Listed;
+pub(crate) use self::moved::Moved;
+pub(crate) use self::symmetric::Symmetric;
 use crate::sudoku::BoxShape;
+use crate::{Error, Result};
 
 /// Which member of an orbit stands for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +35,14 @@ pub enum Form {
 
 impl Form {
     /// The version of [`Form::Fast`].
-    pub const FAST_VERSION: u32 = 1;
+    pub const FAST_VERSION: u32 = Images::FAST_VERSION;
+
+    fn image(self, forms: &Forms<'_>, state: &State, control: &Control) -> Result<(State, Perm)> {
+        match self {
+            Self::Least => forms.least(state, control).map_err(Error::NoLeastImage),
+            Self::Fast | Self::Any => Ok(forms.fast(state, control)?),
+        }
+    }
 }
 
 /// The group whose orbits are the classes.
@@ -32,6 +53,11 @@ pub enum Under {
     #[default]
     Moves,
     /// The puzzle's symmetries.
+    ///
+    /// On a state with the goal's pieces, a symmetry moves the pieces and renames them so that the
+    /// goal stays put: a cube after `R` is then in the class of one after `U'`. Any other colouring is
+    /// only carried from slot to slot, with its labels kept. That takes a puzzle without twists, and
+    /// is refused where the symmetries do not say where every slot goes.
     Symmetries,
 }
 
@@ -95,4 +121,15 @@ pub trait Canon: Sync {
         to: &str,
         control: &Control,
     ) -> Result<Option<Option<Vec<Move>>>>;
+}
+
+/// Passes `word` on once it has been seen to turn `from` into `to`.
+fn replayed<A: Action>(
+    action: &A,
+    from: &A::State,
+    word: Vec<Move>,
+    to: &A::State,
+) -> Result<Vec<Move>> {
+    let arrives = action.replay(from, &word).is_ok_and(|end| end == *to);
+    arrives.then_some(word).ok_or_else(|| Error::Internal("a witness failed its replay".into()))
 }

@@ -1,0 +1,98 @@
+//! The classes of a permutation puzzle's states under its moves.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use orbitry_engine::group::Perm;
+use orbitry_engine::puzzle::{Forms, Puzzle, State};
+use orbitry_engine::search::{Short, SolveOptions, Words};
+use orbitry_engine::{Control, Move, Stop};
+
+use super::{Canon, Form, Spelling, Witness, replayed};
+use crate::permutation::Permutation;
+use crate::{Error, Result};
+
+/// A group whose order has more bits takes too long to fill a table of words for.
+const WORDS_BITS: u64 = 400;
+
+pub(crate) struct Moved<'a> {
+    opened: &'a Permutation,
+    form: Form,
+    forms: Forms<'a>,
+    /// Made for the first witness, if the group is small enough.
+    words: OnceLock<Result<Words, Stop>>,
+}
+
+impl<'a> Moved<'a> {
+    pub(crate) fn new(opened: &'a Permutation, form: Form, control: &Control) -> Result<Self> {
+        if opened.first().has_rules() {
+            return Err(Error::input(
+                "this puzzle has no canonical forms under its moves: rules make some of them \
+                 illegal, so they form no group",
+            ));
+        }
+        Ok(Self { opened, form, forms: opened.first().forms(control)?, words: OnceLock::new() })
+    }
+
+    fn puzzle(&self) -> &'a Puzzle {
+        self.opened.first()
+    }
+
+    /// Moves that turn `from` into `to`, as `element` does.
+    fn word(
+        &self,
+        from: &State,
+        to: &State,
+        element: &Perm,
+        control: &Control,
+    ) -> Result<Vec<Move>> {
+        let puzzle = self.puzzle();
+        if from == to {
+            return Ok(Vec::new());
+        }
+        if puzzle.group(control)?.order().bits() <= WORDS_BITS
+            && let Ok(words) = self.words.get_or_init(|| Words::of(puzzle, control))
+        {
+            return replayed(puzzle, from, words.word(element).unwrap_or_default(), to);
+        }
+        let (puzzle, mut options) =
+            (puzzle.clone().with_goal(&puzzle.pieces(to))?, SolveOptions::default());
+        options.effort = Duration::ZERO;
+        Ok(Short::new(&puzzle, &options, control)?.solve(from, control)?.moves)
+    }
+}
+
+impl Canon for Moved<'_> {
+    fn spelling(&self) -> Spelling {
+        Spelling::Labels(self.puzzle().size())
+    }
+
+    fn form(&self, state: &str, out: &mut Vec<u8>, control: &Control) -> Result<()> {
+        let (image, _) = self.form.image(&self.forms, &self.opened.read_state(state)?, control)?;
+        out.extend_from_slice(self.puzzle().write_state(&image).as_bytes());
+        Ok(())
+    }
+
+    fn witness(&self, state: &str, control: &Control) -> Result<Witness> {
+        let state = self.opened.read_state(state)?;
+        let (image, element) = self.form.image(&self.forms, &state, control)?;
+        Ok(Witness {
+            canonical: self.puzzle().write_state(&image),
+            moves: Some(self.word(&state, &image, &element, control)?),
+            stabiliser: self.forms.stabiliser_order(&state, control)?,
+        })
+    }
+
+    fn transporter(
+        &self,
+        from: &str,
+        to: &str,
+        control: &Control,
+    ) -> Result<Option<Option<Vec<Move>>>> {
+        let (from, to) = (self.opened.read_state(from)?, self.opened.read_state(to)?);
+        let ((image, there), (other, back)) =
+            (self.forms.fast(&from, control)?, self.forms.fast(&to, control)?);
+        let word = || self.word(&from, &to, &there.then(&back.inverse()), control).map(Some);
+        (image == other).then(word).transpose()
+    }
+}
