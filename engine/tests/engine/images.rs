@@ -219,7 +219,13 @@ fn the_fast_form_is_that_of_its_version() {
         let element = group.images(control).unwrap().fast(colours, control).unwrap();
         String::from_utf8(element.permute(colours)).unwrap()
     });
-    assert_eq!((Images::FAST_VERSION, forms), (1, ["", "", "", ""].map(String::from)));
+    let stored = [
+        "001110110020110100101001010011",
+        "1010000100000000011000010110",
+        "001010010111",
+        "123456798",
+    ];
+    assert_eq!((Images::FAST_VERSION, forms), (1, stored.map(String::from)));
 }
 
 #[test]

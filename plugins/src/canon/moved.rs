@@ -12,7 +12,8 @@ use super::{Canon, Form, Spelling, Witness, replayed};
 use crate::permutation::Permutation;
 use crate::{Error, Result};
 
-/// A group whose order has more bits takes too long to fill a table of words for.
+/// A table of words takes too long to fill once the group's order has more bits than this, unless it
+/// has still more points, as the group of a matrix does.
 const WORDS_BITS: u64 = 400;
 
 pub(crate) struct Moved<'a> {
@@ -50,7 +51,8 @@ impl<'a> Moved<'a> {
         if from == to {
             return Ok(Vec::new());
         }
-        if puzzle.group(control)?.order().bits() <= WORDS_BITS
+        let group = puzzle.group(control)?;
+        if group.order().bits() <= WORDS_BITS.max(group.degree() as u64)
             && let Ok(words) = self.words.get_or_init(|| Words::of(puzzle, control))
         {
             return replayed(puzzle, from, words.word(element).unwrap_or_default(), to);
