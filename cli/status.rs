@@ -17,7 +17,10 @@ impl From<&Error> for Status {
         match error {
             Error::No(_) => Self::No,
             Error::Input { .. } => Self::BadInput,
-            Error::Stopped(_) | Error::Unfinished { .. } | Error::NoLeastImage(_) => Self::Limit,
+            Error::Stopped(_)
+            | Error::Unfinished { .. }
+            | Error::NoLeastImage(_)
+            | Error::OutOfReach(_) => Self::Limit,
             _ => Self::Fault,
         }
     }

@@ -4,6 +4,8 @@ mod apply;
 mod bfs;
 mod contest;
 mod convert;
+mod count;
+mod enumerate;
 mod info;
 mod list;
 mod scramble;
@@ -17,6 +19,8 @@ use self::apply::Apply;
 use self::bfs::Bfs;
 use self::contest::{Check, Contest};
 use self::convert::Convert;
+use self::count::Count;
+use self::enumerate::Enumerate;
 use self::info::Info;
 use self::list::List;
 use self::scramble::Scramble;
@@ -40,6 +44,8 @@ pub(crate) enum Command {
     Shorten(Shorten),
     Apply(Apply),
     Scramble(Scramble),
+    Count(Count),
+    Enumerate(Enumerate),
     Convert(Convert),
     Tables(Tables),
     Contest(Contest),
@@ -68,6 +74,8 @@ pub(crate) fn run(
         Command::Shorten(job) => job.run(context),
         Command::Apply(job) => job.run(context),
         Command::Scramble(job) => job.run(context),
+        Command::Count(job) => job.run(context),
+        Command::Enumerate(job) => job.run(context),
         Command::Convert(job) => job.run(context),
         Command::Tables(job) => job.run(context),
         Command::Contest(job) => job.run(context),

@@ -8,6 +8,9 @@ use num_bigint::BigUint;
 
 use crate::search::Plan;
 
+/// The nanoseconds of one thread's work past which a count is refused: half an hour.
+pub(crate) const REACH: f64 = 1.8e12;
+
 /// Why a job ended before its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use orbitry_engine::group::PermError;
+use orbitry_engine::constraint::CensusError;
+use orbitry_engine::group::{CountError, PermError};
 use orbitry_engine::puzzle::PuzzleError;
 use orbitry_engine::search::SearchError;
 use orbitry_engine::{MoveError, Stop};
@@ -44,6 +45,9 @@ pub enum Error {
         "{0} before the least image was found: --form fast gives another canonical form sooner"
     )]
     NoLeastImage(Stop),
+    /// The job was not started, since it would take too long, for the reason given.
+    #[error("out of reach: {0}")]
+    OutOfReach(String),
     /// The output could not be written.
     #[error("cannot write: {0}")]
     Write(#[from] io::Error),
@@ -88,6 +92,26 @@ impl Error {
     #[must_use]
     pub fn into_no(self) -> Self {
         if matches!(self, Self::Input { .. }) { Self::No(self.to_string()) } else { self }
+    }
+}
+
+impl From<CensusError> for Error {
+    fn from(error: CensusError) -> Self {
+        match error {
+            CensusError::OutOfReach => Self::OutOfReach(error.to_string()),
+            CensusError::Stopped(stop) => Self::Stopped(stop),
+            _ => Self::Internal(error.to_string()),
+        }
+    }
+}
+
+impl From<CountError> for Error {
+    fn from(error: CountError) -> Self {
+        match error {
+            CountError::OutOfReach(reason) => Self::OutOfReach(reason),
+            CountError::Stopped(stop) => Self::Stopped(stop),
+            _ => Self::input(error),
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 mod canon;
 mod catalogue;
 mod contest;
+mod counting;
 mod error;
 mod field;
 pub mod formats;
@@ -26,6 +27,7 @@ mod torus;
 
 pub use canon::{Canon, CanonOptions, Form, Spelling, Under, Witness};
 pub use contest::{Contest, ContestOptions, Language};
+pub use counting::Classes;
 pub use error::{Error, Place, Result};
 pub use model::Model;
 pub use plugin::{About, Arguments, Info, Instance, Plugin, Solve};

@@ -14,7 +14,7 @@ use orbitry_engine::{
 use rand::Rng;
 
 use crate::canon::Listed;
-use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
+use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -76,6 +76,11 @@ pub trait Model: Packed + Send + 'static {
 
     /// Why no moves at all take `state` to `goal`, where that is known without a search.
     fn obstacle(&self, _state: &Self::State, _goal: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// The solutions of the model's constraint, under its own moves, if it has one.
+    fn solutions(&self) -> Option<&dyn Classes> {
         None
     }
 
@@ -213,6 +218,13 @@ impl<M: Model> Instance for Modelled<M> {
             Some(own) => Ok(own),
             None => Ok(Box::new(Listed::new(self, options.under)?)),
         }
+    }
+
+    fn solutions(&self) -> Result<&dyn Classes> {
+        let none = "this puzzle has neither a constraint to solve nor slots to colour";
+        let solutions = self.model.solutions().ok_or_else(|| Error::input(none))?;
+        let fewer = || Error::input("solutions are classed only under all of the moves");
+        self.unchanged().map(|_| solutions).ok_or_else(|| fewer().at("--moves", None))
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {

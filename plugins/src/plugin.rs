@@ -4,12 +4,14 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{self, BfsOptions, Emit, Growth, SolveOptions};
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
-use crate::{Canon, CanonOptions, Contest, Error, Result, Shape};
+use crate::counting::Colourings;
+use crate::{Canon, CanonOptions, Classes, Contest, Error, Result, Shape};
 
 /// A family of puzzles, named on the command line as `name` or `name:arguments`.
 pub trait Plugin: Send + Sync {
@@ -171,6 +173,22 @@ pub trait Instance: Sync {
     /// The moves form no group, an option does not apply, or a limit was reached.
     fn canon(&self, _options: &CanonOptions, _control: &Control) -> Result<Box<dyn Canon + '_>> {
         Err(Error::input("this puzzle has no canonical forms"))
+    }
+
+    /// The colourings of the slots, under what the searched moves do to the slots.
+    ///
+    /// # Errors
+    /// The moves are not a group of permutations of slots.
+    fn colourings(&self, palette: Palette) -> Result<Box<dyn Classes + '_>> {
+        Ok(Box::new(Colourings::new(self.puzzle(), palette)?))
+    }
+
+    /// The solutions of the puzzle's constraint, under its moves.
+    ///
+    /// # Errors
+    /// It has no constraint, or only some of its moves are searched.
+    fn solutions(&self) -> Result<&dyn Classes> {
+        Err(Error::input("this puzzle has no constraint to solve: give --colours"))
     }
 
     /// What the puzzle's pruning tables are kept under, if it can have any.

@@ -3,6 +3,7 @@
 mod bfs;
 mod catalogue;
 mod contest;
+mod count;
 mod formats;
 mod groups;
 mod optimal;

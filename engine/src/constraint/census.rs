@@ -1,17 +1,19 @@
-//! Counts the largest conflict-free sets by branch and bound.
+//! Counts and lists the largest conflict-free sets.
 //!
-//! Each step takes a vertex or gives it up. A branch can gain at most one vertex from each clique
-//! that still has one free, and is dropped when that cannot equal the best. The clique with the
-//! fewest free vertices goes first, so that dead ends show early. A class is counted at its
-//! canonical member, so no solution is stored.
+//! A class is met at its canonical member, so no solution is stored.
 
 use std::hash::Hash;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use rayon::prelude::*;
+
+use super::branches::Tree;
 use super::{CliqueCover, ConflictGraph, Constraint, Fault};
+use crate::control::REACH;
 use crate::{Control, Stop, Symmetry};
 
-/// The words of bit sets that are read between two looks at the clock.
-const BATCH: usize = 1 << 18;
+/// Enough branches for the threads to end together.
+const BRANCHES: usize = 512;
 
 /// The largest conflict-free sets of a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,9 @@ pub enum CensusError {
     /// The cover failed its check.
     #[error(transparent)]
     Cover(#[from] Fault),
+    /// The search was estimated, and would take too long.
+    #[error("the solutions are counted one by one, and the search for them would take too long")]
+    OutOfReach,
     /// A limit came first.
     #[error(transparent)]
     Stopped(#[from] Stop),
@@ -56,122 +61,63 @@ pub enum CensusError {
 /// ```
 ///
 /// # Errors
-/// The cover is wrong, or a limit is reached.
+/// The cover is wrong, the search is out of reach, or a limit is reached.
 pub fn census<State: Clone + Eq + Hash>(
+    graph: &ConflictGraph,
+    cover: &CliqueCover,
+    symmetry: &impl Symmetry<State>,
+    state: impl Fn(&[usize]) -> State + Sync,
+    control: &Control,
+) -> Result<Census, CensusError> {
+    let mut size = graph.check_bound(cover)? as usize;
+    let tree = Tree::new(graph, cover, control)?;
+    // The first size that is met is the largest, and the empty set is always met.
+    loop {
+        // A word takes about a nanosecond.
+        if tree.estimate(size)? > REACH {
+            return Err(CensusError::OutOfReach);
+        }
+        let (branches, done) = (tree.split(size, BRANCHES)?, AtomicU64::new(0));
+        let counts = branches.par_iter().map(|branch| {
+            let (mut total, mut classes) = (0, 0);
+            tree.for_each_set(branch, size, |set| {
+                let state = state(set);
+                total += 1;
+                classes += u64::from(symmetry.canonical(&state).0 == state);
+                Ok::<(), Stop>(())
+            })?;
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            control.progress("searching", done, branches.len() as u64);
+            Ok::<_, Stop>((total, classes))
+        });
+        let (total, classes) = counts.try_reduce(|| (0, 0), |a, b| Ok((a.0 + b.0, a.1 + b.1)))?;
+        if total > 0 {
+            return Ok(Census { size: size as u64, total, classes });
+        }
+        size -= 1;
+    }
+}
+
+/// Passes `emit` the canonical member of each class of the conflict-free sets that take a vertex
+/// from every clique of `cover`. If there are any, they are the largest. The arguments are those of
+/// [`census`].
+///
+/// # Errors
+/// The cover is wrong, a limit is reached, or `emit` fails.
+pub fn representatives<State: Clone + Eq + Hash, E: From<CensusError> + From<Stop>>(
     graph: &ConflictGraph,
     cover: &CliqueCover,
     symmetry: &impl Symmetry<State>,
     state: impl Fn(&[usize]) -> State,
     control: &Control,
-) -> Result<Census, CensusError> {
-    graph.check_bound(cover)?;
-    let mut census = Census { size: 0, total: 0, classes: 0 };
-    for_each_record(graph, cover, control, |chosen| {
-        if chosen.len() as u64 > census.size {
-            census = Census { size: chosen.len() as u64, total: 0, classes: 0 };
-        }
-        let mut set = chosen.to_vec();
-        set.sort_unstable();
-        let state = state(&set);
-        census.total += 1;
-        census.classes += u64::from(symmetry.canonical(&state).0 == state);
-    })?;
-    Ok(census)
-}
-
-/// Visits conflict-free sets that never get smaller, among them each largest one, once.
-fn for_each_record(
-    graph: &ConflictGraph,
-    cover: &CliqueCover,
-    control: &Control,
-    mut visit: impl FnMut(&[usize]),
-) -> Result<(), Stop> {
-    let (vertices, bound) = (graph.graph().node_count(), cover.cliques().len());
-    let words = vertices.div_ceil(64).max(1);
-    if (vertices + 2 * bound + 1).saturating_mul(words * size_of::<u64>()) > control.memory() {
-        return Err(Stop::Memory);
-    }
-    let mut neighbours = VertexSets::new(vertices, words);
-    for (a, b) in graph.conflicts() {
-        neighbours.insert(a, b);
-        neighbours.insert(b, a);
-    }
-    // Set d of `free` holds the vertices that may yet join the first d of `chosen`.
-    let mut free = VertexSets::new(bound + 1, words);
-    let mut cliques = VertexSets::new(bound, words);
-    for (clique, members) in cover.cliques().iter().enumerate() {
-        for &vertex in members {
-            cliques.insert(clique, vertex);
-            free.insert(0, vertex);
-        }
-    }
-
-    let (mut chosen, mut best, mut work) = (Vec::new(), 0, BATCH);
-    loop {
-        work += (bound + 1) * words;
-        if work > BATCH {
-            control.check()?;
-            work = 0;
-        }
-        let depth = chosen.len();
-        let (open, next) = cliques.tightest(free.get(depth));
-        if depth + open >= best {
-            if let Some(vertex) = next {
-                free.branch(depth, vertex, neighbours.get(vertex));
-                chosen.push(vertex);
-                continue;
-            }
-            best = depth;
-            visit(&chosen);
-        }
-        if chosen.pop().is_none() {
-            return Ok(());
-        }
-    }
-}
-
-/// Bit sets of one length, end to end.
-struct VertexSets {
-    bits: Vec<u64>,
-    words: usize,
-}
-
-impl VertexSets {
-    fn new(sets: usize, words: usize) -> Self {
-        Self { bits: vec![0; sets * words], words }
-    }
-
-    fn get(&self, set: usize) -> &[u64] {
-        &self.bits[set * self.words..][..self.words]
-    }
-
-    fn insert(&mut self, set: usize, vertex: usize) {
-        self.bits[set * self.words + vertex / 64] |= 1 << (vertex % 64);
-    }
-
-    /// Takes `vertex` out of `set`, and makes the next set what remains, less `neighbours`.
-    fn branch(&mut self, set: usize, vertex: usize, neighbours: &[u64]) {
-        let (without, with) = self.bits[set * self.words..].split_at_mut(self.words);
-        without[vertex / 64] &= !(1 << (vertex % 64));
-        for (with, without, neighbours) in itertools::izip!(with, without, neighbours) {
-            *with = *without & !neighbours;
-        }
-    }
-
-    /// How many sets meet `free`, and a free vertex of the one that meets it least.
-    fn tightest(&self, free: &[u64]) -> (usize, Option<usize>) {
-        let (mut open, mut fewest, mut tightest) = (0, u32::MAX, &[][..]);
-        for set in self.bits.chunks_exact(self.words) {
-            let shared = set.iter().zip(free).map(|(a, b)| (a & b).count_ones()).sum();
-            open += usize::from(shared > 0);
-            if (1..fewest).contains(&shared) {
-                (fewest, tightest) = (shared, set);
-            }
-        }
-        let mut shared = tightest.iter().zip(free).map(|(a, b)| a & b).enumerate();
-        let first = shared.find(|&(_, bits)| bits != 0);
-        (open, first.map(|(word, bits)| 64 * word + bits.trailing_zeros() as usize))
-    }
+    mut emit: impl FnMut(&State) -> Result<(), E>,
+) -> Result<(), E> {
+    let size = graph.check_bound(cover).map_err(CensusError::from)? as usize;
+    let tree = Tree::new(graph, cover, control)?;
+    tree.for_each_set(&tree.root, size, |set| {
+        let state = state(set);
+        if symmetry.canonical(&state).0 == state { emit(&state) } else { Ok(()) }
+    })
 }
 
 #[cfg(test)]

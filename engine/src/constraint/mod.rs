@@ -5,7 +5,7 @@
 //! clever as it likes, since an [`Optimal`] exists only once both checks have given one number.
 //!
 //! Where the rules forbid pairs of choices, a [`ConflictGraph`] supplies both checkers, and
-//! [`census`] counts the best solutions.
+//! [`census`] counts the best solutions, which [`representatives`] lists.
 //!
 //! ```
 //! use orbitry_engine::constraint::{CliqueCover, ConflictGraph, Optimal};
@@ -18,12 +18,13 @@
 //! # Ok::<(), orbitry_engine::constraint::Fault>(())
 //! ```
 
+mod branches;
 mod census;
 mod graph;
 
 use std::fmt::Display;
 
-pub use census::{Census, CensusError, census};
+pub use census::{Census, CensusError, census, representatives};
 pub use graph::{CliqueCover, ConflictGraph};
 
 /// The first thing wrong with a solution or a certificate.

@@ -7,6 +7,7 @@
 //! canonical `images` are found in the same two parts.
 
 mod backtrack;
+mod burnside;
 pub(crate) mod chain;
 mod colouring;
 mod cycles;
@@ -14,6 +15,8 @@ mod giants;
 pub(crate) mod graph;
 mod images;
 mod obstacle;
+mod orderly;
+mod palette;
 mod perm;
 pub(crate) mod pieces;
 mod quotient;
@@ -25,11 +28,14 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 use rand::Rng;
 
+pub use self::burnside::count;
 use self::chain::Chain;
 pub use self::colouring::Stabiliser;
 pub use self::cycles::Cycles;
 pub use self::images::Images;
 pub(crate) use self::obstacle::{Feature, Obstacle};
+pub use self::orderly::enumerate;
+pub use self::palette::{Count, CountError, Palette};
 pub use self::perm::{Gather, Perm, PermError};
 use self::quotient::Quotient;
 use self::wreath::Wreath;

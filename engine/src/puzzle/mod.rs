@@ -211,6 +211,15 @@ impl Puzzle {
         )
     }
 
+    /// What the generators of the searched moves do to the slots, whatever they do to twists.
+    pub fn slot_generators(&self) -> Vec<Cycles> {
+        let on_slots = |m: &Move| {
+            let arrows = self.effects[m.generator as usize].transform.power(m.power);
+            Cycles::from_arrows(arrows.map(|arrow| (arrow.from as usize, arrow.to as usize)))
+        };
+        self.moves.basic().iter().map(on_slots).collect()
+    }
+
     /// The number of pairs of a slot and a twist.
     pub(crate) fn points(&self) -> usize {
         self.slots.points()

@@ -3,6 +3,7 @@
 mod bfs;
 mod bidirectional;
 mod common;
+mod count;
 mod group;
 mod images;
 mod optimal;

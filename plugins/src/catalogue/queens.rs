@@ -108,14 +108,20 @@ impl Board for Chessboard {
     fn cell_and_kind(self, queen: usize) -> (usize, usize) {
         (queen, 0)
     }
+
+    /// A solution has a queen in each row, so the boards of side 2 and 3 have none.
+    fn conflicts(self) -> Result<(ConflictGraph, CliqueCover), Fault> {
+        let rows = (0..self.side.pow(2)).map(|cell| cell / self.side);
+        Ok((self.conflict_graph()?, CliqueCover::new(rows)))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use orbitry_engine::constraint::census;
     use orbitry_engine::{Control, laws};
 
     use super::*;
+    use crate::Classes;
     use crate::catalogue::tests::check_orbit;
     use crate::placement::Isometries;
 
@@ -131,15 +137,12 @@ mod tests {
     /// OEIS A000170 and A002562, which count placements of exactly N queens.
     #[test]
     fn solutions_have_their_published_counts() {
-        let totals = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724];
-        let classes = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92];
+        let totals = [1u32, 0, 0, 2, 10, 4, 40, 92, 352, 724];
+        let classes = [1u32, 0, 0, 1, 2, 1, 6, 12, 46, 92];
         for (side, wanted) in (1..).zip(totals.into_iter().zip(classes)) {
-            let board = Chessboard { side };
-            let (graph, cover) = (board.conflict_graph().unwrap(), board.certificate());
-            let found =
-                census(&graph, &cover, &Isometries(board), <[_]>::to_vec, &Control::default());
-            let full = Some(found.unwrap()).filter(|found| found.size == side as u64);
-            assert_eq!(full.map_or((0, 0), |found| (found.total, found.classes)), wanted);
+            let boards = Placements::new(Chessboard { side }, Vec::new()).unwrap();
+            let found = boards.count(&Control::default()).unwrap();
+            assert_eq!((found.total, found.classes), (wanted.0.into(), wanted.1.into()));
         }
     }
 

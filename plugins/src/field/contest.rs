@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use itertools::Itertools;
-use orbitry_engine::constraint::{CensusError, CliqueCover, Constraint, Fault, Optimal};
+use orbitry_engine::constraint::{CliqueCover, Constraint, Fault, Optimal};
 use orbitry_engine::{Control, Stop};
 
 use super::rules::{Field, check_symbols, read_row};
@@ -100,10 +100,7 @@ fn explain(
         ),
     };
     if field.cells() <= MAX_SEARCHED_CELLS {
-        let census = field.census(control).map_err(|error| match error {
-            CensusError::Stopped(stop) => stop.into(),
-            _ => Error::Internal(error.to_string()),
-        })?;
+        let census = field.census(control)?;
         text += &format!(
             "\n\nAn exhaustive search finds {} placements of {} diggers and none of more.\n\
              Up to rotation and reflection there are {}.",

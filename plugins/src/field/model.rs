@@ -1,5 +1,7 @@
 //! The field as a board, whose isometries turn the diggers too.
 
+use orbitry_engine::constraint::{CliqueCover, ConflictGraph, Fault};
+
 use super::rules::{Digger, Facing, Field};
 use crate::Result;
 use crate::placement::{Board, Isometry, Placements};
@@ -25,6 +27,10 @@ impl Board for Field {
 
     fn cell_and_kind(self, digger: Digger) -> (usize, usize) {
         (self.cell(digger), digger.facing as usize)
+    }
+
+    fn conflicts(self) -> Result<(ConflictGraph, CliqueCover), Fault> {
+        Ok((self.conflict_graph()?, self.certificate()))
     }
 
     fn turned(kind: usize, isometry: Isometry) -> usize {

@@ -2,9 +2,12 @@
 
 mod isometry;
 mod model;
+mod solutions;
 
 use std::fmt::Debug;
 use std::hash::Hash;
+
+use orbitry_engine::constraint::{CliqueCover, ConflictGraph, Fault};
 
 pub(crate) use self::isometry::{Isometries, Isometry};
 pub(crate) use self::model::Placements;
@@ -23,6 +26,10 @@ pub(crate) trait Board: Send + Copy + Sync + 'static {
     fn piece(self, cell: usize, kind: usize) -> Self::Piece;
 
     fn cell_and_kind(self, piece: Self::Piece) -> (usize, usize);
+
+    /// The conflicts between pieces, numbered by cell and then by kind, and a cover such that a
+    /// solution has one piece from each clique.
+    fn conflicts(self) -> Result<(ConflictGraph, CliqueCover), Fault>;
 
     /// What an isometry makes of a kind, for pieces that point somewhere.
     fn turned(kind: usize, _isometry: Isometry) -> usize {

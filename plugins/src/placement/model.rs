@@ -7,12 +7,12 @@ use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Symmetry};
 use rand::prelude::*;
 
 use super::{Board, Isometries, Isometry};
-use crate::{Error, Model, Result};
+use crate::{Classes, Error, Model, Result};
 
 /// A state is its pieces in reading order.
 pub(crate) struct Placements<B: Board> {
-    board: B,
-    cells: usize,
+    pub(super) board: B,
+    pub(super) cells: usize,
     goal: Vec<B::Piece>,
     moves: Moves,
     /// What each generator does.
@@ -104,6 +104,10 @@ impl<B: Board> Model for Placements<B> {
         let symbol = |kind: Option<usize>| kind.map_or(".", |kind| &B::SYMBOLS[kind..=kind]);
         let rows = self.kinds(pieces).map(symbol).chunks(self.board.sides().1);
         rows.into_iter().map(String::from_iter).join("/")
+    }
+
+    fn solutions(&self) -> Option<&dyn Classes> {
+        Some(self)
     }
 
     /// The isometries that act differently: on a single cell, not all do.

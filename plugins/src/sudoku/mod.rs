@@ -3,6 +3,7 @@
 mod board;
 mod canon;
 mod contest;
+mod grids;
 mod group;
 mod least;
 mod model;

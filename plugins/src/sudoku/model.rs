@@ -7,7 +7,7 @@ use rand::Rng;
 
 use super::operation::Operation;
 use super::{Board, BoxShape, Transform};
-use crate::{Canon, Model, Result};
+use crate::{Canon, Classes, Model, Result};
 
 pub(super) struct Boards {
     pub(super) shape: BoxShape,
@@ -91,6 +91,10 @@ impl Model for Boards {
     fn obstacle(&self, board: &Board, goal: &Board) -> Option<String> {
         let apart = self.shape.transporter(board, goal).is_none();
         apart.then(|| "the board and the goal have different least images".to_owned())
+    }
+
+    fn solutions(&self) -> Option<&dyn Classes> {
+        Some(&self.shape)
     }
 
     fn group_order(&self) -> Option<BigUint> {

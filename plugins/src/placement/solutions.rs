@@ -1,0 +1,44 @@
+//! The full placements with no conflict, in all and up to the board's isometries.
+
+use orbitry_engine::Control;
+use orbitry_engine::constraint::{CliqueCover, ConflictGraph, census, representatives};
+use orbitry_engine::group::Count;
+
+use super::{Board, Isometries, Placements};
+use crate::{Classes, Error, Model, Result};
+
+/// The most vertices of a conflict graph, which then has up to 7 million edges.
+const MAX_CHOICES: usize = 10_000;
+
+impl<B: Board> Placements<B> {
+    fn conflicts(&self) -> Result<(ConflictGraph, CliqueCover)> {
+        let choices = self.cells * B::SYMBOLS.len();
+        if choices > MAX_CHOICES {
+            return Err(Error::OutOfReach(format!(
+                "a piece can be placed in {choices} ways, and the search takes {MAX_CHOICES}"
+            )));
+        }
+        self.board.conflicts().map_err(|fault| Error::Internal(fault.to_string()))
+    }
+
+    fn placement(&self, vertices: &[usize]) -> Vec<B::Piece> {
+        let kinds = B::SYMBOLS.len();
+        vertices.iter().map(|vertex| self.board.piece(vertex / kinds, vertex % kinds)).collect()
+    }
+}
+
+impl<B: Board> Classes for Placements<B> {
+    fn count(&self, control: &Control) -> Result<Count> {
+        let ((graph, cover), group) = (self.conflicts()?, Isometries(self.board));
+        let best = census(&graph, &cover, &group, |set| self.placement(set), control)?;
+        let full = best.size == cover.cliques().len() as u64;
+        let (total, classes) = if full { (best.total, best.classes) } else { (0, 0) };
+        Ok(Count { total: total.into(), classes: classes.into() })
+    }
+
+    fn enumerate(&self, control: &Control, emit: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+        let ((graph, cover), group) = (self.conflicts()?, Isometries(self.board));
+        let write = |pieces: &Vec<B::Piece>| emit(&self.write_state(pieces));
+        representatives(&graph, &cover, &group, |set| self.placement(set), control, write)
+    }
+}
