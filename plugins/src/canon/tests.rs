@@ -44,7 +44,7 @@ fn classes_are_as_many_as_published() {
 #[test]
 fn witnesses_and_transporters_replay() {
     let (rng, control) = (&mut StdRng::seed_from_u64(3), &Control::default());
-    for name in ["cube:2", "torus:10", "matrix:5x6", "burnt-pancake:6", "field:4", "queens:5"] {
+    for name in ["cube:2", "pancake:90", "matrix:5x6", "burnt-pancake:6", "field:4", "queens:5"] {
         let puzzle = open(name);
         let mut states = Vec::new();
         let mut keep = |state: &str| {
