@@ -14,6 +14,7 @@
 //! ```
 
 mod args;
+mod cluster;
 mod console;
 mod context;
 mod jobs;

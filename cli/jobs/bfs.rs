@@ -1,5 +1,6 @@
 //! `orbitry bfs`
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::generators;
 use crate::args::PuzzleArgs;
+use crate::cluster;
 use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
@@ -22,6 +24,7 @@ Examples:
   orbitry bfs pancake:10
   orbitry bfs cube:3 --depth 7 --classes
   orbitry bfs cube:3 --moves U,R --antipodes 3
+  orbitry bfs cube:3 --depth 8 --memory 1G --work-dir cube.work
   orbitry bfs ring.toml --csv")]
 pub(crate) struct Bfs {
     #[command(flatten)]
@@ -44,6 +47,9 @@ pub(crate) struct Bfs {
     /// Store the states in this way, whatever the planner expects
     #[arg(long)]
     method: Option<Storage>,
+    /// Keep checkpoints and spill here; the same search goes on from what it finds
+    #[arg(long, value_name = "DIR")]
+    work_dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,10 +75,20 @@ enum Storage {
 impl Bfs {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let (puzzle, console) = (self.puzzle.open(context)?, context.console);
+        let mut options = self.options();
+        options.cluster = cluster::join(console);
+        if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0)
+            && !(console.is_json() && self.csv)
+        {
+            // Every rank comes to the same result, and the first speaks for all.
+            return puzzle
+                .bfs(&options, &context.control.clone().with_observer(|_| ()))
+                .map(|_| Status::Done);
+        }
         let growth = match (console.is_json(), self.csv) {
             (true, true) => return Err(Error::input("--csv cannot be used with --json")),
-            (true, false) => puzzle.bfs(&self.options(), &context.control)?,
-            (false, _) => puzzle.bfs(&self.options(), &self.printing_layers(&*puzzle, context))?,
+            (true, false) => puzzle.bfs(&options, &context.control)?,
+            (false, _) => puzzle.bfs(&options, &self.printing_layers(&*puzzle, context))?,
         };
         let mut antipodes = Vec::new();
         for word in &growth.antipodes {
@@ -86,7 +102,12 @@ impl Bfs {
         match growth.stop {
             None | Some(Stop::Depth) => Ok(Status::Done),
             Some(Stop::Cancelled) => console.line("").map(|()| Status::Fault),
-            Some(stop) => Err(stop.into()),
+            Some(stop) => {
+                if stop == Stop::Memory && self.work_dir.is_none() {
+                    console.note("With --work-dir DIR the search would go on, using the disk. More --memory may do too.");
+                }
+                Err(stop.into())
+            }
         }
     }
 
@@ -94,6 +115,7 @@ impl Bfs {
         let mut options = BfsOptions::default();
         options.depth = self.depth;
         options.antipodes = self.antipodes;
+        options.work_dir.clone_from(&self.work_dir);
         options.symmetry = match self.symmetry {
             Symmetry::Auto => Reduction::Auto,
             Symmetry::NoInverse => Reduction::NoInverse,

@@ -28,7 +28,7 @@ const TRUNCATED: &str = "it is truncated, or its length is wrong";
 
 /// Stands for everything that a table's contents depend on, other than its recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fingerprint(u128);
+pub struct Fingerprint(pub(crate) u128);
 
 impl Fingerprint {
     /// The fingerprint of a complete description of a puzzle.

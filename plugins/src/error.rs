@@ -137,7 +137,7 @@ impl From<SearchError> for Error {
     fn from(error: SearchError) -> Self {
         match error {
             SearchError::Unreachable(_) => Self::No(error.to_string()),
-            SearchError::Unsupported(_) => Self::input(error),
+            SearchError::Unsupported(_) | SearchError::Folder(_) => Self::input(error),
             SearchError::Unfinished { stop, at_least } => Self::Unfinished { stop, at_least },
             SearchError::Stopped(stop) => Self::Stopped(stop),
             SearchError::Storage(cause) => std::io::Error::other(cause).into(),

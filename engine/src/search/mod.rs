@@ -8,7 +8,7 @@ mod short;
 mod solver;
 
 pub use beam::{BeamOptions, beam};
-pub use bfs::{BfsOptions, Classes, Growth, Method, Plan, Reduction, bfs, bfs_with};
+pub use bfs::{BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
 pub use short::{Short, Shortener, Words, shorten};
@@ -37,6 +37,9 @@ pub enum SearchError {
         /// The bound.
         at_least: usize,
     },
+    /// A search's folder is another's, in use or damaged, as the text says. It was left untouched.
+    #[error("{0}")]
+    Folder(String),
     /// A file could not be written, for the reason given.
     #[error("{0}")]
     Storage(String),

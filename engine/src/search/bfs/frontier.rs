@@ -13,13 +13,18 @@ use super::layer::{Bucket, Layer};
 use super::scatter::Pass;
 use super::sieve::{scratch_bytes, sieve};
 use super::sweep::{Census, Sweep};
+use super::team::{Team, owner_of};
 use crate::packed::Buffer;
+use crate::search::SearchError;
 use crate::{Control, Stop};
 
 /// The words that a bucket should have to sieve, so that its table stays in L2.
 const BUCKET_WORDS: usize = 1 << 14;
 /// With more buckets than this, dealing misses the cache more than sieving would.
 const MAX_BITS: u32 = 12;
+
+/// The most words that a rank sends in one exchange.
+const PARCEL_WORDS: usize = 1 << 19;
 
 /// The arena that a frugal search keeps to, if that takes only so many passes.
 const FRUGAL_WORDS: usize = 1 << 27;
@@ -45,12 +50,32 @@ pub(crate) struct Frontier {
     undirected: bool,
     /// Whether children are so cheap that making them again beats touching fresh memory.
     frugal: bool,
+    team: Team,
+}
+
+/// Buckets are small enough for the cache, and for sieving them to take little of the `free` bytes.
+pub(super) fn bucket_bits(load: usize, words: usize, free: usize, ranks: usize) -> u32 {
+    let scratch = load.saturating_mul(scratch_bytes(words) * rayon::current_num_threads());
+    let buckets = (load / BUCKET_WORDS * words.min(4)).max(scratch / (free / 8 + 1));
+    buckets.min(1 << (MAX_BITS - ranks.ilog2().min(4))).next_power_of_two().ilog2()
 }
 
 impl Frontier {
     pub(crate) fn new(start: Vec<u64>, undirected: bool) -> Self {
-        let first = Layer::new(start.len(), vec![start.into()]);
-        Self { bytes: first.bytes(), layers: vec![first], depth: 0, undirected, frugal: false }
+        Self::shared(&start, undirected, Team::default())
+    }
+
+    fn shared(start: &[u64], undirected: bool, team: Team) -> Self {
+        let ours = owner_of(start, team.ranks()) == team.rank();
+        let first = Layer::new(start.len(), vec![if ours { start.into() } else { Box::default() }]);
+        Self {
+            bytes: first.bytes(),
+            layers: vec![first],
+            depth: 0,
+            undirected,
+            frugal: false,
+            team,
+        }
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -79,15 +104,30 @@ impl Frontier {
         stage: &str,
         control: &Control,
     ) -> Result<Census, Stop> {
+        // Alone, a frontier fails only by a limit.
+        self.step(graph, keep, budget, stage, control).map_err(|error| match error {
+            SearchError::Stopped(stop) => stop,
+            _ => Stop::Cancelled,
+        })
+    }
+
+    fn step(
+        &mut self,
+        graph: &impl KeyGraph,
+        keep: Keep,
+        budget: usize,
+        stage: &str,
+        control: &Control,
+    ) -> Result<Census, SearchError> {
         let first_old = if self.undirected { self.layers.len().saturating_sub(2) } else { 0 };
         let children = self.last().len().saturating_mul(graph.degree());
         let load = children.saturating_add(self.layers[first_old..].iter().map(Layer::len).sum());
         let scratch =
             load.saturating_mul(scratch_bytes(graph.words()) * rayon::current_num_threads());
         let free = budget.checked_sub(self.bytes).ok_or(Stop::Memory)?;
-        // Buckets are small enough for the cache, and for sieving them to take little of the budget.
-        let buckets = (load / BUCKET_WORDS * graph.words().min(4)).max(scratch / (free / 8 + 1));
-        let wanted = buckets.min(1 << MAX_BITS).next_power_of_two().ilog2();
+        let wanted =
+            self.team.max(bucket_bits(load, graph.words(), free, self.team.ranks()) as usize)?
+                as u32;
         let bits = self.layers[first_old..].iter().map(Layer::bits).fold(wanted, u32::max);
         self.layers[first_old..].iter_mut().for_each(|layer| layer.refine(bits));
 
@@ -99,9 +139,11 @@ impl Frontier {
             keep,
             stage,
             frugal: self.frugal,
+            team: &self.team,
             control,
         };
         let (census, buckets) = step.run(room)?;
+        let census = self.team.sum(census)?;
 
         if census.keys > 0 && keep != Keep::Count {
             self.depth += 1;
@@ -154,8 +196,14 @@ pub(super) struct KeySweep<'a, G> {
 }
 
 impl<'a, G: KeyGraph> KeySweep<'a, G> {
-    pub(super) fn new(graph: &'a G, goal: &[u64], undirected: bool, reserved: usize) -> Self {
-        Self { graph, frontier: Frontier::new(goal.to_vec(), undirected), reserved }
+    pub(super) fn new(
+        graph: &'a G,
+        goal: &[u64],
+        team: &Team,
+        undirected: bool,
+        reserved: usize,
+    ) -> Self {
+        Self { graph, frontier: Frontier::shared(goal, undirected, team.clone()), reserved }
     }
 
     /// Makes children more than once rather than hold gigabytes of them.
@@ -166,15 +214,21 @@ impl<'a, G: KeyGraph> KeySweep<'a, G> {
 }
 
 impl<G: KeyGraph> Sweep for KeySweep<'_, G> {
-    fn advance(&mut self, last: bool, stage: &str, control: &Control) -> Result<Census, Stop> {
+    fn advance(
+        &mut self,
+        last: bool,
+        stage: &str,
+        control: &Control,
+    ) -> Result<Census, SearchError> {
         let keep = if last { Keep::Count } else { Keep::Needed };
         let budget = control.memory().saturating_sub(self.reserved);
-        self.frontier.advance(self.graph, keep, budget, stage, control)
+        let stepped = self.frontier.step(self.graph, keep, budget, stage, control);
+        self.frontier.team.settle(stepped)
     }
 
-    fn farthest(&self, limit: usize) -> Vec<Vec<u64>> {
+    fn farthest(&self, limit: usize) -> Result<Vec<Vec<u64>>, SearchError> {
         let keys = self.frontier.layers.last().into_iter().flat_map(Layer::keys);
-        keys.flat_map(|key| self.graph.members(key, limit)).take(limit).collect()
+        Ok(keys.flat_map(|key| self.graph.members(key, limit)).take(limit).collect())
     }
 }
 
@@ -186,11 +240,12 @@ struct Step<'a, G> {
     keep: Keep,
     stage: &'a str,
     frugal: bool,
+    team: &'a Team,
     control: &'a Control,
 }
 
 impl<G: KeyGraph> Step<'_, G> {
-    fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), Stop> {
+    fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), SearchError> {
         let (parents, total) = (&self.old[self.old.len() - 1], 1 << self.bits);
         let (mut census, mut buckets, mut slack) = (Census::default(), Vec::new(), 1.03);
         let mut arena = Buffer::zeroed(0)?;
@@ -199,7 +254,7 @@ impl<G: KeyGraph> Step<'_, G> {
             let held = held * self.graph.words() * 8;
             // Buckets are alike, so those done show early whether the whole layer will fit.
             if held / buckets.len().max(1) * total > room {
-                return Err(Stop::Memory);
+                return Err(Stop::Memory.into());
             }
             let pass = self.plan(parents, buckets.len(), room.saturating_sub(held), slack)?;
             if !(pass.arena_words..=pass.arena_words / 8 * 9).contains(&arena.len()) {
@@ -210,32 +265,59 @@ impl<G: KeyGraph> Step<'_, G> {
                 let done = pass.buckets.start as f64 + share * pass.buckets.len() as f64;
                 self.control.progress(self.stage, (done * 1e3 / total as f64) as u64, 1000);
             };
-            let Some(dealt) = pass.run(self.graph, parents, &mut arena, self.control, progress)?
-            else {
+            let dealt = pass.run(self.graph, parents, &mut arena, self.control, progress)?;
+            let overflowed = self.team.max(usize::from(dealt.is_none()))? > 0;
+            let Some(dealt) = dealt.filter(|_| !overflowed) else {
                 slack *= 2.0;
                 continue;
             };
-            let sieved =
-                pass.buckets.into_par_iter().zip(dealt).map(|(b, runs)| self.sieve(b, &runs));
-            for (count, keys) in sieved.collect::<Result<Vec<_>, Stop>>()? {
-                census += count;
-                buckets.push(keys);
+            // Ranks trade a few buckets at a time, so that the parcels stay small.
+            let ranks = self.team.ranks();
+            let parcels = if ranks == 1 {
+                1
+            } else {
+                self.team.max(pass.arena_words / PARCEL_WORDS.min(room / 8 / 64 + 1) + 1)?
+            };
+            for trays in dealt.chunks(pass.buckets.len().div_ceil(parcels) * ranks) {
+                let first = buckets.len();
+                let sieved: Vec<_> = self.team.deliver(trays, |ours| {
+                    let sieved = ours
+                        .into_par_iter()
+                        .enumerate()
+                        .map(|(at, runs)| self.sieve(first + at, &runs));
+                    Ok(sieved.collect::<Result<_, Stop>>()?)
+                })?;
+                for (count, keys) in sieved {
+                    census += count;
+                    buckets.push(keys);
+                }
             }
         }
         Ok((census, buckets))
     }
 
     /// The widest pass from bucket `first` whose children, and those of them that are kept, fit.
-    fn plan(&self, parents: &Layer, first: usize, room: usize, slack: f64) -> Result<Pass, Stop> {
+    fn plan(
+        &self,
+        parents: &Layer,
+        first: usize,
+        room: usize,
+        slack: f64,
+    ) -> Result<Pass, SearchError> {
         let limit = if self.keep == Keep::Count { room / 17 * 16 } else { room / 2 };
         let children = parents.len().saturating_mul(self.graph.degree() * self.graph.words());
-        let frugal = FRUGAL_WORDS.max(children / FRUGAL_PASSES / 8 * 9).saturating_mul(8);
+        let frugal = (FRUGAL_WORDS / self.team.ranks())
+            .max(children / FRUGAL_PASSES / 8 * 9)
+            .saturating_mul(8);
         let limit = if self.frugal { limit.min(frugal) } else { limit };
         let left = (1usize << self.bits) - first;
         let widths = (1..=left).map(|passes| left.div_ceil(passes));
-        let pass =
-            |width| Pass::new(self.graph, parents.len(), self.bits, first..first + width, slack);
-        widths.map(pass).find(|pass| pass.arena_words <= limit / 8).ok_or(Stop::Memory)
+        let ranks = self.team.ranks();
+        let pass = |width| {
+            Pass::new(self.graph, parents.len(), self.bits, first..first + width, ranks, slack)
+        };
+        let widest = widths.into_iter().find(|&width| pass(width).arena_words <= limit / 8);
+        Ok(pass(self.team.min(widest.ok_or(Stop::Memory)?)?))
     }
 
     fn sieve(&self, bucket: usize, children: &[&[u64]]) -> Result<(Census, Bucket), Stop> {

@@ -5,8 +5,11 @@ use num_bigint::BigUint;
 
 use crate::action::push_key;
 use crate::index::KeyIndex;
+use crate::packed::hash;
 use crate::symmetry::orbit;
 use crate::{Move, Packed, Ranking, Symmetry};
+
+const SAMPLE_STEPS: u64 = 256;
 
 /// A graph on keys, each of which stands for one or more plain states.
 pub(crate) trait KeyGraph: Sync {
@@ -24,6 +27,22 @@ pub(crate) trait KeyGraph: Sync {
 
     /// The keys of up to `limit` of the plain states that `key` stands for.
     fn members(&self, key: &[u64], limit: usize) -> Vec<Vec<u64>>;
+
+    /// The keys met on a fixed walk from `start`. They tell one graph from another.
+    fn sample(&self, start: &[u64]) -> Vec<u64> {
+        let (mut met, mut children) = (start.to_vec(), Vec::new());
+        for step in 0..SAMPLE_STEPS {
+            children.clear();
+            self.expand(&met[met.len() - self.words()..], &mut children);
+            let next = children.chunks(self.words()).min_by_key(|key| hash(&[hash(key), step]));
+            met.extend_from_slice(next.unwrap_or(start));
+        }
+        met
+    }
+
+    fn layout(&self, start: &[u64]) -> u64 {
+        hash(&self.sample(start))
+    }
 }
 
 /// The keys of up to `limit` states in the orbits of `seeds`.

@@ -2,12 +2,16 @@
 //!
 //! There are three kinds of `sweep`: over `rows` of cosets, over `ranks`, and over a `frontier` of
 //! keys. The last two run on any `graph` of keys, plain or of `classes`. The `planner` costs those
-//! that apply, and `run` carries out the best.
+//! that apply, and `run` carries out the best. With a `folder`, each layer is a checkpoint and the
+//! frontier lives on `disk`. A `team` of processes may share a frontier.
 
 pub(super) mod classes;
+mod disk;
+mod folder;
 pub(super) mod frontier;
 pub(super) mod graph;
 mod layer;
+mod manifest;
 mod plan;
 mod planner;
 mod ranks;
@@ -16,20 +20,25 @@ mod run;
 mod scatter;
 mod sieve;
 mod sweep;
+mod team;
+
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use self::frontier::KeySweep;
-use self::graph::{Quotient, Ranked};
+use self::graph::{KeyGraph, Quotient, Ranked};
 use self::plan::Forecast;
 pub use self::plan::{Method, Plan};
 use self::ranks::RankSweep;
-use self::run::Run;
+use self::run::{Outcome, Run};
+pub use self::team::Cluster;
+use self::team::Team;
 use super::SearchError;
 use super::bidirectional::Bidirectional;
 use crate::puzzle::Puzzle;
-use crate::{Control, Move, Packed, Ranking, Stop, Symmetry, Trivial};
+use crate::{Control, Fingerprint, Move, Packed, Ranking, Stop, Symmetry, Trivial};
 
 /// What a search may divide the states by. The counts do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,6 +78,11 @@ pub struct BfsOptions {
     pub antipodes: usize,
     /// Overrides the planner's choice of method.
     pub method: Option<Method>,
+    /// A folder for a checkpoint after each layer, and for a frontier that passes the memory limit.
+    /// The same search goes on from what it finds there.
+    pub work_dir: Option<PathBuf>,
+    /// The processes that share the search. Each must make the same call, and gets the same result.
+    pub cluster: Option<Arc<dyn Cluster>>,
 }
 
 /// The layers that a breadth-first search finished.
@@ -137,7 +151,13 @@ pub fn bfs(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    growth(puzzle, options, control, |run| planner::search(puzzle, run))
+    growth(
+        puzzle,
+        || Some(puzzle.fingerprint()),
+        options,
+        control,
+        |run| planner::search(puzzle, run),
+    )
 }
 
 /// The same for any packed action, with the symmetry and the ranking that its author gives.
@@ -155,36 +175,46 @@ pub fn bfs_with<A: Packed>(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    growth(action, options, control, |run| {
-        let (options, undirected) = (run.options, action.moves().is_undirected());
-        let graph = match (options.classes, options.symmetry) {
-            (Some(Classes::Inverse), _) => return Err(no_inversion()),
-            (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
-            _ => Quotient::new(action, symmetry),
-        };
-        let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-        let probe = Forecast::probe(&graph, &goal, undirected, options.depth);
-        let size = ranking.map(Ranking::size);
-        let forecast =
-            Forecast::new(&graph, &probe, undirected, options.depth, size.map(|n| n as f64));
-        let order = (!graph.is_reduced()).then(|| 1u8.into());
-        let plan =
-            |method, (seconds, bytes)| (Plan::new(method, order.clone(), seconds, bytes), method);
-        let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
-        ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
-        ways.retain(|way| options.method.is_none_or(|method| method == way.1));
-        run.try_each(ways, |method, run| match (method, ranking) {
-            (Method::Ranks, Some(ranking)) => {
-                run.sweep(RankSweep::new(&graph, &Ranked { action, ranking }, &goal, control)?)
-            }
-            _ => run.sweep(KeySweep::new(&graph, &goal, undirected, 0)),
-        })
-    })
+    growth(
+        action,
+        || None,
+        options,
+        control,
+        |run| {
+            let (options, undirected) = (run.options, action.moves().is_undirected());
+            let graph = match (options.classes, options.symmetry) {
+                (Some(Classes::Inverse), _) => return Err(no_inversion()),
+                (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
+                _ => Quotient::new(action, symmetry),
+            };
+            let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
+            let probe = Forecast::probe(&graph, &goal, undirected, options.depth);
+            let size = ranking.map(Ranking::size);
+            let forecast =
+                Forecast::new(&graph, &probe, undirected, options.depth, size.map(|n| n as f64));
+            let order = (!graph.is_reduced()).then(|| 1u8.into());
+            let plan = |method, (seconds, bytes)| {
+                (Plan::new(method, order.clone(), seconds, bytes), method)
+            };
+            let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
+            ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
+            run.try_each(ways, |method, run| match (method, ranking) {
+                (Method::Ranks, Some(ranking)) => run.sweep(RankSweep::new(
+                    &graph,
+                    &Ranked { action, ranking },
+                    &goal,
+                    run.control,
+                )?),
+                _ => run.frontier(&graph, &goal, undirected, 0),
+            })
+        },
+    )
 }
 
 /// Runs `search` once, or twice if classes and states are to be counted apart.
 fn growth<A: Packed>(
     action: &A,
+    fingerprint: impl Fn() -> Option<Fingerprint>,
     options: &BfsOptions,
     control: &Control,
     search: impl Fn(&mut Run<'_>) -> Result<(), SearchError>,
@@ -193,21 +223,34 @@ fn growth<A: Packed>(
         (options.classes, options.symmetry),
         (Some(_), Reduction::Off) | (Some(Classes::Inverse), Reduction::NoInverse)
     );
-    let mut run = Run::new(options, control);
-    search(&mut run)?;
-    let keys = |run: &Run<'_>| run.layers.iter().map(|layer| layer.keys).collect_vec();
-    let mut classes = options.classes.map(|_| keys(&run));
-    let (unreduced, quiet) =
-        (BfsOptions { classes: None, ..options.clone() }, control.without_layers());
-    if apart && matches!(run.stop, None | Some(Stop::Depth)) {
-        run = Run::new(&unreduced, &quiet);
-        search(&mut run)?;
-        classes.iter_mut().for_each(|classes| classes.truncate(run.layers.len()));
-    }
-    let (mut antipodes, mut stop) = (Vec::new(), run.stop);
-    if !run.farthest.is_empty() {
+    let (team, identity) = (Team::new(options.cluster.clone()), || identity(action, fingerprint()));
+    let both = || {
+        let folder = options
+            .work_dir
+            .as_ref()
+            .map(|path| if apart { path.join("classes") } else { path.clone() });
+        let mut outcome =
+            run::run((options, control, &team), folder.as_deref(), identity, &search)?;
+        let mut classes =
+            options.classes.map(|_| outcome.layers.iter().map(|layer| layer.keys).collect_vec());
+        if apart && matches!(outcome.stop, None | Some(Stop::Depth)) {
+            let (unreduced, quiet) =
+                (BfsOptions { classes: None, ..options.clone() }, control.without_layers());
+            outcome = run::run(
+                (&unreduced, &quiet, &team),
+                options.work_dir.as_deref(),
+                identity,
+                &search,
+            )?;
+            classes.iter_mut().for_each(|classes| classes.truncate(outcome.layers.len()));
+        }
+        Ok((outcome, classes))
+    };
+    let (Outcome { plan, layers, mut stop, farthest }, classes) = team.settle(both())?;
+    let (mut antipodes, complete) = (Vec::new(), stop.is_none());
+    if !farthest.is_empty() {
         let mut tracer = Bidirectional::from_goal(action, &Trivial)?;
-        for key in run.farthest.iter().sorted() {
+        for key in farthest.iter().sorted() {
             match tracer.scramble(&action.unpack(key), control) {
                 Ok(word) => antipodes.push(word),
                 Err(SearchError::Stopped(limit)) => {
@@ -218,8 +261,18 @@ fn growth<A: Packed>(
             }
         }
     }
-    let (stored, complete) = (keys(&run), run.stop.is_none());
-    let layers = run.layers.into_iter().map(|layer| layer.states).collect();
-    let plan = run.plan.ok_or(SearchError::Inconsistent)?;
+    let (stored, layers) = layers.into_iter().map(|layer| (layer.keys, layer.states)).unzip();
+    let plan = plan.ok_or(SearchError::Inconsistent)?;
     Ok(Growth { layers, classes, stored, antipodes, plan, stop, complete })
+}
+
+/// Stands for a state graph. An action that has no fingerprint is known by the names of its moves,
+/// and by where they lead on a long walk from its goal.
+fn identity<A: Packed>(action: &A, fingerprint: Option<Fingerprint>) -> u128 {
+    let fingerprint = fingerprint.unwrap_or_else(|| {
+        let (graph, moves) = (Quotient::new(action, &Trivial), action.moves());
+        let walk = graph.key(&action.goal()).map(|goal| graph.sample(&goal)).unwrap_or_default();
+        Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into()))
+    });
+    fingerprint.0
 }

@@ -52,6 +52,8 @@ pub struct Plan {
     pub bytes: f64,
     /// Why it was chosen.
     pub reason: &'static str,
+    /// Whether classes are told apart by canonical labelling, rather than by trying each symmetry.
+    pub(super) labelled: bool,
 }
 
 impl Plan {
@@ -61,7 +63,15 @@ impl Plan {
         seconds: f64,
         bytes: f64,
     ) -> Self {
-        Self { method, symmetries, inversion: false, seconds, bytes, reason: "" }
+        Self { method, symmetries, inversion: false, seconds, bytes, reason: "", labelled: false }
+    }
+
+    /// What a checkpoint calls this way of searching.
+    pub(super) fn name(&self) -> String {
+        let order = self.symmetries.as_ref().map_or("the plugin's".to_owned(), BigUint::to_string);
+        let extras = [(self.inversion, ", inverted"), (self.labelled, ", labelled")];
+        let extras: String = extras.iter().filter(|extra| extra.0).map(|extra| extra.1).collect();
+        format!("{} under {order} symmetries{extras}", self.method)
     }
 
     pub(super) fn is_plain(&self) -> bool {

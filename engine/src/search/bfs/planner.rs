@@ -7,7 +7,6 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::classes::{Folded, Labelled};
-use super::frontier::KeySweep;
 use super::graph::{KeyGraph, Quotient};
 use super::plan::{Forecast, Method, Plan};
 use super::ranks::RankSweep;
@@ -43,6 +42,8 @@ struct Planner<'a> {
     puzzle: &'a Puzzle,
     options: &'a BfsOptions,
     forecast: Forecast,
+    /// The number of layers that rows are cut for.
+    layers: f64,
     /// The size of the goal's orbit under the group.
     states: Option<BigUint>,
     symmetries: Option<Symmetries<'a>>,
@@ -52,12 +53,12 @@ struct Planner<'a> {
 
 /// Searches `puzzle` in the best way that fits.
 pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchError> {
-    let (options, control) = (run.options, run.control);
+    let (control, planning) = (run.control, run.planning());
     let plain = Quotient::new(puzzle, &Trivial);
     let goal = plain.key(&puzzle.goal()).ok_or(SearchError::Inconsistent)?;
-    let planner = Planner::new(puzzle, &plain, &goal, options, control)?;
+    let planner = Planner::new(puzzle, &plain, &goal, run, &planning)?;
     run.states = planner.states.clone().filter(|_| !puzzle.has_rules());
-    run.try_each(planner.ways(control)?, |way, run| {
+    run.try_each(planner.ways(run, &planning)?, |way, run| {
         let (Way::Ranks(graph) | Way::Frontier(graph)) = way else {
             let Way::Rows(cut) = way else { unreachable!("the other ways have a graph") };
             return run.sweep(RowSweep::new(puzzle, *cut, control)?);
@@ -84,15 +85,10 @@ fn sweep(
     goal: &[u64],
     reserved: usize,
     run: &mut Run<'_>,
-) -> Result<(), Stop> {
+) -> Result<(), SearchError> {
     match index {
         Some(index) => run.sweep(RankSweep::new(graph, index, goal, run.control)?),
-        None => {
-            let plain = run.plan.as_ref().is_some_and(Plan::is_plain);
-            run.sweep(
-                KeySweep::new(graph, goal, puzzle.moves().is_undirected(), reserved).frugal(plain),
-            )
-        }
+        None => run.frontier(graph, goal, puzzle.moves().is_undirected(), reserved),
     }
 }
 
@@ -101,10 +97,10 @@ impl<'a> Planner<'a> {
         puzzle: &'a Puzzle,
         plain: &impl KeyGraph,
         goal: &[u64],
-        options: &'a BfsOptions,
+        run: &Run<'a>,
         control: &Control,
     ) -> Result<Self, SearchError> {
-        let undirected = puzzle.moves().is_undirected();
+        let (options, undirected) = (run.options, puzzle.moves().is_undirected());
         let probe = Forecast::probe(plain, goal, undirected, options.depth);
         // A group that is past the limits leaves the frontier, which needs none.
         let states = puzzle.reach(control).ok().map(|reach| reach.states());
@@ -114,7 +110,20 @@ impl<'a> Planner<'a> {
         let seconds = forecast.frontier(1.0, 0.0).0;
         let wanted =
             options.symmetry != Reduction::Off && (seconds > BRIEF || options.method.is_some());
-        let symmetries = if options.classes.is_some() {
+        // A plan that is shared cannot depend on the clock, nor on the depth that is asked for today.
+        let shared = run.is_shared().then(|| {
+            Forecast::new(
+                plain,
+                &Forecast::probe(plain, goal, undirected, None),
+                undirected,
+                None,
+                bound,
+            )
+            .layers
+        });
+        let symmetries = if options.classes.is_some()
+            || (shared.is_some() && options.symmetry != Reduction::Off)
+        {
             Some(puzzle.symmetries(control)?)
         } else {
             // Symmetries are given up if finding them takes half as long as searching without.
@@ -125,7 +134,16 @@ impl<'a> Planner<'a> {
         let limit = (entries / facts(puzzle.core()).max(1)).clamp(1, MAX_LISTED);
         let listed = symmetries.as_ref().map(|all| all.listed(limit)).unwrap_or_default();
         let index = bound.filter(|&states| states < 1e14).and_then(|_| MultisetIndex::new(puzzle));
-        Ok(Self { puzzle, options, forecast, states, symmetries, listed, index })
+        Ok(Self {
+            puzzle,
+            options,
+            layers: shared.unwrap_or(forecast.layers),
+            forecast,
+            states,
+            symmetries,
+            listed,
+            index,
+        })
     }
 
     fn table_bytes(&self, invert: bool) -> usize {
@@ -167,7 +185,7 @@ impl<'a> Planner<'a> {
         Ok(graphs)
     }
 
-    fn ways(&self, control: &Control) -> Result<Vec<(Plan, Way)>, SearchError> {
+    fn ways(&self, run: &Run<'_>, control: &Control) -> Result<Vec<(Plan, Way)>, SearchError> {
         let (mut ways, graphs) = (Vec::new(), self.graphs()?);
         let slots = self.puzzle.core().len() as f64;
         for (graph, symmetries, extra) in graphs.iter().cloned() {
@@ -180,6 +198,7 @@ impl<'a> Planner<'a> {
             };
             let plan = |method, (seconds, bytes): (f64, f64)| Plan {
                 inversion: graph.inverts(),
+                labelled: matches!(graph, Graph::Labelled { .. }),
                 ..Plan::new(
                     method,
                     Some(symmetries.clone()),
@@ -196,11 +215,12 @@ impl<'a> Planner<'a> {
                 ways.push((plan(Method::Ranks, cost), Way::Ranks(graph)));
             }
         }
-        ways.retain(|(plan, _)| self.options.method.is_none_or(|method| method == plan.method));
-        let fitting = ways.iter().filter(|(plan, _)| plan.bytes <= control.memory() as f64);
+        ways.retain(|(plan, _)| run.allows(plan.method));
+        let fitting =
+            ways.iter().filter(|way| way.0.bytes <= control.memory() as f64 && !run.is_shared());
         let to_beat = fitting.map(|(plan, _)| plan.seconds).fold(f64::INFINITY, f64::min);
         let counts_classes = self.options.classes.is_some() && !matches!(graphs[0].0, Graph::Plain);
-        if !counts_classes && self.options.method.is_none_or(|method| method == Method::Rows) {
+        if !counts_classes && run.allows(Method::Rows) {
             match self.rows(to_beat, control) {
                 Ok(rows) => ways.extend(rows),
                 Err(Stop::Memory) if ways.is_empty() => return Err(no_room()),
@@ -231,7 +251,7 @@ impl<'a> Planner<'a> {
             return Ok(None);
         }
         // Rows that no state has reached, and rows that are full, cost little.
-        let layers = self.forecast.layers * 0.6;
+        let layers = self.layers * 0.6;
         let symmetries = self.listed.iter().map(Listed::points).collect_vec();
         let cut = Cut::choose(puzzle, &symmetries, layers, control)?.ok_or(Stop::Memory)?;
         let plan = Plan::new(Method::Rows, Some(cut.symmetries().into()), cut.seconds, cut.bytes);

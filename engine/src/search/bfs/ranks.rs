@@ -3,16 +3,21 @@
 //! Each key of a layer is unranked and expanded, and each child ranked. That is slower than rows of
 //! cosets, but needs no group: it serves identical pieces, partial moves and plugins' own ranks.
 
+use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::folder::Folder;
 use super::graph::KeyGraph;
+use super::manifest::Entry;
 use super::sweep::{Census, Sweep};
 use crate::index::KeyIndex;
-use crate::packed::prefetch;
+use crate::packed::{hash, prefetch};
+use crate::search::SearchError;
 use crate::{Control, Stop};
 
+const MAGIC: &[u8] = b"ORBITRYN\x01\0\0\0\0\0\0\0";
 /// The cells that a thread takes at a time.
 const TASK: usize = 256;
 /// How many children ahead the marks are fetched.
@@ -29,6 +34,7 @@ struct Marks {
 pub(super) struct RankSweep<'a, G, I> {
     graph: &'a G,
     index: &'a I,
+    goal: &'a [u64],
     marks: Vec<Marks>,
     depth: usize,
 }
@@ -42,7 +48,7 @@ impl<'a, G: KeyGraph, I: KeyIndex> RankSweep<'a, G, I> {
     pub(super) fn new(
         graph: &'a G,
         index: &'a I,
-        goal: &[u64],
+        goal: &'a [u64],
         control: &Control,
     ) -> Result<Self, Stop> {
         let (cells, mut marks) = (index.size().div_ceil(64) as usize, Vec::<Marks>::new());
@@ -51,7 +57,7 @@ impl<'a, G: KeyGraph, I: KeyIndex> RankSweep<'a, G, I> {
             return Err(Stop::Memory);
         }
         marks.par_extend((0..cells).into_par_iter().map(|_| Marks::default()));
-        let sweep = Self { graph, index, marks, depth: 0 };
+        let sweep = Self { graph, index, goal, marks, depth: 0 };
         sweep.mark(index.rank(goal), 0);
         Ok(sweep)
     }
@@ -97,7 +103,7 @@ impl<'a, G: KeyGraph, I: KeyIndex> RankSweep<'a, G, I> {
 }
 
 impl<G: KeyGraph, I: KeyIndex> Sweep for RankSweep<'_, G, I> {
-    fn advance(&mut self, _: bool, stage: &str, control: &Control) -> Result<Census, Stop> {
+    fn advance(&mut self, _: bool, stage: &str, control: &Control) -> Result<Census, SearchError> {
         let stale = (self.depth + 1) % 2;
         self.marks
             .par_iter_mut()
@@ -119,13 +125,13 @@ impl<G: KeyGraph, I: KeyIndex> Sweep for RankSweep<'_, G, I> {
         let tasks = (0..cells).into_par_iter().step_by(TASK).map(task);
         let census = tasks.try_reduce(Census::default, |mut all, more| {
             all += more;
-            Ok(all)
+            Ok::<_, Stop>(all)
         })?;
         self.depth += usize::from(census.keys > 0);
         Ok(census)
     }
 
-    fn farthest(&self, limit: usize) -> Vec<Vec<u64>> {
+    fn farthest(&self, limit: usize) -> Result<Vec<Vec<u64>>, SearchError> {
         let of_cell = |cell| {
             let mut keys = Vec::new();
             self.keys(cell, &mut keys);
@@ -133,6 +139,34 @@ impl<G: KeyGraph, I: KeyIndex> Sweep for RankSweep<'_, G, I> {
                 .flat_map(|key| self.graph.members(key, limit))
                 .collect::<Vec<_>>()
         };
-        (0..self.marks.len()).flat_map(of_cell).take(limit).collect()
+        Ok((0..self.marks.len()).flat_map(of_cell).take(limit).collect())
+    }
+
+    fn layout(&self) -> u64 {
+        let sample = self.graph.sample(self.goal);
+        let ranks = sample.chunks(self.graph.words()).map(|key| self.index.rank(key));
+        hash(&ranks.chain([self.index.size()]).collect::<Vec<_>>())
+    }
+
+    fn save(&mut self, folder: &Folder) -> io::Result<(usize, Vec<Entry>)> {
+        let mut file = folder.create(format!("{}.marks", self.depth))?;
+        file.out().write_all(MAGIC)?;
+        for cells in self.marks.chunks(1 << 12) {
+            let words = cells.iter().flat_map(|marks| [&marks.seen, &marks.layers[self.depth % 2]]);
+            let bytes: Vec<[u8; 8]> = words.map(|word| word.load(Relaxed).to_le_bytes()).collect();
+            file.out().write_all(bytes.as_flattened())?;
+        }
+        Ok((self.depth, vec![file.finish(0)?]))
+    }
+
+    fn load(&mut self, folder: &Folder, depth: usize, _: &[Entry]) -> io::Result<()> {
+        let (mut file, mut bytes) = (folder.read(&format!("{depth}.marks"))?, [[0; 8]; 2]);
+        file.read_exact(&mut [0; MAGIC.len()])?;
+        for Marks { seen, layers } in &mut self.marks {
+            file.read_exact(bytes.as_flattened_mut())?;
+            [*seen, layers[depth % 2]] = bytes.map(|word| u64::from_le_bytes(word).into());
+        }
+        self.depth = depth;
+        Ok(())
     }
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::graph::KeyGraph;
 use super::layer::{Layer, bucket_of};
+use super::team::owner_of;
 use crate::packed::prefetch;
 use crate::{Control, Stop};
 
@@ -24,6 +25,8 @@ const PAGE_WORDS: usize = 1000;
 pub(super) struct Pass {
     pub(super) bits: u32,
     pub(super) buckets: Range<usize>,
+    /// Each bucket has a tray for each of so many ranks.
+    ranks: usize,
     threads: usize,
     page_words: usize,
     pub(super) arena_words: usize,
@@ -36,7 +39,7 @@ struct Tray<'a> {
     used: usize,
 }
 
-/// For each bucket of a pass, the runs of keys that fell in it.
+/// For each bucket of a pass, and within it for each rank, the runs of keys that fell in it.
 pub(super) type Dealt<'a> = Vec<Vec<&'a [u64]>>;
 
 impl Pass {
@@ -46,16 +49,18 @@ impl Pass {
         parents: usize,
         bits: u32,
         buckets: Range<usize>,
+        ranks: usize,
         slack: f64,
     ) -> Self {
         let (words, children) = (graph.words(), parents.saturating_mul(graph.degree()));
         let threads = rayon::current_num_threads().min(1 + children / (BURST_WORDS / words).max(1));
-        let page_keys = ((children >> bits) / threads / 8).min(PAGE_WORDS / words).max(1);
+        let page_keys = ((children >> bits) / ranks / threads / 8).min(PAGE_WORDS / words).max(1);
         let share =
             (children as f64 * slack * buckets.len() as f64 / f64::from(1 << bits)) as usize;
-        let keys = share.min(children).saturating_add((buckets.len() + 1) * threads * page_keys);
+        let keys =
+            share.min(children).saturating_add((buckets.len() * ranks + 1) * threads * page_keys);
         let (page_words, arena_words) = (page_keys * words, keys.saturating_mul(words));
-        Self { bits, buckets, threads, page_words, arena_words }
+        Self { bits, buckets, ranks, threads, page_words, arena_words }
     }
 
     /// Deals the children of `layer` into `arena`, or returns `None` if they overflow it.
@@ -106,8 +111,8 @@ struct Dealer<'a, 'p> {
 
 impl<'a, 'p> Dealer<'a, 'p> {
     fn new(pass: &'p Pass, pages: &'p Mutex<ChunksExactMut<'a, u64>>) -> Self {
-        let trays = pass.buckets.clone().map(|_| Tray::default()).collect();
-        Self { pass, pages, trays, full: vec![Vec::new(); pass.buckets.len()] }
+        let full = vec![Vec::new(); pass.buckets.len() * pass.ranks];
+        Self { pass, pages, trays: full.iter().map(|_| Tray::default()).collect(), full }
     }
 
     fn deal(&mut self, keys: &[u64], words: usize) -> Option<()> {
@@ -123,9 +128,10 @@ impl<'a, 'p> Dealer<'a, 'p> {
 
     #[inline(always)]
     fn deal_keys(&mut self, keys: &[u64], words: usize) -> Option<()> {
-        let (bits, first) = (self.pass.bits, self.pass.buckets.start);
+        let (bits, ranks, first) = (self.pass.bits, self.pass.ranks, self.pass.buckets.start);
         for key in keys.chunks_exact(words) {
-            let bucket = bucket_of(key, bits).wrapping_sub(first);
+            let bucket =
+                (bucket_of(key, bits) * ranks + owner_of(key, ranks)).wrapping_sub(first * ranks);
             let Some(tray) = self.trays.get_mut(bucket) else { continue };
             if tray.used == tray.open.len() {
                 let fresh = self.pages.lock().expect("taking a page does not panic").next()?;
