@@ -7,6 +7,7 @@ mod count;
 mod formats;
 mod groups;
 mod optimal;
+mod resume;
 mod shorten;
 mod solve;
 

@@ -156,7 +156,12 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         to_goal: usize,
     ) -> Option<Vec<Move>> {
         let (forwards, backwards) = (&self.forwards, self.backwards.as_ref());
-        let mut path = near_start.trace(forwards, backwards, middle, near_start.depth())?;
+        let mut path = near_start.trace(
+            forwards,
+            backwards.map(|own| own as _),
+            middle,
+            near_start.depth(),
+        )?;
         path.reverse();
         if let Some(backwards) = backwards {
             let rest = self.near_goal.trace(backwards, Some(forwards), middle, to_goal)?;

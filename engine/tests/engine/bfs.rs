@@ -11,14 +11,14 @@ use rand::prelude::*;
 
 use crate::common::{distances, layers, random_puzzle};
 
-fn pancake(height: usize) -> Puzzle {
+pub(crate) fn pancake(height: usize) -> Puzzle {
     let flip = |top: usize| Gather::new((0..top).rev()).unwrap();
     let stack = Puzzle::builder().slots(height);
     (2..=height).fold(stack, |s, top| s.generator(format!("P{top}"), flip(top))).build().unwrap()
 }
 
 /// CayleyPy 0.2.0 growth tables.
-fn pancake_8() -> [BigUint; 10] {
+pub(crate) fn pancake_8() -> [BigUint; 10] {
     [1u32, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455].map(Into::into)
 }
 

@@ -8,6 +8,7 @@ mod group;
 mod images;
 mod optimal;
 mod puzzle;
+mod resume;
 mod short;
 mod symmetries;
 mod words;

@@ -98,7 +98,7 @@ impl Frontier {
     /// the frontier stays as it was.
     pub(crate) fn advance(
         &mut self,
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         keep: Keep,
         budget: usize,
         stage: &str,
@@ -113,7 +113,7 @@ impl Frontier {
 
     fn step(
         &mut self,
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         keep: Keep,
         budget: usize,
         stage: &str,
@@ -158,14 +158,14 @@ impl Frontier {
 
     /// The keys on a shortest path from the start to `key`, which is at `depth`, last first. Every
     /// layer must have been kept. Without a `reverse` graph, parents are found by trying them all.
-    pub(crate) fn trace<G: KeyGraph>(
+    pub(crate) fn trace(
         &self,
-        graph: &G,
-        reverse: Option<&G>,
+        graph: &dyn KeyGraph,
+        reverse: Option<&dyn KeyGraph>,
         key: &[u64],
         depth: usize,
     ) -> Option<Vec<Vec<u64>>> {
-        let neighbours = |graph: &G, key: &[u64]| {
+        let neighbours = |graph: &dyn KeyGraph, key: &[u64]| {
             let mut keys = Vec::new();
             graph.expand(key, &mut keys);
             keys.chunks(graph.words()).map(Vec::from).collect_vec()
@@ -188,16 +188,16 @@ impl Frontier {
 }
 
 /// A frontier as a breadth-first search from the goal.
-pub(super) struct KeySweep<'a, G> {
-    graph: &'a G,
+pub(super) struct KeySweep<'a> {
+    graph: &'a dyn KeyGraph,
     frontier: Frontier,
     /// The bytes of the memory limit that the graph takes.
     reserved: usize,
 }
 
-impl<'a, G: KeyGraph> KeySweep<'a, G> {
+impl<'a> KeySweep<'a> {
     pub(super) fn new(
-        graph: &'a G,
+        graph: &'a dyn KeyGraph,
         goal: &[u64],
         team: &Team,
         undirected: bool,
@@ -213,7 +213,7 @@ impl<'a, G: KeyGraph> KeySweep<'a, G> {
     }
 }
 
-impl<G: KeyGraph> Sweep for KeySweep<'_, G> {
+impl Sweep for KeySweep<'_> {
     fn advance(
         &mut self,
         last: bool,
@@ -233,8 +233,8 @@ impl<G: KeyGraph> Sweep for KeySweep<'_, G> {
 }
 
 /// One step, from the last of the `old` layers to the next.
-struct Step<'a, G> {
-    graph: &'a G,
+struct Step<'a> {
+    graph: &'a dyn KeyGraph,
     old: &'a [Layer],
     bits: u32,
     keep: Keep,
@@ -244,7 +244,7 @@ struct Step<'a, G> {
     control: &'a Control,
 }
 
-impl<G: KeyGraph> Step<'_, G> {
+impl Step<'_> {
     fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), SearchError> {
         let (parents, total) = (&self.old[self.old.len() - 1], 1 << self.bits);
         let (mut census, mut buckets, mut slack) = (Census::default(), Vec::new(), 1.03);
@@ -265,7 +265,7 @@ impl<G: KeyGraph> Step<'_, G> {
                 let done = pass.buckets.start as f64 + share * pass.buckets.len() as f64;
                 self.control.progress(self.stage, (done * 1e3 / total as f64) as u64, 1000);
             };
-            let dealt = pass.run(self.graph, parents, &mut arena, self.control, progress)?;
+            let dealt = pass.run(self.graph, parents, &mut arena, self.control, &progress)?;
             let overflowed = self.team.max(usize::from(dealt.is_none()))? > 0;
             let Some(dealt) = dealt.filter(|_| !overflowed) else {
                 slack *= 2.0;

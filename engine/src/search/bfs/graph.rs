@@ -12,6 +12,8 @@ use crate::{Move, Packed, Ranking, Symmetry};
 const SAMPLE_STEPS: u64 = 256;
 
 /// A graph on keys, each of which stands for one or more plain states.
+///
+/// It is called for whole batches, so the searches take it as `dyn` and are compiled only once.
 pub(crate) trait KeyGraph: Sync {
     /// The words in a key.
     fn words(&self) -> usize;

@@ -199,7 +199,7 @@ pub fn bfs_with<A: Packed>(
             let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
             ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
             run.try_each(ways, |method, run| match (method, ranking) {
-                (Method::Ranks, Some(ranking)) => run.sweep(RankSweep::new(
+                (Method::Ranks, Some(ranking)) => run.sweep(&mut RankSweep::new(
                     &graph,
                     &Ranked { action, ranking },
                     &goal,

@@ -140,7 +140,7 @@ pub(super) struct Forecast {
 impl Forecast {
     /// The sizes of the first layers, and whether there are more.
     pub(super) fn probe(
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         goal: &[u64],
         undirected: bool,
         depth: Option<usize>,
@@ -162,7 +162,7 @@ impl Forecast {
 
     /// Continues the `sizes` of a probe at their last rate, slowing as they near `states`.
     pub(super) fn new(
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         (sizes, more): &(Vec<f64>, bool),
         undirected: bool,
         depth: Option<usize>,

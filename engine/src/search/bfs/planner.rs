@@ -61,7 +61,7 @@ pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchErr
     run.try_each(planner.ways(run, &planning)?, |way, run| {
         let (Way::Ranks(graph) | Way::Frontier(graph)) = way else {
             let Way::Rows(cut) = way else { unreachable!("the other ways have a graph") };
-            return run.sweep(RowSweep::new(puzzle, *cut, control)?);
+            return run.sweep(&mut RowSweep::new(puzzle, *cut, control)?);
         };
         let index = planner.index.as_ref().filter(|_| matches!(way, Way::Ranks(_)));
         match (graph, &planner.symmetries) {
@@ -80,14 +80,14 @@ pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchErr
 
 fn sweep(
     puzzle: &Puzzle,
-    graph: &impl KeyGraph,
+    graph: &dyn KeyGraph,
     index: Option<&MultisetIndex<'_>>,
     goal: &[u64],
     reserved: usize,
     run: &mut Run<'_>,
 ) -> Result<(), SearchError> {
     match index {
-        Some(index) => run.sweep(RankSweep::new(graph, index, goal, run.control)?),
+        Some(index) => run.sweep(&mut RankSweep::new(graph, index, goal, run.control)?),
         None => run.frontier(graph, goal, puzzle.moves().is_undirected(), reserved),
     }
 }
@@ -95,7 +95,7 @@ fn sweep(
 impl<'a> Planner<'a> {
     fn new(
         puzzle: &'a Puzzle,
-        plain: &impl KeyGraph,
+        plain: &dyn KeyGraph,
         goal: &[u64],
         run: &Run<'a>,
         control: &Control,

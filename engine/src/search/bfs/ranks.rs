@@ -31,9 +31,9 @@ struct Marks {
     layers: [AtomicU64; 2],
 }
 
-pub(super) struct RankSweep<'a, G, I> {
-    graph: &'a G,
-    index: &'a I,
+pub(super) struct RankSweep<'a> {
+    graph: &'a dyn KeyGraph,
+    index: &'a dyn KeyIndex,
     goal: &'a [u64],
     marks: Vec<Marks>,
     depth: usize,
@@ -44,10 +44,10 @@ pub(super) fn bytes(size: u64) -> f64 {
     size.div_ceil(64) as f64 * size_of::<Marks>() as f64
 }
 
-impl<'a, G: KeyGraph, I: KeyIndex> RankSweep<'a, G, I> {
+impl<'a> RankSweep<'a> {
     pub(super) fn new(
-        graph: &'a G,
-        index: &'a I,
+        graph: &'a dyn KeyGraph,
+        index: &'a dyn KeyIndex,
         goal: &'a [u64],
         control: &Control,
     ) -> Result<Self, Stop> {
@@ -102,7 +102,7 @@ impl<'a, G: KeyGraph, I: KeyIndex> RankSweep<'a, G, I> {
     }
 }
 
-impl<G: KeyGraph, I: KeyIndex> Sweep for RankSweep<'_, G, I> {
+impl Sweep for RankSweep<'_> {
     fn advance(&mut self, _: bool, stage: &str, control: &Control) -> Result<Census, SearchError> {
         let stale = (self.depth + 1) % 2;
         self.marks

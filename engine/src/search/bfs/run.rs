@@ -148,25 +148,25 @@ impl Run<'_> {
     /// Runs a frontier search, in memory or in the folder. The graph takes `reserved` bytes.
     pub(super) fn frontier(
         &mut self,
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         goal: &[u64],
         undirected: bool,
         reserved: usize,
     ) -> Result<(), SearchError> {
         let plain = self.outcome.plan.as_ref().is_some_and(Plan::is_plain);
         match self.folder {
-            Some(folder) => {
-                self.sweep(DiskSweep::new(graph, goal, folder, self.team, undirected, reserved))
-            }
-            None => self
-                .sweep(KeySweep::new(graph, goal, self.team, undirected, reserved).frugal(plain)),
+            Some(folder) => self
+                .sweep(&mut DiskSweep::new(graph, goal, folder, self.team, undirected, reserved)),
+            None => self.sweep(
+                &mut KeySweep::new(graph, goal, self.team, undirected, reserved).frugal(plain),
+            ),
         }
     }
 
     /// Runs a search to its end. Reaching the depth limit with states left over is a [`Stop`].
-    pub(super) fn sweep(&mut self, mut sweep: impl Sweep) -> Result<(), SearchError> {
+    pub(super) fn sweep(&mut self, sweep: &mut dyn Sweep) -> Result<(), SearchError> {
         let (BfsOptions { depth: limit, antipodes, .. }, control) = (*self.options, self.control);
-        let mut depth = self.resume(&mut sweep)?;
+        let mut depth = self.resume(sweep)?;
         let mut total: BigUint =
             self.outcome.layers[..=depth].iter().map(|layer| &layer.states).sum();
         let ending = loop {
@@ -186,7 +186,7 @@ impl Run<'_> {
             }
             total += &census.states;
             self.record(depth, census);
-            self.checkpoint(Some(&mut sweep), depth)?;
+            self.checkpoint(Some(sweep), depth)?;
         };
         if antipodes > 0 {
             let own = self.team.settle(sweep.farthest(antipodes))?;
@@ -198,7 +198,7 @@ impl Run<'_> {
     }
 
     /// Takes over what the folder holds, or begins it. Returns the depth to go on from.
-    fn resume(&mut self, sweep: &mut impl Sweep) -> Result<usize, SearchError> {
+    fn resume(&mut self, sweep: &mut dyn Sweep) -> Result<usize, SearchError> {
         let Some(folder) = self.folder else { return Ok(0) };
         let (BfsOptions { depth: limit, antipodes, .. }, saved) =
             (*self.options, self.manifest.clone());

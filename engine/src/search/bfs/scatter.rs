@@ -45,7 +45,7 @@ pub(super) type Dealt<'a> = Vec<Vec<&'a [u64]>>;
 impl Pass {
     /// A pass with room for `slack` times its even share of the children of `parents` keys.
     pub(super) fn new(
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         parents: usize,
         bits: u32,
         buckets: Range<usize>,
@@ -66,11 +66,11 @@ impl Pass {
     /// Deals the children of `layer` into `arena`, or returns `None` if they overflow it.
     pub(super) fn run<'a>(
         &self,
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         layer: &Layer,
         arena: &'a mut [u64],
         control: &Control,
-        progress: impl Fn(f64) + Sync,
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Option<Dealt<'a>>, Stop> {
         let burst = (BURST_WORDS / graph.words() / graph.degree().max(1)).max(8) * graph.words();
         let bursts = Mutex::new(layer.buckets().iter().flat_map(|keys| keys.chunks(burst)));

@@ -33,10 +33,19 @@ pub trait Cluster: Debug + Send + Sync {
 /// The rank that holds a key. The bits that decide it place the key in no bucket or table.
 #[inline(always)]
 pub(super) fn owner_of(key: &[u64], ranks: usize) -> usize {
-    (hash(key) >> 24 & 0xffff) as usize * ranks >> 16
+    (hash(key) >> 24 & 0xffff) as usize * ranks / (1 << 16)
 }
 
-const STOPS: [Stop; 3] = [Stop::Memory, Stop::Time, Stop::Cancelled];
+/// What the others learn of a rank's failure, by its code from 1.
+fn failures(rank: usize) -> [SearchError; 5] {
+    [
+        Stop::Memory.into(),
+        Stop::Time.into(),
+        Stop::Cancelled.into(),
+        SearchError::Folder(format!("rank {rank} refused its folder")),
+        SearchError::Storage(format!("rank {rank} failed")),
+    ]
+}
 
 /// A cluster, or this process alone.
 #[derive(Clone, Default)]
@@ -66,10 +75,9 @@ impl Team {
         let (worst, rank) =
             parcels.iter().map(|parcel| parcel[0] as usize).zip(0..).max().unwrap_or_default();
         self.failed.store(worst > 0, Relaxed);
-        match worst.checked_sub(1).map(|code| STOPS.get(code)) {
+        match worst.checked_sub(1).map(|code| failures(rank).into_iter().nth(code)) {
             None => Ok(parcels),
-            Some(Some(&stop)) => Err(stop.into()),
-            Some(None) => Err(SearchError::Storage(format!("rank {rank} failed"))),
+            Some(failure) => Err(failure.unwrap_or(SearchError::Inconsistent)),
         }
     }
 
@@ -78,10 +86,14 @@ impl Team {
         let code = match &outcome {
             _ if self.failed.load(Relaxed) => return outcome,
             Ok(_) => 0,
-            Err(error) => 1 + STOPS.iter().take_while(|&&stop| *error != stop.into()).count(),
+            Err(SearchError::Stopped(Stop::Memory)) => 1,
+            Err(SearchError::Stopped(Stop::Time)) => 2,
+            Err(SearchError::Stopped(_)) => 3,
+            Err(SearchError::Folder(_)) => 4,
+            Err(_) => 5,
         };
-        let heard = self.exchange(vec![vec![code as u64]; self.ranks()]);
-        if code > STOPS.len() { outcome } else { heard.and(outcome) }
+        let heard = self.exchange(vec![vec![code]; self.ranks()]);
+        if code > 3 { outcome } else { heard.and(outcome) }
     }
 
     /// What each rank gives.

@@ -75,7 +75,7 @@ impl Shape {
     }
 
     /// Forecasts for each greater depth, unless every state is within this one.
-    pub(super) fn deeper(&self, graph: &impl KeyGraph) -> impl Iterator<Item = Forecast> {
+    pub(super) fn deeper(&self, graph: &dyn KeyGraph) -> impl Iterator<Item = Forecast> {
         let (mut last, mut within, mut hashed) = (self.last, self.within, self.within);
         let depths = self.depth() + 1..=if last > 0.0 { MAX_DEPTH } else { 0 };
         depths.map(move |depth| {
@@ -99,7 +99,7 @@ impl Near {
     /// Searches `graph` from `goal` to `depth`, or as near to it as the memory limit allows. A table
     /// that was cut short is never forecast to go deeper.
     pub(super) fn deepest(
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         goal: &[u64],
         undirected: bool,
         mut depth: usize,
@@ -120,7 +120,7 @@ impl Near {
     }
 
     fn fill(
-        graph: &impl KeyGraph,
+        graph: &dyn KeyGraph,
         goal: &[u64],
         undirected: bool,
         depth: usize,

@@ -65,8 +65,8 @@ pub(super) trait Breeder: Sync {
 }
 
 /// The sequences of one length from one state.
-pub(super) struct Tree<'a, B> {
-    breeder: &'a B,
+pub(super) struct Tree<'a> {
+    breeder: &'a dyn Breeder,
     automaton: &'a Automaton,
     moves: usize,
     goal: &'a [u64],
@@ -84,9 +84,9 @@ pub(super) struct Tally {
     words: Vec<Vec<usize>>,
 }
 
-impl<'a, B: Breeder> Tree<'a, B> {
+impl<'a> Tree<'a> {
     pub(super) fn new(
-        breeder: &'a B,
+        breeder: &'a dyn Breeder,
         automaton: &'a Automaton,
         moves: usize,
         goal: &'a [u64],
@@ -127,7 +127,7 @@ impl<'a, B: Breeder> Tree<'a, B> {
         for first in (0..tasks.len()).step_by(wave) {
             // A task that finds all that is wanted makes those after it needless.
             let needed = AtomicUsize::new(usize::MAX);
-            let run = |worker: &mut Worker<'_, '_, B>, (at, roots): (usize, &&[u64])| {
+            let run = |worker: &mut Worker<'_, '_>, (at, roots): (usize, &&[u64])| {
                 let go_on = || control.check().map(|()| at < needed.load(Relaxed));
                 let tally = worker.run(level, roots, wanted, go_on)?;
                 needed
@@ -155,16 +155,16 @@ impl<'a, B: Breeder> Tree<'a, B> {
 }
 
 /// One thread's space.
-struct Worker<'t, 'a, B> {
-    tree: &'t Tree<'a, B>,
+struct Worker<'t, 'a> {
+    tree: &'t Tree<'a>,
     batch: usize,
     parents: Vec<u64>,
     brood: Brood,
     stacks: Vec<Vec<u64>>,
 }
 
-impl<'t, 'a, B: Breeder> Worker<'t, 'a, B> {
-    fn new(tree: &'t Tree<'a, B>) -> Self {
+impl<'t, 'a> Worker<'t, 'a> {
+    fn new(tree: &'t Tree<'a>) -> Self {
         let (words, stacks) = (tree.goal.len(), vec![Vec::new(); tree.length + 1]);
         let batch = (BATCH_WORDS / tree.moves.max(1) / words).clamp(1, BATCH);
         Self {

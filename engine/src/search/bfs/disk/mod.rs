@@ -36,8 +36,8 @@ const MAX_BITS: u32 = 18;
 const ARENA_WORDS: usize = 1 << 27;
 const GROUP_WORDS: usize = 1 << 22;
 
-pub(super) struct DiskSweep<'a, G> {
-    graph: &'a G,
+pub(super) struct DiskSweep<'a> {
+    graph: &'a dyn KeyGraph,
     goal: &'a [u64],
     folder: &'a Folder,
     team: &'a Team,
@@ -49,9 +49,9 @@ pub(super) struct DiskSweep<'a, G> {
     depth: usize,
 }
 
-impl<'a, G: KeyGraph> DiskSweep<'a, G> {
+impl<'a> DiskSweep<'a> {
     pub(super) fn new(
-        graph: &'a G,
+        graph: &'a dyn KeyGraph,
         goal: &'a [u64],
         folder: &'a Folder,
         team: &'a Team,
@@ -145,7 +145,7 @@ impl<'a, G: KeyGraph> DiskSweep<'a, G> {
                 )
             };
             let dealt = pass
-                .run(graph, &load, &mut arena, control, progress)?
+                .run(graph, &load, &mut arena, control, &progress)?
                 .ok_or(SearchError::Inconsistent)?;
             if at_once < parents {
                 spill.write(&dealt).map_err(failed)?;
@@ -187,15 +187,15 @@ struct Sizes {
 }
 
 /// The second half of a step.
-struct Merge<'s, 'a, G> {
-    sweep: &'s DiskSweep<'a, G>,
+struct Merge<'s, 'a> {
+    sweep: &'s DiskSweep<'a>,
     old: Vec<Reader>,
     bits: u32,
     writer: Option<Writer>,
     census: Census,
 }
 
-impl<G: KeyGraph> Merge<'_, '_, G> {
+impl Merge<'_, '_> {
     fn take(&mut self, buckets: Range<usize>, trays: &[Vec<&[u64]>]) -> Result<(), SearchError> {
         let DiskSweep { graph, team, folder, .. } = *self.sweep;
         let (bits, keep, failed) =
@@ -226,7 +226,7 @@ impl<G: KeyGraph> Merge<'_, '_, G> {
     }
 }
 
-impl<G: KeyGraph> Sweep for DiskSweep<'_, G> {
+impl Sweep for DiskSweep<'_> {
     fn advance(
         &mut self,
         last: bool,

@@ -1,0 +1,117 @@
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use rand::prelude::*;
+use tempfile::TempDir;
+
+use crate::{counts, run};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_orbitry");
+/// CayleyPy 0.2.0 growth tables.
+const PANCAKE_7: [u64; 9] = [1, 6, 30, 149, 543, 1357, 1903, 1016, 35];
+const PANCAKE_9: [u64; 11] = [1, 8, 56, 391, 2278, 10666, 38015, 93585, 132697, 79379, 5804];
+
+fn search(method: &str, folder: &TempDir) -> String {
+    let limits = "--symmetry off --memory 12M --threads 2 --json";
+    format!("bfs pancake:9 --method {method} {limits} --work-dir {:?}", folder.path())
+}
+
+fn kill_at_random(launcher: &str, methods: &[&str], searches: usize) {
+    let rng = &mut StdRng::seed_from_u64(8);
+    for method in methods.iter().cycle().take(searches) {
+        let command = |folder: &TempDir| {
+            let words =
+                shlex::split(&format!("{launcher} {BINARY:?} {}", search(method, folder))).unwrap();
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]).stdin(Stdio::null());
+            command
+        };
+        let layers = |folder| {
+            let output = command(folder).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            counts(&serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["layers"])
+        };
+        let ([whole, killed], began) = ([(); 2].map(|()| TempDir::new().unwrap()), Instant::now());
+        assert_eq!(layers(&whole), PANCAKE_9);
+        let took = began.elapsed();
+        for _ in 0..5 {
+            let mut child =
+                command(&killed).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            std::thread::sleep(took.mul_f64(rng.random_range(0.05..0.5)));
+            kill(&mut child, &killed);
+        }
+        assert_eq!(layers(&killed), PANCAKE_9);
+    }
+}
+
+/// Kills a search, and waits until every process of it has let go of its folder.
+fn kill(child: &mut std::process::Child, folder: &TempDir) {
+    child.kill().and_then(|()| child.wait()).unwrap();
+    for rank in fs::read_dir(folder).unwrap() {
+        fs::File::open(rank.unwrap().path().join("lock"))
+            .iter()
+            .for_each(|lock| lock.lock().unwrap());
+    }
+}
+
+#[test]
+fn a_killed_search_goes_on() {
+    kill_at_random("", &["frontier", "ranks", "rows"], 3);
+}
+
+#[test]
+#[ignore = "kills 150 times"]
+fn a_search_that_is_killed_many_times_goes_on() {
+    kill_at_random("", &["frontier", "ranks", "rows"], 30);
+}
+
+#[test]
+#[cfg(feature = "mpi")]
+fn mpi_ranks_share_a_search_and_go_on_after_a_kill() {
+    for ranks in [2, 3] {
+        let launcher = format!("mpirun -hosts 127.0.0.1 -n {ranks}");
+        kill_at_random(&launcher, &["frontier"], 1);
+        let line =
+            format!("{launcher} {BINARY:?} bfs cube:3 --depth 5 --classes --threads 1 --csv");
+        let output = Command::new("sh").args(["-c", &line]).output().unwrap();
+        // OEIS A080601 and A005452.
+        assert!(
+            String::from_utf8(output.stdout).unwrap().ends_with("4,43239,934\n5,574908,12077\n")
+        );
+    }
+}
+
+/// A limit on the size of files fails a write just as a full disk does.
+#[test]
+#[cfg(unix)]
+fn a_full_disk_loses_only_the_layer_in_hand() {
+    let folder = TempDir::new().unwrap();
+    let line =
+        format!("trap '' XFSZ; ulimit -f 64; exec {BINARY:?} {}", search("frontier", &folder));
+    let full = Command::new("sh").args(["-c", &line]).output().unwrap();
+    assert_eq!(full.status.code(), Some(4));
+    assert!(
+        fs::read_to_string(folder.path().join("manifest")).unwrap().contains("layer 2278 2278")
+    );
+    assert_eq!(counts(&run(&search("frontier", &folder)).object()["layers"]), PANCAKE_9);
+}
+
+#[test]
+fn a_search_that_cannot_fit_says_what_would_help() {
+    run("bfs cube:3 --memory 16M").fails(3, "With --work-dir DIR");
+}
+
+#[test]
+fn checkpoints_of_the_first_format_still_open() {
+    for method in ["frontier", "ranks", "rows"] {
+        let (stored, folder) = (Path::new("tests/stored").join(method), TempDir::new().unwrap());
+        for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+        }
+        let resumed = run(&format!("bfs pancake:7 --json --work-dir {:?}", folder.path())).object();
+        assert!(resumed["plan"].as_str().unwrap().contains("the folder's search"));
+        assert_eq!(counts(&resumed["layers"]), PANCAKE_7);
+    }
+}
