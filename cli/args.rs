@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::context::Context;
 use crate::engine::Metric;
-use crate::plugins::{Error, Instance, Result, Shape, Source};
+use crate::plugins::{Error, Instance, Result, Shape, Source, Under};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -131,6 +131,24 @@ mod tests {
         }
         for text in ["", "512", "-1G", "1X", "G", "nanG"] {
             assert!(parse_bytes(text).is_err(), "{text}");
+        }
+    }
+}
+
+/// The group that `canon` and `equiv` work under.
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Group {
+    /// The group of the searched moves
+    Moves,
+    /// The puzzle's rotations, mirrors and recolourings
+    Symmetries,
+}
+
+impl From<Group> for Under {
+    fn from(group: Group) -> Self {
+        match group {
+            Group::Moves => Self::Moves,
+            Group::Symmetries => Self::Symmetries,
         }
     }
 }

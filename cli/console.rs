@@ -51,6 +51,12 @@ impl Console {
         Ok(writeln!(io::stdout().lock(), "{text}")?)
     }
 
+    /// Prints many lines at once.
+    pub(crate) fn lines(&self, bytes: &[u8]) -> Result<()> {
+        self.clear_progress();
+        Ok(io::stdout().lock().write_all(bytes)?)
+    }
+
     /// Tells the user something that is not a result.
     pub(crate) fn note(&self, text: impl Display) {
         self.clear_progress();

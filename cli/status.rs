@@ -3,8 +3,9 @@
 use crate::plugins::Error;
 
 /// How a run ended. A batch ends with the highest that it met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
+    #[default]
     Done = 0,
     No = 1,
     BadInput = 2,

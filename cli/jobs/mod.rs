@@ -2,10 +2,12 @@
 
 mod apply;
 mod bfs;
+mod canon;
 mod contest;
 mod convert;
 mod count;
 mod enumerate;
+mod equiv;
 mod info;
 mod list;
 mod scramble;
@@ -17,10 +19,12 @@ use clap::Subcommand;
 
 use self::apply::Apply;
 use self::bfs::Bfs;
+use self::canon::Canon;
 use self::contest::{Check, Contest};
 use self::convert::Convert;
 use self::count::Count;
 use self::enumerate::Enumerate;
+use self::equiv::Equiv;
 use self::info::Info;
 use self::list::List;
 use self::scramble::Scramble;
@@ -46,6 +50,8 @@ pub(crate) enum Command {
     Scramble(Scramble),
     Count(Count),
     Enumerate(Enumerate),
+    Canon(Canon),
+    Equiv(Equiv),
     Convert(Convert),
     Tables(Tables),
     Contest(Contest),
@@ -76,6 +82,8 @@ pub(crate) fn run(
         Command::Scramble(job) => job.run(context),
         Command::Count(job) => job.run(context),
         Command::Enumerate(job) => job.run(context),
+        Command::Canon(job) => job.run(context),
+        Command::Equiv(job) => job.run(context),
         Command::Convert(job) => job.run(context),
         Command::Tables(job) => job.run(context),
         Command::Contest(job) => job.run(context),

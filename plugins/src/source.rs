@@ -49,16 +49,8 @@ impl Source {
 
     /// Decodes `bytes`. Errors will call the text `name`.
     pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        let mut text = decode(bytes.into());
-        let untidy =
-            [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")];
-        for (from, to) in untidy {
-            if text.contains(from) {
-                text = text.replace(from, to);
-            }
-        }
-        // DOS editors end a file with Ctrl-Z.
-        text.truncate(text.trim_end_matches('\u{1a}').len());
+        let bytes = bytes.into();
+        let text = Encoding::of(&bytes).decode(bytes);
         Self { name: name.to_owned(), text }
     }
 
@@ -98,15 +90,62 @@ fn too_long(name: &str) -> Error {
     Error::input(format!("longer than the limit of {} MiB", Source::MAX_BYTES >> 20)).at(name, None)
 }
 
-fn decode(bytes: Vec<u8>) -> String {
-    // Without a mark, UTF-16 shows in the zero half of an ASCII character.
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).unwrap_or_else(|bad| with_latin1(bad.as_bytes())),
-    };
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+/// How a file's characters are stored.
+#[derive(Clone, Copy)]
+pub(crate) enum Encoding {
+    Utf8,
+    Utf16(fn([u8; 2]) -> u16),
+}
+
+impl Encoding {
+    /// From the start of a file. Without a mark, UTF-16 shows in the zero half of an ASCII character.
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Self::Utf16(u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Self::Utf16(u16::from_be_bytes),
+            _ => Self::Utf8,
+        }
+    }
+
+    /// The number of `bytes` up to the end of the last line that is surely finished.
+    pub(crate) fn whole_lines(self, bytes: &[u8]) -> usize {
+        let width = if matches!(self, Self::Utf8) { 1 } else { 2 };
+        let unit = |at: usize| match self {
+            Self::Utf8 => bytes[at].into(),
+            Self::Utf16(unit) => unit([bytes[2 * at], bytes[2 * at + 1]]),
+        };
+        // A carriage return may yet be followed by a line feed.
+        let (units, [feed, back]) = (bytes.len() / width, [b'\n', b'\r'].map(u16::from));
+        let ends = |&at: &usize| {
+            unit(at) == feed || (unit(at) == back && at + 1 < units && unit(at + 1) != back)
+        };
+        (0..units).rfind(ends).map_or(0, |at| (at + 1) * width)
+    }
+
+    /// The text of whole lines, with `\n` ending each.
+    pub(crate) fn decode(self, bytes: Vec<u8>) -> String {
+        let mut text = match self {
+            Self::Utf8 => {
+                String::from_utf8(bytes).unwrap_or_else(|bad| with_latin1(bad.as_bytes()))
+            }
+            Self::Utf16(unit) => {
+                let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+                char::decode_utf16(units)
+                    .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
+                    .collect()
+            }
+        };
+        let untidy =
+            [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")];
+        if !text.is_ascii() || text.contains('\r') {
+            text = untidy.iter().fold(text, |text, (from, to)| {
+                if text.contains(from) { text.replace(from, to) } else { text }
+            });
+        }
+        // DOS editors end a file with Ctrl-Z.
+        text.truncate(text.trim_end_matches('\u{1a}').len());
+        text
+    }
 }
 
 fn with_latin1(bytes: &[u8]) -> String {

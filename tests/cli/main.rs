@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod bfs;
+mod canon;
 mod catalogue;
 mod contest;
 mod count;

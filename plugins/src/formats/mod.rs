@@ -4,6 +4,7 @@
 //! objections on the right line. Labels are numbers from 1 in every foreign format.
 
 mod blocks;
+mod collection;
 mod draft;
 mod gap;
 mod kpuzzle;
@@ -16,6 +17,7 @@ use std::path::Path;
 
 use orbitry_engine::puzzle::Puzzle;
 
+pub use self::collection::{Batch, Collection, Entry, Field};
 pub(crate) use self::records::read_state;
 pub use self::records::{Notation, Record, read_records};
 pub use self::toml::to_toml;

@@ -41,7 +41,7 @@ impl BoxShape {
     pub const NINE: Self = Self { height: 3, width: 3 };
 
     /// The rows in a band.
-    pub(super) fn height(self) -> usize {
+    pub(crate) fn height(self) -> usize {
         self.height.into()
     }
 
@@ -50,7 +50,7 @@ impl BoxShape {
         self.width.into()
     }
 
-    pub(super) fn side(self) -> usize {
+    pub(crate) fn side(self) -> usize {
         self.height() * self.width()
     }
 
