@@ -134,7 +134,7 @@ impl Canon {
         if outcome.is_ok() || matches!(&outcome, Err(error) if Status::from(error) == Status::Limit)
         {
             let distinct =
-                sorting.then(|| format!("{} distinct, ", classes.len())).unwrap_or_default();
+                if sorting { format!("{} distinct, ", classes.len()) } else { String::new() };
             let version =
                 (options.form == Form::Fast).then(|| format!("; fast form {}", Form::FAST_VERSION));
             context.console.note(format_args!(

@@ -124,7 +124,7 @@ impl Stream<'_> {
             ends.into_iter().zip(&mut origins).try_for_each(|(end, origin)| {
                 match end {
                     Ok(end) => {
-                        take(origin, &bytes[std::mem::replace(&mut start, end)..end], &mut out)?
+                        take(origin, &bytes[std::mem::replace(&mut start, end)..end], &mut out)?;
                     }
                     Err(error) => self.refuse(name, origin, *error, &mut out)?,
                 }

@@ -25,8 +25,10 @@ fn options(folder: &Path, method: Method, depth: Option<usize>) -> BfsOptions {
 #[derive(Debug)]
 struct Threads {
     rank: usize,
-    post: Arc<(Barrier, Mutex<Vec<Vec<Vec<u64>>>>)>,
+    post: Arc<(Barrier, Mutex<Vec<Parcels>>)>,
 }
+
+type Parcels = Vec<Vec<u64>>;
 
 impl Cluster for Threads {
     fn rank(&self) -> usize {

@@ -165,7 +165,7 @@ impl Run<'_> {
 
     /// Runs a search to its end. Reaching the depth limit with states left over is a [`Stop`].
     pub(super) fn sweep(&mut self, sweep: &mut dyn Sweep) -> Result<(), SearchError> {
-        let (BfsOptions { depth: limit, antipodes, .. }, control) = (*self.options, self.control);
+        let (&BfsOptions { depth: limit, antipodes, .. }, control) = (self.options, self.control);
         let mut depth = self.resume(sweep)?;
         let mut total: BigUint =
             self.outcome.layers[..=depth].iter().map(|layer| &layer.states).sum();
@@ -200,8 +200,8 @@ impl Run<'_> {
     /// Takes over what the folder holds, or begins it. Returns the depth to go on from.
     fn resume(&mut self, sweep: &mut dyn Sweep) -> Result<usize, SearchError> {
         let Some(folder) = self.folder else { return Ok(0) };
-        let (BfsOptions { depth: limit, antipodes, .. }, saved) =
-            (*self.options, self.manifest.clone());
+        let (&BfsOptions { depth: limit, antipodes, .. }, saved) =
+            (self.options, self.manifest.clone());
         if saved.commits == 0 {
             self.manifest.way = self.outcome.plan.as_ref().map(Plan::name).unwrap_or_default();
             self.manifest.layout = sweep.layout();

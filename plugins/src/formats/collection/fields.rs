@@ -61,8 +61,7 @@ pub(super) fn board(line: &str, cells: usize) -> Option<Range<usize>> {
     let runs = line.as_bytes().chunk_by(move |a, b| in_word(a) == in_word(b));
     let runs =
         runs.scan(0, |start, run| Some(std::mem::replace(start, *start + run.len())..*start));
-    let mut boards =
-        runs.filter(|run| line.get(run.clone()).is_some_and(|text| is_board(text, cells)));
+    let boards = runs.filter(|run| line.get(run.clone()).is_some_and(|text| is_board(text, cells)));
     let has_blank =
         |run: &Range<usize>| line[run.clone()].bytes().any(|byte| BLANKS.contains(&byte));
     boards.find_or_first(has_blank)
