@@ -46,7 +46,7 @@ fn long_collections_keep_their_order_and_their_line_numbers() {
 #[test]
 fn a_bad_record_keeps_the_output_aligned() {
     let answered = piped(
-        format!("{BOARD}\n{}\nnonsense\n3...\n....\n.4..\n\n{COPY}\n", &BOARD[1..]),
+        format!("{BOARD}\n{}\n3...\n....\n.4..\n\nnonsense\n{COPY}\n", &BOARD[1..]),
         "canon sudoku:2x2",
     );
     answered.fails(2, "standard input: line 2: a board has 16 cells, not 15");
