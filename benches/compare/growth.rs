@@ -27,11 +27,11 @@ pub(crate) fn compare(bench: &Bench) {
     let corners = format!("--noedges {cube}");
     against("bfs of the 3x3x3's corners", &corners, 11, "--only corner");
     against("bfs of the corners, no symmetry", &corners, 11, "--only corner --symmetry off");
-    let stock =
-        Registry::builtin().open(&words(&cube)[0], &Shape::default()).expect("the sample opens");
-    let cut =
-        bench.write("ur.tws", &cut_down(stock.puzzle().expect("a file is a puzzle"), &["U", "R"]));
-    against("bfs of ⟨U,R⟩; the peer gets only the moving pieces", &cut, 20, "--moves U,R");
+    let stock = Registry::builtin().open(&words(&cube)[0], &Shape::default());
+    if let Some(stock) = stock.iter().find_map(|opened| opened.puzzle()) {
+        let cut = bench.write("ur.tws", &cut_down(stock, &["U", "R"]));
+        against("bfs of ⟨U,R⟩; the peer gets only the moving pieces", &cut, 20, "--moves U,R");
+    }
     against(
         "bfs of the 3x3x3 to depth 7; the peer is given rotations",
         &format!("-F {rotations}"),

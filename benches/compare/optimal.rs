@@ -13,7 +13,7 @@ type Lengths = Vec<u64>;
 
 /// Samples, each with the length and the number of scrambles that take twsearch 10 to 60 s.
 const SAMPLES: [(&str, usize, usize); 5] =
-    [("megaminx", 9, 4), ("FTO", 13, 3), ("4x4x4", 9, 10), ("lo55", 10, 3), ("topspin", 20, 4)];
+    [("megaminx", 9, 4), ("FTO", 13, 3), ("4x4x4", 9, 10), ("lo55", 10, 3), ("topspin", 20, 12)];
 
 pub(crate) fn compare(bench: &Bench) {
     let (plain, rotations) = (bench.sample("3x3x3.tws"), bench.sample("3x3x3-rotations.tws"));
@@ -74,9 +74,9 @@ fn ours(bench: &Bench, file: &str, scrambles: &str, cache: &str) -> Measure<Leng
 /// The seconds before its first search, and the whole run.
 fn twsearch(arguments: &str) -> Option<(f64, Measure<Lengths>)> {
     let output = whole(&format!("twsearch -t 2 -M 1024 --nowrite {arguments}"))?;
-    let ready = output.lines.iter().find(|line| line.text.starts_with("Depth"))?.seconds;
+    let ready = output.lines.iter().find(|line| line.text.contains("Solving"))?.seconds;
     let lengths = output.lines.iter().filter_map(|line| {
-        let found = line.text.strip_prefix("Found 1 solution")?;
+        let found = line.text.split_once("Found ")?.1;
         found.split(' ').skip_while(|word| *word != "depth").nth(1)?.parse().ok()
     });
     Some((

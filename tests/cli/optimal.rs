@@ -64,3 +64,16 @@ fn plugins_with_their_own_states_take_several_goals_and_list_solutions() {
         run("solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal --all --json").objects(0);
     assert_eq!((all.len(), &all[0]["length"]), (40, &31.into()));
 }
+
+#[test]
+fn a_table_of_the_first_format_still_opens() {
+    let (folder, stored) =
+        (tempfile::tempdir().unwrap(), fs::read_dir("tests/stored/tables").unwrap());
+    for file in stored.map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let cache = format!("--memory 16M --threads 2 --json --cache-dir {:?}", folder.path());
+    let (before, built) =
+        (run(&format!("tables --list {cache}")), run(&format!("tables pancake:7 {cache}")));
+    assert_eq!((built.object(), &*built.err), (before.object(), ""));
+}
