@@ -18,6 +18,7 @@ fn every_layout_and_encoding_gives_the_same_form() {
         format!("# mine\n\n{BOARD} # 9.1"),
         format!("1234341221434321:{}:1", BOARD.replace('.', "X")),
         format!("id;puzzle\n7;\"{BOARD}\""),
+        format!("sep=;\nMy puzzles 2\n;\nid;puzzle\n7;{BOARD}\n;"),
         "Grid 01\n3...\n....\n.4..\n...3".to_owned(),
         "*---------*\n| 3 . | . . |\n| . . | . . |\n|-----+-----|\n| . 4 | . . |\n| . . | . 3 |\n*---------*".to_owned(),
         "#A someone\n3. ..\n.. ..\n\n.4 ..\n.. .3\n".to_owned(),

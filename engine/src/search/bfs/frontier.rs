@@ -8,12 +8,13 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::census::Census;
 use super::graph::KeyGraph;
-use super::layer::{Bucket, Layer};
+use super::layer::{Bucket, Layer, owner_of};
 use super::scatter::Pass;
 use super::sieve::{scratch_bytes, sieve};
-use super::sweep::{Census, Sweep};
-use super::team::{Team, owner_of};
+use super::sweep::Sweep;
+use super::team::Team;
 use crate::packed::Buffer;
 use crate::search::SearchError;
 use crate::{Control, Stop};

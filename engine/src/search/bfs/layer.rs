@@ -12,6 +12,12 @@ pub(super) fn bucket_of(key: &[u64], bits: u32) -> usize {
     ((hash(key) << 7 >> 1) >> (63 - bits)) as usize
 }
 
+/// The rank that holds a key. The bits that decide it place the key in no bucket or table.
+#[inline(always)]
+pub(super) fn owner_of(key: &[u64], ranks: usize) -> usize {
+    (hash(key) >> 24 & 0xffff) as usize * ranks / (1 << 16)
+}
+
 /// Keys laid end to end.
 pub(super) type Bucket = Box<[u64]>;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::sweep::Census;
+use super::census::Census;
 
 const TITLE: &str = "orbitry search ";
 const VERSION: &str = "1";

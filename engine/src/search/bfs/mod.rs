@@ -5,6 +5,7 @@
 //! that apply, and `run` carries out the best. With a `folder`, each layer is a checkpoint and the
 //! frontier lives on `disk`. A `team` of processes may share a frontier.
 
+mod census;
 pub(super) mod classes;
 mod disk;
 mod folder;

@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::census::Census;
 use super::folder::Folder;
 use super::graph::KeyGraph;
 use super::manifest::Entry;
-use super::sweep::{Census, Sweep};
+use super::sweep::Sweep;
 use crate::index::KeyIndex;
 use crate::packed::{hash, prefetch};
 use crate::search::SearchError;

@@ -10,9 +10,10 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::census::Census;
 use super::folder::Folder;
 use super::manifest::Entry;
-use super::sweep::{Census, Sweep};
+use super::sweep::Sweep;
 use crate::index::{CosetRows, Cut};
 use crate::packed::{Buffer, hash};
 use crate::puzzle::Puzzle;

@@ -6,13 +6,14 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::BfsOptions;
+use super::census::Census;
 use super::disk::DiskSweep;
 use super::folder::Folder;
 use super::frontier::KeySweep;
 use super::graph::KeyGraph;
 use super::manifest::Manifest;
 use super::plan::{Method, Plan, rank};
-use super::sweep::{Census, Sweep};
+use super::sweep::Sweep;
 use super::team::Team;
 use crate::packed::hash;
 use crate::search::SearchError;

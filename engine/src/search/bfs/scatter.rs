@@ -11,8 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::graph::KeyGraph;
-use super::layer::{Layer, bucket_of};
-use super::team::owner_of;
+use super::layer::{Layer, bucket_of, owner_of};
 use crate::packed::prefetch;
 use crate::{Control, Stop};
 

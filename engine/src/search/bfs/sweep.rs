@@ -1,30 +1,12 @@
 //! What every kind of breadth-first search does: find one layer after another.
 
 use std::io;
-use std::ops::AddAssign;
 
-use num_bigint::BigUint;
-
+use super::census::Census;
 use super::folder::Folder;
 use super::manifest::Entry;
 use crate::Control;
 use crate::search::SearchError;
-
-/// The size of a layer.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Census {
-    /// What the search tells apart.
-    pub(crate) keys: u64,
-    /// The plain states that they stand for.
-    pub(crate) states: BigUint,
-}
-
-impl AddAssign for Census {
-    fn add_assign(&mut self, other: Self) {
-        self.keys += other.keys;
-        self.states += other.states;
-    }
-}
 
 /// A search that starts at the goal.
 pub(super) trait Sweep {

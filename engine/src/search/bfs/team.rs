@@ -11,10 +11,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::census::Census;
 use super::scatter::Dealt;
-use super::sweep::Census;
 use crate::Stop;
-use crate::packed::hash;
 use crate::search::SearchError;
 
 /// Processes that can send each other words, such as the ranks of an MPI job.
@@ -28,12 +27,6 @@ pub trait Cluster: Debug + Send + Sync {
     /// Sends each process its parcel, and returns the parcel that each sent to this one. Every
     /// process calls it in turn, never from two threads at once.
     fn exchange(&self, parcels: Vec<Vec<u64>>) -> Vec<Vec<u64>>;
-}
-
-/// The rank that holds a key. The bits that decide it place the key in no bucket or table.
-#[inline(always)]
-pub(super) fn owner_of(key: &[u64], ranks: usize) -> usize {
-    (hash(key) >> 24 & 0xffff) as usize * ranks / (1 << 16)
 }
 
 /// What the others learn of a rank's failure, by its code from 1.

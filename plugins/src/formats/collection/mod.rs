@@ -38,7 +38,7 @@ pub struct Collection {
     /// The separator of the header, and the position of the chosen field.
     separator: Option<u8>,
     position: Option<usize>,
-    /// Whether a line other than a comment has been seen.
+    /// Whether it is too late for a header.
     begun: bool,
     /// The lines of a board that was not finished at the end of the last block, and the first's number.
     carried: String,
@@ -242,10 +242,18 @@ impl Collection {
             return Ok(());
         } else if line.starts_with('#') && !self.is_labelled_by_hash(line) {
             return Ok(());
-        } else if !std::mem::replace(&mut self.begun, true)
-            && fields::is_header(line, self.spelling, self.field.as_ref())
-        {
-            return self.take_header(line);
+        } else if line.starts_with("```") || line.bytes().all(|byte| b",;\t \"".contains(&byte)) {
+            // A fence from a forum, or a spreadsheet's empty row.
+            return Ok(());
+        } else if !self.begun {
+            // Titles may stand above a header of boards, which is the last line of words.
+            let of_words = line.chars().filter(|c| c.is_alphabetic()).count() * 3 > line.len();
+            let named = matches!(self.field, Some(Field::Named(_)));
+            self.begun = !of_words || named || matches!(self.spelling, Spelling::Labels(_));
+            if fields::is_header(line, self.spelling, self.field.as_ref()) {
+                *drawing = None;
+                return self.take_header(line);
+            }
         }
         let span = |state: Range<usize>, fault: Option<String>| {
             let state = range.start + state.start..range.start + state.end;

@@ -16,15 +16,16 @@ use rayon::prelude::*;
 
 use self::codec::Reader;
 use self::spill::Spill;
+use super::census::Census;
 use super::folder::{Folder, Writer};
 use super::frontier::bucket_bits;
 use super::graph::KeyGraph;
-use super::layer::Layer;
+use super::layer::{Layer, owner_of};
 use super::manifest::Entry;
 use super::scatter::{Dealt, Pass};
 use super::sieve::{scratch_bytes, sieve};
-use super::sweep::{Census, Sweep};
-use super::team::{Team, owner_of};
+use super::sweep::Sweep;
+use super::team::Team;
 use crate::packed::Buffer;
 use crate::search::SearchError;
 use crate::{Control, Stop};
@@ -142,7 +143,7 @@ impl<'a> DiskSweep<'a> {
                     stage,
                     (first as f64 + share * at_once as f64) as u64,
                     2 * parents as u64,
-                )
+                );
             };
             let dealt = pass
                 .run(graph, &load, &mut arena, control, &progress)?

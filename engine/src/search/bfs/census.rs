@@ -1,0 +1,20 @@
+//! The size of a layer, as the search stores it and in plain states.
+
+use std::ops::AddAssign;
+
+use num_bigint::BigUint;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Census {
+    /// What the search tells apart.
+    pub(crate) keys: u64,
+    /// The plain states that they stand for.
+    pub(crate) states: BigUint,
+}
+
+impl AddAssign for Census {
+    fn add_assign(&mut self, other: Self) {
+        self.keys += other.keys;
+        self.states += other.states;
+    }
+}
