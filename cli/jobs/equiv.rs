@@ -32,23 +32,16 @@ impl Equiv {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let (puzzle, mut options) = (self.puzzle.open(context)?, CanonOptions::default());
         (options.form, options.under) = (Form::Any, self.under.into());
-        let (canon, moves) = (puzzle.canon(&options, &context.control)?, puzzle.moves());
-        let (text, object, status) = match canon.transporter(&self.a, &self.b, &context.control)? {
-            Some(Some(word)) => {
-                let names: Vec<String> = word.iter().map(|&m| moves.name(m)).collect();
-                (names.join(" "), json!({ "equivalent": true, "moves": names }), Status::Done)
-            }
-            Some(None) => (
-                "equivalent".to_owned(),
-                json!({ "equivalent": true, "moves": null }),
-                Status::Done,
-            ),
-            None => (
-                "not equivalent".to_owned(),
-                json!({ "equivalent": false, "moves": null }),
-                Status::No,
-            ),
-        };
-        context.console.print(text, &object).map(|()| status)
+        let canon = puzzle.canon(&options, &context.control)?;
+        let transporter = canon.transporter(&self.a, &self.b, &context.control)?;
+        let equivalent = transporter.is_some();
+        let names: Option<Vec<String>> = transporter
+            .and_then(|transporter| transporter.moves)
+            .map(|word| word.into_iter().map(|m| puzzle.moves().name(m)).collect());
+        let (verdict, status) =
+            if equivalent { ("equivalent", Status::Done) } else { ("not equivalent", Status::No) };
+        let text = names.as_ref().map_or(verdict.to_owned(), |names| names.join(" "));
+        context.console.print(text, &json!({ "equivalent": equivalent, "moves": names }))?;
+        Ok(status)
     }
 }

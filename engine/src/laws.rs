@@ -2,16 +2,29 @@
 //!
 //! A search over an action that breaks one of them gives wrong counts without any sign, so every
 //! plugin's tests should call the functions for the traits that it implements.
+//!
+//! ```
+//! use orbitry_engine::group::Cycles;
+//! use orbitry_engine::puzzle::Puzzle;
+//! use orbitry_engine::{Control, laws};
+//!
+//! let ring = Puzzle::builder().slots(5).generator("L", Cycles::new([0..5])?).build()?;
+//! laws::packed(&ring)?;
+//! laws::quotient(&ring, &ring.symmetries(&Control::default())?)?;
+//! // One move can misplace all five pieces, so their number is no bound.
+//! assert!(laws::bound(&ring, &|state: &_| ring.misplaced(state) as u32).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use hashbrown::HashSet;
 use rand::prelude::*;
-use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::action::push_key;
 use crate::constraint::Constraint;
+use crate::group::random::seeded;
 use crate::{Action, Heuristic, Move, Packed, Ranking, Symmetry};
 
 /// The states that each law is tried on.
@@ -24,7 +37,7 @@ const NEARBY: usize = 1 << 12;
 /// A broken law, with the case that breaks it and the likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Violation(pub(crate) String);
+pub struct Violation(String);
 
 macro_rules! require {
     ($holds:expr, $($message:tt)+) => {
@@ -35,13 +48,9 @@ macro_rules! require {
     };
 }
 
-fn rng() -> impl Rng {
-    Xoshiro256PlusPlus::seed_from_u64(0)
-}
-
 /// The goal and the states along a random walk from it: the same ones on every run.
 pub fn samples<A: Action>(action: &A) -> Vec<A::State> {
-    let (mut rng, mut state) = (rng(), action.goal());
+    let (mut rng, mut state) = (seeded(), action.goal());
     let mut states = Vec::new();
     for _ in 0..SAMPLES {
         states.push(state.clone());
@@ -57,7 +66,7 @@ pub fn samples<A: Action>(action: &A) -> Vec<A::State> {
 /// # Errors
 /// The first law that is broken.
 pub fn action<A: Action>(action: &A) -> Result<(), Violation> {
-    let (moves, mut rng) = (action.moves(), rng());
+    let (moves, mut rng) = (action.moves(), seeded());
     for state in samples(action) {
         for &m in moves.searched().sample(&mut rng, TRIES) {
             let (name, after) = (moves.name(m), action.apply(&state, m));
@@ -96,7 +105,8 @@ pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
     action(packed)?;
     let words = packed.key_words();
     require!(words > 0, "a key has no words");
-    let moves: Vec<Move> = packed.moves().searched().sample(&mut rng(), TRIES).copied().collect();
+    let moves: Vec<Move> =
+        packed.moves().searched().sample(&mut seeded(), TRIES).copied().collect();
     let (mut keys, mut wanted, mut expanded) = (Vec::new(), Vec::new(), Vec::new());
     for state in samples(packed) {
         let mut key = vec![0; words];
@@ -145,7 +155,7 @@ where
     A: Action,
     H: Heuristic<A::State> + ?Sized,
 {
-    let (moves, goal, mut rng) = (action.moves(), action.goal(), rng());
+    let (moves, goal, mut rng) = (action.moves(), action.goal(), seeded());
     require!(
         heuristic.estimate(&goal) == 0,
         "the bound is not zero at the goal: is it for another?"
@@ -208,7 +218,7 @@ where
     State: Clone + Eq + Hash + Debug,
     S: Symmetry<State>,
 {
-    let (generators, mut rng) = (symmetry.generators(), rng());
+    let (generators, mut rng) = (symmetry.generators(), seeded());
     for state in states {
         let (form, mut element) = symmetry.canonical(state);
         require!(

@@ -6,6 +6,21 @@ use std::convert::Infallible;
 ///
 /// Numbers that no state has are allowed, and cost memory. Test an implementation with
 /// [`laws::ranking`](crate::laws::ranking).
+///
+/// ```
+/// use orbitry_engine::Ranking;
+///
+/// /// Numbers the settings of a lock with two dials.
+/// struct Dials;
+///
+/// impl Ranking<[u64; 2]> for Dials {
+///     fn size(&self) -> u64 { 100 }
+///     fn rank(&self, [tens, units]: &[u64; 2]) -> u64 { 10 * tens + units }
+///     fn unrank(&self, rank: u64) -> [u64; 2] { [rank / 10, rank % 10] }
+/// }
+///
+/// assert_eq!(Dials.unrank(Dials.rank(&[4, 2])), [4, 2]);
+/// ```
 pub trait Ranking<State>: Sync {
     /// One more than the highest rank.
     fn size(&self) -> u64;

@@ -10,6 +10,30 @@ use num_bigint::BigUint;
 ///
 /// It is a value apart from the puzzle, since one puzzle has several useful groups. Test an
 /// implementation with [`laws::symmetry`](crate::laws::symmetry).
+///
+/// ```
+/// use orbitry_engine::{Symmetry, laws};
+///
+/// /// Turns a necklace of eight beads, which are the bits of a byte.
+/// struct Turns;
+///
+/// impl Symmetry<u8> for Turns {
+///     type Element = u32;
+///
+///     fn generators(&self) -> Vec<u32> { vec![1] }
+///     fn act(&self, beads: &u8, turn: &u32) -> u8 { beads.rotate_left(*turn) }
+///     fn then(&self, first: &u32, second: &u32) -> u32 { (first + second) % 8 }
+///     fn inverse(&self, turn: &u32) -> u32 { (8 - turn) % 8 }
+///     fn canonical(&self, beads: &u8) -> (u8, u32) {
+///         (0..8).map(|turn| (self.act(beads, &turn), turn)).min().unwrap()
+///     }
+/// }
+///
+/// laws::symmetry(&Turns, &[0b1101_0000, 0b0101_0101])?;
+/// assert_eq!(Turns.transporter(&0b0000_0011, &0b0001_1000), Some(3));
+/// assert_eq!(Turns.orbit_size(&0b0101_0101), 2u8.into());
+/// # Ok::<(), laws::Violation>(())
+/// ```
 pub trait Symmetry<State: Clone + Eq + Hash>: Sync {
     /// An element of the group.
     type Element: Clone + Debug;

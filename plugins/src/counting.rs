@@ -7,6 +7,16 @@ use orbitry_engine::puzzle::{Piece, Puzzle};
 use crate::{Error, Result};
 
 /// States, written as text, that fall into classes under a puzzle's moves.
+///
+/// ```
+/// use orbitry_engine::Control;
+/// use orbitry_engine::group::Count;
+/// use orbitry_plugins::{Registry, Shape};
+///
+/// let queens = Registry::builtin().open("queens:8", &Shape::default())?;
+/// assert_eq!(queens.solutions()?.count(&Control::default())?, Count::new(92u8, 12u8));
+/// # Ok::<(), orbitry_plugins::Error>(())
+/// ```
 pub trait Classes {
     /// Counts the states and the classes.
     ///

@@ -25,7 +25,7 @@ mod source;
 pub mod sudoku;
 mod torus;
 
-pub use canon::{Canon, CanonOptions, Form, Spelling, Under, Witness};
+pub use canon::{Canon, CanonOptions, Form, Spelling, Transporter, Under, Witness};
 pub use contest::{Contest, ContestOptions, Language};
 pub use counting::Classes;
 pub use error::{Error, Place, Result};

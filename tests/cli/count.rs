@@ -99,6 +99,7 @@ fn what_is_out_of_reach_is_refused() {
     {
         run(&format!("count {arguments}")).fails(3, "out of reach");
     }
+    run("count field:2x1000 --memory 30M").fails(3, "memory limit");
     run("enumerate sudoku").fails(3, "out of reach");
     run("count graph:60 --colours 2 --time 0").fails(3, "time limit");
     run("enumerate graph:12 --colours 2 --time 0.1").fails(3, "time limit");

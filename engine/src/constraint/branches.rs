@@ -7,6 +7,7 @@
 use rand::prelude::*;
 
 use super::{CliqueCover, ConflictGraph};
+use crate::control::REACH;
 use crate::group::random;
 use crate::{Control, Stop};
 
@@ -86,24 +87,31 @@ impl<'a> Tree<'a> {
         Ok(branches)
     }
 
-    /// Roughly the words that finding every set of `size` vertices reads, by Knuth's estimate: a
-    /// random descent supposes that the branches which it passes by are like the one that it takes.
-    pub(super) fn estimate(&self, size: usize) -> Result<f64, Stop> {
+    /// Whether every set of `size` vertices can be visited in reasonable time, if a visit takes
+    /// `visit` nanoseconds and a word of a bit set takes one.
+    ///
+    /// This is Knuth's estimate: a random descent supposes that the branches which it passes by are
+    /// like the one that it takes.
+    pub(super) fn is_within_reach(&self, size: usize, visit: f64) -> Result<bool, Stop> {
         let (mut rng, step) = (random::seeded(), 2 * self.cliques.bits.len());
-        let (mut nodes, mut descents, mut words) = (0.0, 0, 0);
+        let (mut cost, mut descents, mut words) = (0.0, 0, 0);
         while descents < DESCENTS && words < DESCENT_WORDS {
             let (mut branch, mut width) = (self.root.clone(), 1.0);
             while branch.chosen.len() < size {
+                cost += 2.0 * width * step as f64;
+                if cost > REACH * DESCENTS as f64 {
+                    return Ok(false);
+                }
                 let children = self.children(&branch, size)?;
                 words += step * (children.len() + 1);
-                nodes += 2.0 * width;
                 width *= children.len() as f64;
                 let Some(child) = children.choose(&mut rng) else { break };
                 branch = child.clone();
             }
+            cost += width * visit;
             descents += 1;
         }
-        Ok(nodes / descents as f64 * step as f64)
+        Ok(cost <= REACH * descents as f64)
     }
 
     fn children(&self, branch: &Branch, size: usize) -> Result<Vec<Branch>, Stop> {

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 
 use super::branches::Tree;
 use super::{CliqueCover, ConflictGraph, Constraint, Fault};
-use crate::control::REACH;
 use crate::{Control, Stop, Symmetry};
 
 /// Enough branches for the threads to end together.
 const BRANCHES: usize = 512;
+/// The nanoseconds of a canonical form, for each vertex of the set and each generator.
+const FORM_COST: usize = 20;
 
 /// The largest conflict-free sets of a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +74,7 @@ pub fn census<State: Clone + Eq + Hash>(
     let tree = Tree::new(graph, cover, control)?;
     // The first size that is met is the largest, and the empty set is always met.
     loop {
-        // A word takes about a nanosecond.
-        if tree.estimate(size)? > REACH {
+        if !tree.is_within_reach(size, (FORM_COST * size * symmetry.generators().len()) as f64)? {
             return Err(CensusError::OutOfReach);
         }
         let (branches, done) = (tree.split(size, BRANCHES)?, AtomicU64::new(0));

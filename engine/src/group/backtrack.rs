@@ -10,18 +10,17 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
-use super::Perm;
 use super::chain::Chain;
+use super::tower::Tower;
+use super::{Perm, random};
 use crate::packed::hash;
 use crate::{Control, Stop};
 
 /// A chain whose base suits a colouring, and that colouring's stabiliser.
 #[derive(Clone, Debug)]
 pub(super) struct Backtrack {
-    chain: Chain,
+    tower: Tower,
     colours: Vec<u32>,
-    /// For each depth, a representative of each point's orbit under the levels from there on.
-    orbits: Vec<Vec<usize>>,
     pub(super) generators: Vec<Perm>,
     pub(super) order: BigUint,
 }
@@ -29,7 +28,7 @@ pub(super) struct Backtrack {
 impl Backtrack {
     pub(super) fn new(chain: &Chain, colours: Vec<u32>, control: &Control) -> Result<Self, Stop> {
         // Rare colours branch least, and an orbit of one colour decides nothing.
-        let whole = &orbits(chain)[0];
+        let whole = chain.orbits();
         let sizes = whole.iter().counts();
         let shares = whole.iter().zip(&colours).counts();
         let rarity = |&point: &usize| {
@@ -37,23 +36,25 @@ impl Backtrack {
             (share == sizes[&whole[point]], share)
         };
         let preference = (0..chain.degree).sorted_by_key(rarity).collect_vec();
-        let chain = chain.rebase(&preference, control)?;
-        let orbits = orbits(&chain);
-        let plain = |roots: &Vec<usize>| roots.iter().zip(&colours).all(|(&r, &c)| colours[r] == c);
-        let settled = orbits.iter().position(plain).expect("the last stabiliser is trivial");
-        let below = &chain.levels[settled..];
-        let generators = below.iter().flat_map(|level| level.generators.clone()).collect();
-        let order = below.iter().map(|level| level.orbit.len()).product();
-        let mut backtrack = Self { chain, colours, orbits, generators, order };
+        let rng = &mut random::seeded();
+        let tower =
+            Tower::new(chain.degree, &chain.order(), &preference, || chain.random(rng), control)?;
+        // From the first depth at which each orbit has one colour, every element is in the stabiliser.
+        let plain =
+            |roots: &Vec<u32>| roots.iter().zip(&colours).all(|(&r, &c)| colours[r as usize] == c);
+        let settled = tower.orbits.iter().position(plain).expect("the last stabiliser is trivial");
+        let generators = tower.levels[settled..].iter().flat_map(|level| level.generators.clone());
+        let (generators, order) = (generators.collect(), tower.order(settled));
+        let mut backtrack = Self { tower, colours, generators, order };
         (0..settled).rev().try_for_each(|depth| backtrack.stabilise(depth, control))?;
         Ok(backtrack)
     }
 
     /// Extends the stabiliser from the levels below `depth` to that one.
     fn stabilise(&mut self, depth: usize, control: &Control) -> Result<(), Stop> {
-        let level = &self.chain.levels[depth];
-        let mut classes = UnionFind::new(self.chain.degree);
-        self.generators.iter().for_each(|generator| join(&mut classes, generator));
+        let level = &self.tower.levels[depth];
+        let mut classes = UnionFind::new(self.tower.degree);
+        self.generators.iter().for_each(|generator| generator.join(&mut classes));
         let mut failed = Vec::new();
         for (&point, homeward) in level.orbit.iter().zip(&level.homeward) {
             let known = failed.iter().chain([&level.base()]).any(|&p| classes.equiv(p, point));
@@ -63,7 +64,7 @@ impl Backtrack {
             let fixing = self.generators.iter().filter(|g| g.image(point) == point).collect_vec();
             match self.descend(depth + 1, &self.colours, homeward, &fixing, control)? {
                 Some(found) => {
-                    join(&mut classes, &found);
+                    found.join(&mut classes);
                     self.generators.push(found);
                 }
                 None => failed.push(point),
@@ -81,7 +82,7 @@ impl Backtrack {
         control: &Control,
     ) -> Result<Option<Perm>, Stop> {
         let known = self.generators.iter().collect_vec();
-        self.descend(0, target, &Perm::identity(self.chain.degree), &known, control)
+        self.descend(0, target, &Perm::identity(self.tower.degree), &known, control)
     }
 
     /// Continues `so_far` by the levels from `depth` on, so that it takes our colouring to `target`.
@@ -101,13 +102,13 @@ impl Backtrack {
         }
         // Equal multisets have equal sums. A collision would only leave a branch uncut.
         let tally = |colours: &[u32]| {
-            let pairs = self.orbits[depth].iter().zip(colours);
-            pairs.fold(0u64, |sum, (&o, &c)| sum.wrapping_add(hash(&[o as u64, c.into()])))
+            let pairs = self.tower.orbits[depth].iter().zip(colours);
+            pairs.fold(0u64, |sum, (&o, &c)| sum.wrapping_add(hash(&[o.into(), c.into()])))
         };
-        if depth == self.chain.levels.len() || tally(&colours) != tally(target) {
+        if depth == self.tower.levels.len() || tally(&colours) != tally(target) {
             return Ok(None);
         }
-        let (level, origins) = (&self.chain.levels[depth], so_far.inverse());
+        let (level, origins) = (&self.tower.levels[depth], so_far.inverse());
         let mut tried = bitvec![0; colours.len()];
         for (&point, homeward) in level.orbit.iter().zip(&level.homeward) {
             let origin = origins.image(point);
@@ -129,21 +130,4 @@ impl Backtrack {
         }
         Ok(None)
     }
-}
-
-fn join(classes: &mut UnionFind<usize>, element: &Perm) {
-    for point in 0..element.degree() {
-        classes.union(point, element.image(point));
-    }
-}
-
-fn orbits(chain: &Chain) -> Vec<Vec<usize>> {
-    let mut classes = UnionFind::new(chain.degree);
-    let mut all = vec![classes.clone().into_labeling()];
-    for level in chain.levels.iter().rev() {
-        level.generators.iter().for_each(|generator| join(&mut classes, generator));
-        all.push(classes.clone().into_labeling());
-    }
-    all.reverse();
-    all
 }

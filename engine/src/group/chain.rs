@@ -5,6 +5,7 @@
 //! transversals account for all of it.
 
 use num_bigint::BigUint;
+use petgraph::unionfind::UnionFind;
 use rand::{Rng, RngExt};
 
 use super::{Cycles, Perm, random};
@@ -74,7 +75,7 @@ impl Level {
                 if self.position(image).is_some() {
                     chords.push((position, index));
                 } else {
-                    budget.spend(self.positions.len() * 4)?;
+                    budget.spend(size_of_val(&self.positions[..]))?;
                     self.positions[image] = self.orbit.len() as u32;
                     self.orbit.push(image);
                     self.homeward.push(inverse.then(&self.homeward[position]));
@@ -86,6 +87,7 @@ impl Level {
     }
 }
 
+/// The bytes of the transversals so far. They may take half of the memory.
 struct Budget<'a> {
     control: &'a Control,
     bytes: usize,
@@ -110,6 +112,12 @@ pub(crate) struct Chain {
 }
 
 impl Chain {
+    /// Whether there is room for the first level of a group that is transitive on `degree` points.
+    pub(super) fn fits(degree: usize, control: &Control) -> Result<(), Stop> {
+        Budget { control, bytes: 0 }.spend(degree.saturating_mul(degree * size_of::<u32>()))
+    }
+
+    /// The chain of a group whose order is not known.
     pub(crate) fn new(
         degree: usize,
         generators: &[Cycles],
@@ -135,7 +143,11 @@ impl Chain {
             let moved = (0..self.degree).find(|&point| element.image(point) != point);
             self.levels.push(Level::new(self.degree, moved.expect("the identity sifts")));
         }
-        for (position, index) in self.levels[depth].add(element, budget)? {
+        let chords = self.levels[depth].add(element, budget)?;
+        for (&(position, index), done) in chords.iter().zip(0..) {
+            if depth == 0 {
+                budget.control.progress("finding the group", done, chords.len() as u64);
+            }
             let level = &self.levels[depth];
             let mut schreier = level.homeward[position].inverse();
             schreier.append(&level.generators[index]);
@@ -182,7 +194,14 @@ impl Chain {
     }
 
     pub(crate) fn order(&self) -> BigUint {
-        self.levels.iter().map(|level| level.orbit.len()).product()
+        order(&self.levels)
+    }
+
+    /// A representative of each point's orbit.
+    pub(super) fn orbits(&self) -> Vec<usize> {
+        let mut classes = UnionFind::new(self.degree);
+        self.levels.iter().flat_map(|level| &level.generators).for_each(|g| g.join(&mut classes));
+        classes.into_labeling()
     }
 
     pub(crate) fn contains(&self, element: Perm) -> bool {
@@ -193,12 +212,21 @@ impl Chain {
         self.levels[depth..].iter().all(|level| level.strip(&mut element)) && element.is_identity()
     }
 
-    /// Each element is a product of one from each transversal in exactly one way.
     pub(crate) fn random(&self, rng: &mut (impl Rng + ?Sized)) -> Perm {
-        let mut element = Perm::identity(self.degree);
-        for level in &self.levels {
-            element.append(&level.homeward[rng.random_range(0..level.orbit.len())]);
-        }
-        element
+        uniform(self.degree, &self.levels, rng)
     }
+}
+
+/// The order of the group of a chain's last `levels`.
+pub(super) fn order(levels: &[Level]) -> BigUint {
+    levels.iter().map(|level| level.orbit.len()).product()
+}
+
+/// A uniform element of that group: each is a product of one from each transversal in just one way.
+pub(super) fn uniform(degree: usize, levels: &[Level], rng: &mut (impl Rng + ?Sized)) -> Perm {
+    let mut element = Perm::identity(degree);
+    for level in levels {
+        element.append(&level.homeward[rng.random_range(0..level.orbit.len())]);
+    }
+    element
 }

@@ -13,6 +13,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::backtrack::Backtrack;
+use super::factorial::factorial;
 use super::pieces::Orbit;
 use super::quotient::{Factor, Quotient};
 use super::wreath::{Sums, Wreath};
@@ -51,7 +52,7 @@ impl<C: Copy + Ord + Hash> Stock<C> {
     /// Some way of taking these pieces to those of `colours`, or else a slot with a stranger.
     fn matching(&self, orbit: &Orbit, colours: &[C]) -> Result<Wreath, usize> {
         let mut left = self.kinds.iter().map(|kind| kind.pieces.iter()).collect_vec();
-        let mut wreath = Wreath::new(orbit, |own| own);
+        let mut wreath = Wreath::identity(orbit);
         for slot in 0..orbit.size() {
             let (look, twist) = orbit.look(slot, colours);
             let (from, had) = self.by_look.get(&look).and_then(|&k| left[k].next()).ok_or(slot)?;
@@ -78,7 +79,7 @@ impl<C: Copy + Ord + Hash> Stock<C> {
         let twists = factor.orbit.twists;
         if factor.giant {
             let Sums { odd, twist } = matching.sums();
-            let parity = if self.twins().is_some() { [0, 0] } else { [odd.into(), (!odd).into()] };
+            let parity = if self.has_twins() { [0, 0] } else { [odd.into(), (!odd).into()] };
             let modulus = self.modulus();
             let ring = (0..twists).map(|point| ((point + twists - twist) % modulus) as u32);
             return parity.into_iter().chain(ring).collect();
@@ -117,7 +118,7 @@ impl<C: Copy + Ord + Hash> Stock<C> {
 
     /// Generators of the rearrangements that cannot be seen.
     fn unseen(&self, orbit: &Orbit) -> impl Iterator<Item = Wreath> {
-        let identity = || Wreath::new(orbit, |own| own);
+        let identity = || Wreath::identity(orbit);
         self.kinds.iter().flat_map(move |Kind { period, pieces }| {
             let lengths = [2, pieces.len()].into_iter().dedup();
             let cycles = lengths.filter(|&length| 1 < length && length <= pieces.len());
@@ -138,10 +139,9 @@ impl<C: Copy + Ord + Hash> Stock<C> {
     /// The number of those that are even and twist by zero in total.
     pub(super) fn kernel_order(&self, twists: usize) -> BigUint {
         let of_kind = |Kind { period, pieces }: &Kind| {
-            (1..=pieces.len()).product::<BigUint>()
-                * BigUint::from(twists / period).pow(pieces.len() as u32)
+            factorial(pieces.len()) * BigUint::from(twists / period).pow(pieces.len() as u32)
         };
-        let sums = (1 + usize::from(self.twins().is_some())) * twists / self.modulus();
+        let sums = (1 + usize::from(self.has_twins())) * twists / self.modulus();
         self.kinds.iter().map(of_kind).product::<BigUint>() / sums
     }
 }
@@ -195,9 +195,10 @@ impl Group {
     ) -> Result<Stabiliser<'_, C>, Stop> {
         let factors = &self.quotient.factors;
         let stocks = factors.iter().map(|factor| Stock::new(&factor.orbit, colours)).collect_vec();
-        let reduced = factors.iter().zip(&stocks).flat_map(|(factor, stock)| {
-            stock.reduce(factor, &Wreath::new(&factor.orbit, |own| own))
-        });
+        let reduced = factors
+            .iter()
+            .zip(&stocks)
+            .flat_map(|(factor, stock)| stock.reduce(factor, &Wreath::identity(&factor.orbit)));
         let backtrack = Backtrack::new(&self.chain, reduced.collect(), control)?;
         Ok(Stabiliser { group: self, colours: colours.to_vec(), stocks, backtrack })
     }
@@ -223,7 +224,7 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
             let element = |wreath: &Wreath| {
                 Cycles::from_arrows(wreath.on_points(orbit)).to_perm(self.group.degree())
             };
-            let having = move |sums| element(&stock.adjust(Wreath::new(orbit, |own| own), sums));
+            let having = move |sums| element(&stock.adjust(Wreath::identity(orbit), sums));
             let parities = [false].into_iter().chain(stock.twins().map(|_| true));
             let all_sums = parities.cartesian_product((0..orbit.twists).step_by(stock.modulus()));
             stock.unseen(orbit).cartesian_product(all_sums).map(move |(wreath, (odd, twist))| {
@@ -235,7 +236,8 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
         lifted.chain(kernels).filter(|element| !element.is_identity())
     }
 
-    /// An element that takes the stabilised colouring to `target`, if there is one.
+    /// An element that takes the stabilised colouring to `target`, if there is one. There is none
+    /// to a colouring of another length.
     ///
     /// # Errors
     /// A limit was reached.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::{Perm, PermError};
@@ -11,6 +11,15 @@ use super::{Perm, PermError};
 /// Disjoint cycles. Each sends a point to the next one in it.
 ///
 /// Points count from 0 in code and from 1 in text, where spaces or commas separate them.
+///
+/// ```
+/// use orbitry_engine::group::Cycles;
+///
+/// let cycles = Cycles::new([0..3, 3..5])?;
+/// assert_eq!(cycles, "(1,2,3)(4,5)".parse()?);
+/// assert_eq!(cycles.to_perm(5).permute(b"abcde"), b"cabed");
+/// # Ok::<(), orbitry_engine::group::PermError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cycles(Vec<Vec<usize>>);
 
@@ -26,7 +35,8 @@ impl Cycles {
     }
 
     fn counted_from(first: usize, mut cycles: Vec<Vec<usize>>) -> Result<Self, PermError> {
-        if let Some(&point) = cycles.iter().flatten().duplicates().next() {
+        let mut seen = HashSet::with_capacity(cycles.iter().map(Vec::len).sum());
+        if let Some(&point) = cycles.iter().flatten().find(|&&point| !seen.insert(point)) {
             return Err(PermError::Repeated(point));
         }
         for point in cycles.iter_mut().flatten() {

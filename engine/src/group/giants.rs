@@ -23,6 +23,7 @@ use itertools::Itertools;
 use super::pieces::Orbit;
 use super::wreath::Wreath;
 use super::{Cycles, Perm, random};
+use crate::{Control, Stop};
 
 /// Jordan's theorem has no prime to offer for fewer slots.
 const LEAST: usize = 8;
@@ -70,16 +71,12 @@ struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
+    /// Takes in `element`. `own` gives each point's position in its orbit.
     fn weigh(&mut self, element: &Perm, own: &[usize]) {
         let (size, twists) = (self.orbit.size(), self.orbit.twists);
         let wreath =
             Wreath::new(self.orbit, |at| own[element.image(self.orbit.copies[0][at] as usize)]);
-        let moving = wreath.on_slots().cycles();
-        let gained =
-            |cycle: &[usize]| cycle.iter().map(|&slot| wreath.arrows[slot].1).sum::<usize>();
-        let still = wreath.arrows.iter().enumerate().filter(|(slot, arrow)| *slot == arrow.0);
-        let cycles = moving.iter().map(|cycle| (cycle.len(), gained(cycle) % twists));
-        let cycles = cycles.chain(still.map(|(_, arrow)| (1, arrow.1))).unique().collect_vec();
+        let cycles = wreath.cycles().sorted_unstable().dedup().collect_vec();
 
         let order = lcm(cycles.iter().map(|&(length, _)| factors(length)));
         self.alternating |= order.keys().any(|&prime| 2 * prime > size && prime + 3 <= size);
@@ -99,10 +96,16 @@ impl Evidence<'_> {
 }
 
 /// Which of `orbits` are proved to be giants.
-pub(super) fn find(degree: usize, generators: &[Cycles], orbits: &[Orbit]) -> Vec<bool> {
+pub(super) fn find(
+    degree: usize,
+    generators: &[Cycles],
+    orbits: &[Orbit],
+    control: &Control,
+) -> Result<Vec<bool>, Stop> {
+    control.check()?;
     let large = orbits.iter().map(|orbit| orbit.size() >= LEAST).collect_vec();
     if !large.contains(&true) {
-        return large;
+        return Ok(large);
     }
     let mut own = vec![0; degree];
     for (at, &point) in orbits.iter().flat_map(|orbit| orbit.copies[0].iter().enumerate()) {
@@ -119,6 +122,7 @@ pub(super) fn find(degree: usize, generators: &[Cycles], orbits: &[Orbit]) -> Ve
     let (mut elements, mut giants) = (random::elements(degree, generators), Vec::new());
     for _ in 0..ROUNDS {
         for element in elements.by_ref().take(ROUND) {
+            control.check()?;
             evidence.iter_mut().for_each(|orbit| orbit.weigh(&element, &own));
         }
         giants = proved(&evidence);
@@ -126,7 +130,7 @@ pub(super) fn find(degree: usize, generators: &[Cycles], orbits: &[Orbit]) -> Ve
             break;
         }
     }
-    giants
+    Ok(giants)
 }
 
 fn proved(evidence: &[Evidence]) -> Vec<bool> {

@@ -4,16 +4,20 @@
 //! freedom that parity and total twist leave are `giants`; each is then summed up by those two
 //! numbers. What remains is a small `quotient`, which gets a stabiliser `chain`. Questions about
 //! colourings are answered by counting on the giants, and by `backtrack` in that chain. Their
-//! canonical `images` are found in the same two parts.
+//! canonical `images` are found in the same two parts. They are counted by `burnside`, and listed
+//! by `orderly` generation.
 
 mod backtrack;
 mod burnside;
 pub(crate) mod chain;
 mod colouring;
+mod crossings;
 mod cycles;
+mod factorial;
 mod giants;
 pub(crate) mod graph;
 mod images;
+mod mix;
 mod obstacle;
 mod orderly;
 mod palette;
@@ -21,6 +25,7 @@ mod perm;
 pub(crate) mod pieces;
 mod quotient;
 pub(crate) mod random;
+mod tower;
 mod wreath;
 
 use itertools::Itertools;
@@ -31,8 +36,10 @@ use rand::Rng;
 pub use self::burnside::count;
 use self::chain::Chain;
 pub use self::colouring::Stabiliser;
+use self::crossings::Crossings;
 pub use self::cycles::Cycles;
 pub use self::images::Images;
+pub(crate) use self::mix::mix;
 pub(crate) use self::obstacle::{Feature, Obstacle};
 pub use self::orderly::enumerate;
 pub use self::palette::{Count, CountError, Palette};
@@ -40,6 +47,9 @@ pub use self::perm::{Gather, Perm, PermError};
 use self::quotient::Quotient;
 use self::wreath::Wreath;
 use crate::{Control, Stop};
+
+/// On fewer points a chain takes no longer than a look for [`Crossings`].
+const WORTH_CROSSING: usize = 128;
 
 /// A permutation group whose order is known exactly: chance affects only how fast it is found.
 ///
@@ -68,15 +78,22 @@ impl Group {
     /// A limit was reached. That takes thousands of points that lie in no giant.
     pub fn new(degree: usize, generators: Vec<Cycles>, control: &Control) -> Result<Self, Stop> {
         let degree = generators.iter().map(Cycles::degree).fold(degree, usize::max);
+        control.check()?;
         let orbits = pieces::orbits(degree, &generators);
-        let giants = giants::find(degree, &generators, &orbits);
+        let giants = giants::find(degree, &generators, &orbits, control)?;
         Self::over(Quotient::new(degree, orbits, &giants), generators, control)
     }
 
     /// The preimage of the image of `generators` in `quotient`.
     fn over(quotient: Quotient, generators: Vec<Cycles>, control: &Control) -> Result<Self, Stop> {
-        let images = generators.iter().map(|generator| quotient.project(generator)).collect_vec();
-        let chain = Chain::new(quotient.points(), &images, control)?;
+        let project = |generator| control.check().map(|()| quotient.project(generator));
+        let images: Vec<Cycles> = generators.iter().map(project).try_collect()?;
+        let chain = match &quotient.factors[..] {
+            [only] if !only.giant && quotient.points() >= WORTH_CROSSING => {
+                transitive_chain(quotient.points(), &images, control)?
+            }
+            _ => Chain::new(quotient.points(), &images, control)?,
+        };
         Ok(Self { generators, quotient, chain })
     }
 
@@ -135,6 +152,23 @@ impl Group {
         }
         partition(classes)
     }
+}
+
+/// The chain of a transitive group. Most of the work is in proving its order, so that is done on
+/// fewer points where the group acts faithfully on them.
+fn transitive_chain(
+    degree: usize,
+    generators: &[Cycles],
+    control: &Control,
+) -> Result<Chain, Stop> {
+    Chain::fits(degree, control)?;
+    let Some(crossings) = Crossings::find(degree, generators, control)? else {
+        return Chain::new(degree, generators, control);
+    };
+    let on_lines = Group::new(crossings.lines, crossings.generators.clone(), control)?;
+    let (lift, rng) = (crossings.lifter(), &mut random::seeded());
+    let points = (0..degree).collect_vec();
+    Chain::of_order(degree, &on_lines.order(), &points, || lift(&on_lines.random(rng)), control)
 }
 
 fn partition(classes: UnionFind<usize>) -> Vec<Vec<usize>> {

@@ -59,7 +59,7 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
             Ok(matchings) => self.reduce(&matchings),
             Err(obstacle) => return Ok(obstacle),
         };
-        let unmoved = factors.iter().map(|factor| Wreath::new(&factor.orbit, |own| own));
+        let unmoved = factors.iter().map(|factor| Wreath::identity(&factor.orbit));
         let (mut pair, mut needed) = ([self.reduce(&unmoved.collect_vec()), theirs], Vec::new());
         for factor in factors {
             for (feature, points) in features(factor) {

@@ -37,11 +37,19 @@ impl Palette {
 
 /// How many there are of something that a group acts on.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Count {
     /// In all.
     pub total: BigUint,
     /// Up to the group.
     pub classes: BigUint,
+}
+
+impl Count {
+    /// So many in all, in so many classes.
+    pub fn new(total: impl Into<BigUint>, classes: impl Into<BigUint>) -> Self {
+        Self { total: total.into(), classes: classes.into() }
+    }
 }
 
 /// Why colourings were not counted or listed.

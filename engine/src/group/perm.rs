@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use bitvec::bitvec;
+use petgraph::unionfind::UnionFind;
 
 use super::Cycles;
 
@@ -16,6 +17,7 @@ pub enum PermError {
     Repeated(usize),
     /// A number is out of range. All three are given as they would be written.
     #[error("{found} is out of range: expected {first} to {last}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The number.
         found: String,
@@ -26,6 +28,7 @@ pub enum PermError {
     },
     /// A text breaks the cycle notation.
     #[error("expected {expected} in cycle notation such as (1 2 3)(4 5), found {found}")]
+    #[non_exhaustive]
     Syntax {
         /// What would have been right.
         expected: &'static str,
@@ -35,6 +38,8 @@ pub enum PermError {
 }
 
 /// A permutation of `0..degree` as a "goes to" list. Points past the degree are fixed.
+///
+/// Equality compares the lists, so permutations of different degrees differ.
 ///
 /// ```
 /// use orbitry_engine::group::Perm;
@@ -129,6 +134,13 @@ impl Perm {
     #[inline]
     pub(crate) fn permute_into<T: Copy>(&self, items: &[T], moved: &mut [T]) {
         self.0.iter().zip(items).for_each(|(&image, &item)| moved[image as usize] = item);
+    }
+
+    /// Joins the class of each point to that of its image.
+    pub(crate) fn join(&self, classes: &mut UnionFind<usize>) {
+        for point in 0..self.degree() {
+            classes.union(point, self.image(point));
+        }
     }
 
     /// The permutation that undoes this one.

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::factorial::product;
 use super::pieces::Orbit;
 use super::wreath::{Sums, Wreath};
 use super::{Cycles, Perm};
@@ -36,7 +37,7 @@ impl Factor {
     /// Of a giant, the number of even arrangements whose twists add up to zero.
     pub(super) fn kernel_order(&self) -> BigUint {
         let size = self.orbit.size();
-        (3..=size).product::<BigUint>() * BigUint::from(self.orbit.twists).pow(size as u32 - 1)
+        product(3..size + 1) * BigUint::from(self.orbit.twists).pow(size as u32 - 1)
     }
 
     fn arrows(&self, sums: Sums) -> impl Iterator<Item = (usize, usize)> {

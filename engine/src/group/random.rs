@@ -7,8 +7,7 @@
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::graph::mix;
-use super::{Cycles, Perm};
+use super::{Cycles, Perm, mix};
 
 pub(crate) fn seeded() -> impl Rng {
     Xoshiro256PlusPlus::seed_from_u64(0)

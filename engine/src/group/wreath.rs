@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rand::prelude::*;
 
-use super::Perm;
 use super::pieces::Orbit;
 
 /// The two things that adding up an orbit's motion can show. Both are homomorphisms.
@@ -28,6 +27,10 @@ impl Wreath {
         Self { twists, arrows: images.map(|own| (own / twists, own % twists)).collect() }
     }
 
+    pub(super) fn identity(orbit: &Orbit) -> Self {
+        Self::new(orbit, |own| own)
+    }
+
     /// A uniform choice among those that have these sums.
     pub(super) fn random(orbit: &Orbit, sums: Sums, rng: &mut (impl Rng + ?Sized)) -> Self {
         let twists = orbit.twists;
@@ -48,13 +51,24 @@ impl Wreath {
         self.arrows[slot].1 = (self.arrows[slot].1 + twist) % self.twists;
     }
 
-    pub(super) fn on_slots(&self) -> Perm {
-        Perm::trusted(self.arrows.iter().map(|&(to, _)| to as u32))
+    /// The length of each cycle of slots, fixed ones included, and the twist gained in going round.
+    pub(super) fn cycles(&self) -> impl Iterator<Item = (usize, usize)> {
+        let mut seen = vec![false; self.arrows.len()];
+        (0..seen.len()).filter_map(move |mut slot| {
+            let (mut length, mut gain) = (0, 0);
+            while !std::mem::replace(&mut seen[slot], true) {
+                let (to, twist) = self.arrows[slot];
+                (slot, length, gain) = (to, length + 1, gain + twist);
+            }
+            (length > 0).then(|| (length, gain % self.twists))
+        })
     }
 
     pub(super) fn sums(&self) -> Sums {
-        let twist = self.arrows.iter().map(|&(_, twist)| twist).sum::<usize>() % self.twists;
-        Sums { odd: self.on_slots().cycles().is_odd(), twist }
+        self.cycles().fold(Sums::default(), |Sums { odd, twist }, (length, gain)| Sums {
+            odd: odd != (length % 2 == 0),
+            twist: (twist + gain) % self.twists,
+        })
     }
 
     /// Each of the group's points under the orbit, with its image.

@@ -8,6 +8,19 @@ use super::{Effect, Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
 use crate::{Generator, Metric, Moves};
 
 /// A [`Puzzle`] being defined. Nothing is checked until [`build`](Self::build).
+///
+/// ```
+/// use orbitry_engine::Action;
+/// use orbitry_engine::group::Cycles;
+/// use orbitry_engine::puzzle::{Motion, PieceSet, Puzzle};
+///
+/// // Three coins in a ring, of which the one that comes to the front is turned over.
+/// let turn = Motion::from(Cycles::new([0..3])?).twisting([(0, 1)]);
+/// let coins = Puzzle::builder().set(PieceSet::new("coins", 3, 2)).generator("T", turn).build()?;
+/// let after = coins.replay(&coins.goal(), &coins.moves().parse("T")?).unwrap();
+/// assert_eq!(coins.write_state(&after), "3+1 1 2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {

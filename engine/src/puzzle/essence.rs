@@ -35,7 +35,7 @@ impl Puzzle {
         let arrows = self.core().arrows(self, m);
         let shifts = arrows.iter().map(|arrow| (arrow.from as usize, arrow.to as usize));
         let twists = arrows.iter().map(|arrow| (arrow.to as usize, arrow.twist.into()));
-        Motion::from(Cycles::from_arrows(shifts.filter(|(from, to)| from != to))).twisting(twists)
+        Motion::from(Cycles::from_arrows(shifts)).twisting(twists)
     }
 
     fn core_pieces(&self, codes: &[u32]) -> Vec<Piece> {

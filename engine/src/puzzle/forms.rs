@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::slots::Slots;
 use super::{Puzzle, State};
-use crate::group::{Group, Images, Perm};
+use crate::group::{Images, Perm};
 use crate::{Control, Stop};
 
 /// Picks one state of each orbit. A state may have any pieces, whatever the goal.
@@ -40,15 +40,11 @@ impl Puzzle {
     /// # Errors
     /// A limit was reached.
     pub fn forms(&self, control: &Control) -> Result<Forms<'_>, Stop> {
-        Forms::new(self, self.group(control)?, control)
+        Ok(Forms { slots: &self.slots, images: self.group(control)?.images(control)? })
     }
 }
 
-impl<'a> Forms<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle, group: &Group, control: &Control) -> Result<Self, Stop> {
-        Ok(Self { slots: &puzzle.slots, images: group.images(control)? })
-    }
-
+impl Forms<'_> {
     /// The least image of `state`, and an element that takes it there.
     ///
     /// Pieces compare by label: integers by value, and then other labels by their bytes. With one

@@ -13,26 +13,26 @@ use crate::Move;
 use crate::action::expand_plainly;
 use crate::packed::{Batch, Layout, Shuffle, Transfer};
 
-pub(crate) struct Kernel {
-    pub(crate) core: Core,
-    pub(crate) layout: Layout,
+pub(super) struct Kernel {
+    pub(super) core: Core,
+    pub(super) layout: Layout,
     /// For the searched moves and their inverses, each compiled when it is first made.
     shuffles: HashMap<Move, OnceLock<Shuffle>>,
     turns: Mutex<Turns>,
     /// Where a forbidden piece might turn up.
-    forbidden: Vec<Watch>,
+    pub(super) forbidden: Vec<Watch>,
     /// For each bandage, where one of its pieces might lie.
-    bandages: Vec<Vec<Watch>>,
+    pub(super) bandages: Vec<Vec<Watch>>,
 }
 
 /// What a twist does to the codes of a part, by the part's first slot and the twist.
 type Turns = HashMap<(usize, u16), Arc<[u32]>>;
 
 /// Tells from a key whether one of the puzzle's slots holds a piece that a rule is about.
-struct Watch {
-    slot: u32,
+pub(super) struct Watch {
+    pub(super) slot: u32,
     /// The slot of the core that decides it, and the codes that do. Without one it always does.
-    codes: Option<(usize, BitVec)>,
+    pub(super) codes: Option<(usize, BitVec)>,
 }
 
 impl Watch {
@@ -42,7 +42,7 @@ impl Watch {
 }
 
 impl Kernel {
-    pub(crate) fn new(puzzle: &Puzzle) -> Self {
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
         let (core, moves, rules) = (Core::new(puzzle), &puzzle.moves, &puzzle.rules);
         let layout = Layout::new((0..core.len()).map(|slot| core.part(slot).codes()));
         let both_ways = moves.searched().iter().flat_map(|&m| [Some(m), moves.inverse(m)]);
@@ -82,7 +82,7 @@ impl Kernel {
         Shuffle::new(&self.layout, transfers)
     }
 
-    pub(crate) fn expand(&self, puzzle: &Puzzle, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+    pub(super) fn expand(&self, puzzle: &Puzzle, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         let compiled =
             |&m| Some((m, self.shuffles.get(&m)?.get_or_init(|| self.compile(puzzle, m))));
         let Some(shuffles) = moves.iter().map(compiled).collect::<Option<Vec<_>>>() else {
@@ -102,7 +102,7 @@ impl Kernel {
         });
     }
 
-    pub(crate) fn shift(
+    pub(super) fn shift(
         &self,
         puzzle: &Puzzle,
         keys: &[u64],
@@ -132,7 +132,7 @@ impl Kernel {
         kept
     }
 
-    pub(crate) fn allows(&self, parent: &[u64], grip: &[u32], child: &[u64]) -> bool {
+    pub(super) fn allows(&self, parent: &[u64], grip: &[u32], child: &[u64]) -> bool {
         let whole = |bandage: &Vec<Watch>| {
             let bound = bandage.iter().filter(|watch| watch.sees(&self.layout, parent));
             bound.map(|watch| grip.binary_search(&watch.slot).is_ok()).all_equal()

@@ -2,16 +2,18 @@
 //!
 //! A [`Puzzle`] keeps the definition as it was given, and applies moves to it plainly. Searches
 //! run on a tighter form derived from it: `core` takes the pieces and twists that its group finds
-//! and drops what the goal does not show, and `kernel` packs the rest into keys.
+//! and drops what the goal does not show, and `kernel` packs the rest into `keys`.
 
 mod builder;
 mod core;
 mod error;
 mod essence;
+mod fingerprint;
 mod folding;
 mod forms;
 mod inversion;
 mod kernel;
+mod keys;
 mod motion;
 mod parity;
 mod reach;
@@ -42,10 +44,9 @@ use self::slots::Slots;
 pub use self::state::{Piece, State};
 pub(crate) use self::symmetries::Listed;
 pub use self::symmetries::{Automorphism, Symmetries};
-use self::transform::Transform;
-use crate::group::{Cycles, Group, Perm};
-use crate::packed::{Batch, Layout};
-use crate::{Action, Fingerprint, Move, Moves, Packed};
+use self::transform::{Arrow, Transform};
+use crate::group::{Cycles, Group};
+use crate::{Action, Move, Moves};
 
 /// A validated permutation puzzle.
 ///
@@ -91,19 +92,14 @@ impl Puzzle {
     /// The most pieces shifted, summed over the searched moves.
     pub const MAX_SHIFTED: usize = 1 << 26;
 
-    /// The most keys that [`shift`](Self::shift) takes.
-    pub(crate) const BATCH: usize = Batch::KEYS;
-
     /// Starts a definition.
     pub fn builder() -> Builder {
         Builder::default()
     }
 
-    /// Every way of making or reshaping a puzzle ends here.
+    /// Every way of making a puzzle, or of changing its moves, ends here.
     fn checked(mut self) -> Result<Self, PuzzleError> {
-        if let Some(slot) = self.rules.offence(&self.goal) {
-            return Err(PuzzleError::IllegalGoal(slot));
-        }
+        self.check_goal()?;
         let effect = |m: Move| &self.effects[m.generator as usize];
         let shifted = self.moves.searched().iter().map(|&m| effect(m).grip.len());
         if shifted.sum::<usize>() > Self::MAX_SHIFTED {
@@ -111,12 +107,17 @@ impl Puzzle {
         }
         let bandaged = !self.rules.bandages.is_empty();
         self.moves.drop_repeats(|m| {
-            let arrows = effect(m).transform.power(m.power).sorted_unstable().collect_vec();
+            let arrows = effect(m).transform.power(m.power).map(Arrow::word);
+            let arrows = arrows.sorted_unstable().collect_vec();
             (!arrows.is_empty()).then(|| (arrows, bandaged.then(|| &effect(m).grip)))
         });
         self.kernel.take();
         self.group.take();
         Ok(self)
+    }
+
+    fn check_goal(&self) -> Result<(), PuzzleError> {
+        self.rules.offence(&self.goal).map_or(Ok(()), |slot| Err(PuzzleError::IllegalGoal(slot)))
     }
 
     /// The name that the definition gave.
@@ -190,27 +191,6 @@ impl Puzzle {
             .count()
     }
 
-    /// What the puzzle's pruning tables are kept under. It follows the slots, the goal, the searched
-    /// moves and the rules, and not their names.
-    pub fn fingerprint(&self) -> Fingerprint {
-        let (core, goal) = (self.core(), self.goal_codes());
-        let kinds = core.parts.iter().map(|part| {
-            let turned = (0..part.codes()).map(|code| part.turned(code, 1));
-            turned.chain(goal[part.slots.clone()].iter().copied()).map_into().collect_vec()
-        });
-        let moves = self.moves.searched().iter().map(|&m| {
-            let arrows = core.arrows(self, m).into_iter();
-            arrows.flat_map(|a| [a.from, a.to, a.twist.into()]).map_into().collect_vec()
-        });
-        let grips = self.effects.iter().map(|effect| format!("{:?}", effect.grip));
-        let rules = [format!("{:?} {:?}", self.rules, self.goal)].into_iter().chain(grips);
-        let rules =
-            rules.filter(|_| self.has_rules()).map(|text| text.bytes().map_into().collect());
-        Fingerprint::of(
-            kinds.chain(moves).chain(rules).flat_map(|words| words.into_iter().chain([!0])),
-        )
-    }
-
     /// What the generators of the searched moves do to the slots, whatever they do to twists.
     pub fn slot_generators(&self) -> Vec<Cycles> {
         let on_slots = |m: &Move| {
@@ -225,55 +205,11 @@ impl Puzzle {
         self.slots.points()
     }
 
-    /// Writes the images of `keys`, legal or not, under each searched move whose position is `wanted`.
-    /// Each move has room in `images` for the least power of two of keys that is enough.
-    pub(crate) fn shift(
-        &self,
-        keys: &[u64],
-        wanted: impl Fn(usize) -> bool,
-        images: &mut Vec<u64>,
-    ) {
-        self.kernel().shift(self, keys, wanted, images);
-    }
-
-    /// Whether the move that takes one key to another is legal.
-    pub(crate) fn allows(&self, parent: &[u64], m: Move, child: &[u64]) -> bool {
-        self.kernel().allows(parent, &self.effects[m.generator as usize].grip, child)
-    }
-
     /// What each of `moves` does to the points.
     pub(crate) fn on_points(&self, moves: &[Move]) -> Vec<Cycles> {
         let arrows =
             |m: &Move| self.effects[m.generator as usize].transform.on_points(m.power, &self.slots);
         moves.iter().map(arrows).map(Cycles::from_arrows).collect()
-    }
-
-    pub(crate) fn core(&self) -> &Core {
-        &self.kernel().core
-    }
-
-    pub(crate) fn layout(&self) -> &Layout {
-        &self.kernel().layout
-    }
-
-    pub(crate) fn goal_codes(&self) -> Vec<u32> {
-        self.core().encode(self, &self.goal).expect("the core is made from the goal")
-    }
-
-    /// The key of the goal after an element of the core's group.
-    pub(crate) fn key_after(&self, element: &Perm) -> Vec<u64> {
-        let (core, mut key) = (self.core(), vec![0; self.key_words()]);
-        for (slot, code) in self.goal_codes().into_iter().enumerate() {
-            let part = core.part(slot);
-            let own = (element.image(core.first_point(slot)) - part.points.start) as u32;
-            let to = part.slots.start + (own / part.twists) as usize;
-            self.layout().field(to).put(&mut key, part.turned(code, own % part.twists));
-        }
-        key
-    }
-
-    fn kernel(&self) -> &Kernel {
-        self.kernel.get_or_init(|| Arc::new(Kernel::new(self)))
     }
 }
 
@@ -308,27 +244,6 @@ impl Action for Puzzle {
             }
         }
         Ok(state)
-    }
-}
-
-impl Packed for Puzzle {
-    fn key_words(&self) -> usize {
-        self.kernel().layout.words()
-    }
-
-    fn pack(&self, state: &State, key: &mut [u64]) -> bool {
-        let kernel = self.kernel();
-        let codes = kernel.core.encode(self, state);
-        codes.map(|codes| kernel.layout.pack(codes, key)).is_some()
-    }
-
-    fn unpack(&self, key: &[u64]) -> State {
-        let kernel = self.kernel();
-        kernel.core.decode(self, &kernel.layout.unpack(key).collect_vec())
-    }
-
-    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
-        self.kernel().expand(self, keys, moves, out);
     }
 }
 

@@ -113,13 +113,11 @@ impl Motion {
         others.fold(self.degree, usize::max)
     }
 
-    fn moved(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.cycles.iter().flat_map(|cycle| cycle.iter().copied().circular_tuple_windows())
-    }
-
     fn transform(&self, twists: impl Fn(usize) -> u16) -> Transform {
         let turned = self.twists.range(..Perm::MAX_DEGREE).map(|(&slot, _)| (slot, slot));
-        Transform::new(self.moved().chain(turned).unique_by(|pair| pair.0).map(|(from, to)| {
+        // The sort is stable, so a slot turns in place only if it is on no cycle.
+        let pairs = self.cycles.arrows().chain(turned).sorted_by_key(|pair| pair.0);
+        Transform::new(pairs.dedup_by(|a, b| a.0 == b.0).map(|(from, to)| {
             let twists = twists(to);
             let twist = self.twists.get(&to).map_or(0, |twist| twist % usize::from(twists)) as u16;
             Arrow { from: from as u32, to: to as u32, twist, twists }
@@ -131,7 +129,9 @@ impl Motion {
             let (name, slot) = (name.to_owned(), self.degree() - 1);
             return Err(PuzzleError::NoSuchSlot { name, slot, slots: slots.len() });
         }
-        if let Some((slot, _)) = self.moved().find(|&(a, b)| slots.set_of(a) != slots.set_of(b)) {
+        if let Some((slot, _)) =
+            self.cycles.arrows().find(|&(a, b)| slots.set_of(a) != slots.set_of(b))
+        {
             return Err(PuzzleError::LeavesSet { name: name.to_owned(), slot });
         }
         let transform = self.transform(|slot| slots.twists(slot));

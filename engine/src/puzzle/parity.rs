@@ -14,10 +14,11 @@ impl Puzzle {
     /// up, with tails up, or both.
     pub(crate) fn parity(&self, state: &State, control: &Control) -> Result<Option<usize>, Stop> {
         let (points, moves) = (self.points(), self.moves.searched());
-        let is_odd = |&m| self.moves.order(m).is_some_and(|order| order % 2 == 0);
+        // A word of odd length that does nothing would settle the question without the group.
+        let has_even_order = |&m| self.moves.order(m).is_some_and(|order| order % 2 == 0);
         let has_square = |&m| self.moves.merge(m, m).is_some_and(|square| moves.contains(&square));
         if points * moves.len() > MAX_POINTS
-            || !moves.iter().all(is_odd)
+            || !moves.iter().all(has_even_order)
             || moves.iter().any(has_square)
         {
             return Ok(None);
@@ -32,8 +33,8 @@ impl Puzzle {
             colours.chain([Err(side), Err(1 - side)]).collect::<Vec<_>>()
         };
         let goal = group.stabiliser(&with_coin(&self.goal, 0), control)?;
-        let [even, odd] = [0, 1].map(|side| goal.obstacle(&with_coin(state, side), control));
-        let (even, odd) = (even?.is_none(), odd?.is_none());
+        let [even, odd] = [0, 1].map(|side| goal.transporter(&with_coin(state, side), control));
+        let (even, odd) = (even?.is_some(), odd?.is_some());
         Ok((even != odd).then_some(usize::from(odd)))
     }
 }

@@ -14,6 +14,23 @@ use crate::{Control, Stop};
 ///
 /// Rules are not looked at. With them the reachable states are some of these, so what is ruled out
 /// here is ruled out for good, and the rest is left to search.
+///
+/// ```
+/// use orbitry_engine::Control;
+/// use orbitry_engine::group::Cycles;
+/// use orbitry_engine::puzzle::Puzzle;
+///
+/// let control = &Control::default();
+/// let triples = Puzzle::builder()
+///     .slots(4)
+///     .generator("A", Cycles::new([0..3])?)
+///     .generator("B", Cycles::new([1..4])?)
+///     .build()?;
+/// let reach = triples.reach(control)?;
+/// assert_eq!(reach.states(), 12u8.into());
+/// assert!(reach.check(&triples.read_state("2 1 3 4")?, control).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Reach<'a> {
     puzzle: &'a Puzzle,
@@ -31,6 +48,7 @@ impl Puzzle {
         if let Some(group) = self.group.get() {
             return Ok(group);
         }
+        control.check()?;
         let group = Group::new(self.slots.points(), self.on_points(self.moves.basic()), control)?;
         Ok(self.group.get_or_init(|| group))
     }

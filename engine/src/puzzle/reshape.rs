@@ -1,5 +1,7 @@
 //! The same puzzle with another goal, other moves or fewer piece sets.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 
 use super::slots::Slots;
@@ -13,7 +15,9 @@ impl Puzzle {
     /// # Errors
     /// The pieces are not a legal state.
     pub fn with_goal(self, pieces: &[Piece]) -> Result<Self, PuzzleError> {
-        Self { goal: self.state(pieces)?, ..self }.checked()
+        // The moves and their group stay as they are.
+        let puzzle = Self { goal: self.state(pieces)?, kernel: OnceLock::new(), ..self };
+        puzzle.check_goal().map(|()| puzzle)
     }
 
     /// The same puzzle with other moves searched, as by [`Moves::select`](crate::Moves::select).
@@ -54,13 +58,5 @@ impl Puzzle {
         let order = |generator: usize| self.effects[generator].transform.order().try_into().ok();
         self.moves = self.moves.with_orders(order)?;
         self.checked()
-    }
-
-    /// Whether a rule is about the pieces with this label in the set at this position.
-    pub fn rules_name(&self, set: usize, label: &str) -> bool {
-        let forbids =
-            |(slot, own): &(usize, String)| self.slots.set_of(*slot) == set && own == label;
-        self.rules.forbidden.iter().any(forbids)
-            || self.rules.bandages.iter().any(|bandage| bandage.binds(set, label))
     }
 }

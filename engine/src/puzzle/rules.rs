@@ -1,5 +1,7 @@
 //! Legality rules, which make a permutation puzzle's moves partial.
 
+use itertools::Itertools;
+
 use super::Puzzle;
 use super::slots::Slots;
 use super::state::State;
@@ -39,8 +41,7 @@ impl Rules {
         self.bandages.iter().any(|bandage| {
             let bound =
                 (0..slots.len()).filter(|&s| bandage.binds(slots.set_of(s), state.label(s)));
-            let mut carried = bound.map(|slot| grip.binary_search(&(slot as u32)).is_ok());
-            carried.next().is_some_and(|first| carried.any(|other| other != first))
+            !bound.map(|slot| grip.binary_search(&(slot as u32)).is_ok()).all_equal()
         })
     }
 }

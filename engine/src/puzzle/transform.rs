@@ -21,6 +21,11 @@ impl Arrow {
     pub(crate) fn changes_something(&self) -> bool {
         self.from != self.to || self.twist != 0
     }
+
+    /// One word that tells the arrows of a puzzle apart, and is quicker to sort and hash.
+    pub(super) fn word(self) -> u64 {
+        u64::from(self.from) << 40 | u64::from(self.to) << 16 | u64::from(self.twist)
+    }
 }
 
 /// The arrows of the slots that change, cycle by cycle, each cycle from its least slot.

@@ -1,10 +1,11 @@
 use std::collections::HashSet;
+use std::time::Duration;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Group, Perm};
 use orbitry_engine::puzzle::Piece;
-use orbitry_engine::{Action, Control};
+use orbitry_engine::{Action, Control, Stop};
 use rand::prelude::*;
 
 use crate::common::{distances, random_puzzle};
@@ -139,6 +140,50 @@ fn colourings_of_giants_are_stabilised_and_transported() {
         let found = stabiliser.transporter(&target, control).unwrap().unwrap();
         assert!(group.contains(&found) && found.permute(&colours) == target);
     }
+}
+
+/// Groups on the cells of a grid or the edges of a graph, which are often not the whole of what keeps
+/// the lines. The same group on the lines is the twin.
+#[test]
+fn groups_on_crossings_agree_with_their_lines() {
+    let (rng, control) = (&mut StdRng::seed_from_u64(10), &Control::default());
+    for round in 0..24 {
+        let (rows, columns) = [(17, 0), (12, 12), (3, 50), (9, 16)][round % 4];
+        let mut pairs = match columns {
+            0 => (0..rows).tuple_combinations().collect_vec(),
+            _ => (0..rows).cartesian_product(rows..rows + columns).collect(),
+        };
+        pairs.shuffle(rng);
+        let draw = |rng: &mut StdRng| {
+            let (down, across) = (shuffled(rows, rng), shuffled(columns, rng));
+            let across = (0..columns).map(|column| rows + across.image(column));
+            Perm::new((0..rows).map(|row| down.image(row)).chain(across)).unwrap()
+        };
+        let on_pairs = |g: &Perm| {
+            let image = |&(a, b)| (g.image(a).min(g.image(b)), g.image(a).max(g.image(b)));
+            let position = |pair| pairs.iter().position(|&own| own == pair).unwrap();
+            Perm::new(pairs.iter().map(image).map(position)).unwrap()
+        };
+        let generators = [draw(rng), draw(rng)];
+        let lines = Group::new(0, generators.iter().map(Perm::cycles).collect(), control).unwrap();
+        let generators = generators.iter().map(|g| on_pairs(g).cycles()).collect();
+        let points = Group::new(pairs.len(), generators, control).unwrap();
+        assert_eq!(points.order(), lines.order());
+        for element in (0..8).map(|_| draw(rng)) {
+            assert_eq!(points.contains(&on_pairs(&element)), lines.contains(&element));
+        }
+    }
+}
+
+#[test]
+fn a_group_obeys_limits_before_it_has_a_chain() {
+    let ring = || vec![Cycles::new(std::iter::once(0..3000)).unwrap(), "(1 2)".parse().unwrap()];
+    let late = Control::default().with_time(Duration::ZERO);
+    assert_eq!(Group::new(0, ring(), &late).err(), Some(Stop::Time));
+    // A giant needs no chain, and the ring alone needs 36 MB of one.
+    let tight = Control::default().with_memory(1 << 20);
+    assert!(Group::new(0, ring(), &tight).is_ok());
+    assert_eq!(Group::new(0, ring()[..1].to_vec(), &tight).err(), Some(Stop::Memory));
 }
 
 #[test]

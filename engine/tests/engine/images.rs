@@ -148,17 +148,18 @@ fn the_least_image_under_symmetries_is_the_least_of_the_orbit() {
     for _ in 0..60 {
         let puzzle = random_puzzle(rng);
         let (symmetries, state) = (puzzle.symmetries(control).unwrap(), scrambled(&puzzle, rng));
-        let least = symmetries.least(&state, control).unwrap();
+        let least = symmetries.least(&state, control).unwrap().unwrap();
         assert!(symmetries.transporter(&state, &least).is_some());
         assert!(key(&puzzle.pieces(&least)) <= key(&puzzle.pieces(&state)));
         for element in symmetries.generators() {
             assert_eq!(
                 symmetries.least(&symmetries.act(&state, &element), control),
-                Ok(least.clone())
+                Ok(Some(least.clone()))
             );
         }
-        let order = symmetries.stabiliser_order(&state) * symmetries.orbit_size(&state);
-        assert_eq!(order, symmetries.order());
+        assert_eq!(symmetries.fast(&state, control), Ok(Some(symmetries.canonical(&state).0)));
+        let fixing = symmetries.stabiliser_order(&state, control).unwrap().unwrap();
+        assert_eq!(fixing * symmetries.orbit_size(&state), symmetries.order());
     }
 }
 

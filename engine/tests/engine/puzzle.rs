@@ -1,6 +1,7 @@
+use itertools::Itertools;
 use orbitry_engine::group::{Cycles, Perm};
-use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
-use orbitry_engine::{Action, Metric, Packed, laws};
+use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::{Action, Fingerprint, Metric, Packed, laws};
 use rand::prelude::*;
 
 use crate::common::{random_puzzle, scrambled};
@@ -61,9 +62,40 @@ fn equal_and_idle_moves_are_searched_once_or_not_at_all() {
 }
 
 #[test]
+fn a_fingerprint_follows_the_rules_and_not_the_labels() {
+    let variants = |labels: [&str; 4]| {
+        let ring = |swap: Motion| {
+            let ring = Puzzle::builder().slots(4).goal(labels.map(Piece::new));
+            ring.generator("L", cycles("(1 2 3 4)")).generator("X", swap)
+        };
+        let (swap, glued) =
+            (Motion::from(cycles("(1 2)")), |a, b| [a, b].map(|at: usize| (0, labels[at])));
+        [
+            ring(swap.clone()),
+            ring(swap.clone()).forbid(0, labels[1]),
+            ring(swap.clone()).forbid(0, labels[2]),
+            ring(swap.clone()).forbid(3, labels[1]),
+            ring(swap.clone()).bandage(glued(0, 1)),
+            ring(swap.clone()).bandage(glued(0, 2)),
+            ring(swap.gripping([2])).bandage(glued(0, 1)),
+        ]
+        .map(|ring| ring.build().unwrap().fingerprint())
+    };
+    let fingerprints = variants(["1", "2", "3", "4"]);
+    assert!(fingerprints.iter().tuple_combinations().all(|(a, b)| a != b));
+    assert_eq!(variants(["d", "b", "a", "c"]), fingerprints);
+
+    // The encoding is part of the formats: to the core, the pair is one piece that flips.
+    let pair = Puzzle::builder().slots(2).generator("X", cycles("(1 2)")).forbid(0, 2).build();
+    let lists: [&[u64]; 5] = [&[1, 0, 0], &[0, 0, 1], &[1], &[0, 0, 1], &[0, 1]];
+    let stated = lists.iter().flat_map(|list| list.iter().copied().chain([u64::MAX]));
+    assert_eq!(pair.unwrap().fingerprint(), Fingerprint::of(stated));
+}
+
+#[test]
 fn bad_definitions_are_refused() {
     let two_sets = || Puzzle::builder().slots(2).set(PieceSet::new("more", 2, 2));
-    let fault = |builder: orbitry_engine::puzzle::Builder| builder.build().unwrap_err();
+    let fault = |builder: Builder| builder.build().unwrap_err();
     assert!(matches!(
         fault(two_sets().generator("A", cycles("(2 3)"))),
         PuzzleError::LeavesSet { .. }

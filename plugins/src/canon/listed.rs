@@ -1,11 +1,10 @@
 //! The classes of a model's states, by listing each orbit. Every form is the least text, by bytes.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{Action, Control, Move, Stop, Symmetry};
 
-use super::{Canon, Spelling, Under, Witness, replayed};
+use super::{Canon, Spelling, Transporter, Under, Witness, replayed};
 use crate::model::Modelled;
 use crate::{Error, Model, Result};
 
@@ -56,7 +55,7 @@ impl<'a, M: Model> Listed<'a, M> {
         let member =
             |state, parent, by| Member { text: model.write_state(&state), state, parent, by };
         let mut orbit = vec![member(model.read_state(state)?, 0, 0)];
-        let (mut seen, mut parent) = (HashSet::from([orbit[0].state.clone()]), 0);
+        let (mut seen, mut parent) = (HashSet::<_>::from([orbit[0].state.clone()]), 0);
         // A state is held twice, and is taken to need a word for each byte of its text.
         let bytes = 2 * size_of::<Member<M::State>>() + 17 * orbit[0].text.len();
         while parent < orbit.len() {
@@ -121,14 +120,9 @@ impl<M: Model> Canon for Listed<'_, M> {
         })
     }
 
-    fn transporter(
-        &self,
-        from: &str,
-        to: &str,
-        control: &Control,
-    ) -> Result<Option<Option<Vec<Move>>>> {
+    fn transporter(&self, from: &str, to: &str, control: &Control) -> Result<Option<Transporter>> {
         let (to, orbit) = (self.opened.model.read_state(to)?, self.orbit(from, control)?);
         let end = orbit.iter().position(|member| member.state == to);
-        end.map(|end| self.word(&orbit, end)).transpose()
+        end.map(|end| self.word(&orbit, end).map(Transporter::new)).transpose()
     }
 }

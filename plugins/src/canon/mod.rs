@@ -10,8 +10,7 @@ mod symmetric;
 mod tests;
 
 use num_bigint::BigUint;
-use orbitry_engine::group::{Images, Perm};
-use orbitry_engine::puzzle::{Forms, State};
+use orbitry_engine::group::Images;
 use orbitry_engine::{Action, Control, Move};
 
 pub(crate) use self::listed::Listed;
@@ -36,13 +35,6 @@ pub enum Form {
 impl Form {
     /// The version of [`Form::Fast`].
     pub const FAST_VERSION: u32 = Images::FAST_VERSION;
-
-    fn image(self, forms: &Forms<'_>, state: &State, control: &Control) -> Result<(State, Perm)> {
-        match self {
-            Self::Least => forms.least(state, control).map_err(Error::NoLeastImage),
-            Self::Fast | Self::Any => Ok(forms.fast(state, control)?),
-        }
-    }
 }
 
 /// The group whose orbits are the classes.
@@ -83,6 +75,28 @@ pub struct Witness {
     pub stabiliser: BigUint,
 }
 
+impl Witness {
+    /// A witness with these fields, for a [`Canon`] of one's own.
+    pub fn new(canonical: String, moves: Option<Vec<Move>>, stabiliser: BigUint) -> Self {
+        Self { canonical, moves, stabiliser }
+    }
+}
+
+/// The way from one state to another of its class.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Transporter {
+    /// Moves that were seen to turn the one into the other, unless the group is not that of the moves.
+    pub moves: Option<Vec<Move>>,
+}
+
+impl Transporter {
+    /// A transporter with these moves, for a [`Canon`] of one's own.
+    pub fn new(moves: Option<Vec<Move>>) -> Self {
+        Self { moves }
+    }
+}
+
 /// How the states of a collection are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,6 +108,18 @@ pub enum Spelling {
 }
 
 /// Sorts the states of one puzzle into classes. Threads share it, each with states of its own.
+///
+/// ```
+/// use orbitry_engine::Control;
+/// use orbitry_plugins::{CanonOptions, Registry, Shape};
+///
+/// let control = &Control::default();
+/// let necklace = Registry::builtin().open("necklace:5", &Shape::default())?;
+/// let canon = necklace.canon(&CanonOptions::default(), control)?;
+/// assert_eq!(canon.witness("babaa", control)?.canonical, "a a b a b");
+/// assert!(canon.transporter("babaa", "bbaaa", control)?.is_none());
+/// # Ok::<(), orbitry_plugins::Error>(())
+/// ```
 pub trait Canon: Sync {
     /// How its states are written.
     fn spelling(&self) -> Spelling;
@@ -110,21 +136,15 @@ pub trait Canon: Sync {
     /// As for [`form`](Self::form).
     fn witness(&self, state: &str, control: &Control) -> Result<Witness>;
 
-    /// `None` if the states lie in different classes. Otherwise moves that were seen to turn `from`
-    /// into `to`, unless the group is not that of the moves.
+    /// The way from `from` to `to`, or `None` if they lie in different classes.
     ///
     /// # Errors
     /// As for [`form`](Self::form).
-    fn transporter(
-        &self,
-        from: &str,
-        to: &str,
-        control: &Control,
-    ) -> Result<Option<Option<Vec<Move>>>>;
+    fn transporter(&self, from: &str, to: &str, control: &Control) -> Result<Option<Transporter>>;
 }
 
 /// Passes `word` on once it has been seen to turn `from` into `to`.
-fn replayed<A: Action>(
+pub(crate) fn replayed<A: Action>(
     action: &A,
     from: &A::State,
     word: Vec<Move>,

@@ -8,12 +8,12 @@ use orbitry_engine::puzzle::{Forms, Puzzle, State};
 use orbitry_engine::search::{Short, SolveOptions, Words};
 use orbitry_engine::{Control, Move, Stop};
 
-use super::{Canon, Form, Spelling, Witness, replayed};
+use super::{Canon, Form, Spelling, Transporter, Witness, replayed};
 use crate::permutation::Permutation;
 use crate::{Error, Result};
 
-/// A table of words takes too long to fill once the group's order has more bits than this, unless it
-/// has still more points, as the group of a matrix does.
+/// A table of words takes too long to fill once the group's order has more bits than this, and more
+/// bits than the group has points. The group of a large matrix has fewer.
 const WORDS_BITS: u64 = 400;
 
 pub(crate) struct Moved<'a> {
@@ -37,6 +37,13 @@ impl<'a> Moved<'a> {
 
     fn puzzle(&self) -> &'a Puzzle {
         self.opened.first()
+    }
+
+    fn image(&self, state: &State, control: &Control) -> Result<(State, Perm)> {
+        match self.form {
+            Form::Least => self.forms.least(state, control).map_err(Error::NoLeastImage),
+            Form::Fast | Form::Any => Ok(self.forms.fast(state, control)?),
+        }
     }
 
     /// Moves that turn `from` into `to`, as `element` does.
@@ -70,14 +77,14 @@ impl Canon for Moved<'_> {
     }
 
     fn form(&self, state: &str, out: &mut Vec<u8>, control: &Control) -> Result<()> {
-        let (image, _) = self.form.image(&self.forms, &self.opened.read_state(state)?, control)?;
+        let (image, _) = self.image(&self.opened.read_state(state)?, control)?;
         out.extend_from_slice(self.puzzle().write_state(&image).as_bytes());
         Ok(())
     }
 
     fn witness(&self, state: &str, control: &Control) -> Result<Witness> {
         let state = self.opened.read_state(state)?;
-        let (image, element) = self.form.image(&self.forms, &state, control)?;
+        let (image, element) = self.image(&state, control)?;
         Ok(Witness {
             canonical: self.puzzle().write_state(&image),
             moves: Some(self.word(&state, &image, &element, control)?),
@@ -85,16 +92,14 @@ impl Canon for Moved<'_> {
         })
     }
 
-    fn transporter(
-        &self,
-        from: &str,
-        to: &str,
-        control: &Control,
-    ) -> Result<Option<Option<Vec<Move>>>> {
+    fn transporter(&self, from: &str, to: &str, control: &Control) -> Result<Option<Transporter>> {
         let (from, to) = (self.opened.read_state(from)?, self.opened.read_state(to)?);
         let ((image, there), (other, back)) =
             (self.forms.fast(&from, control)?, self.forms.fast(&to, control)?);
-        let word = || self.word(&from, &to, &there.then(&back.inverse()), control).map(Some);
-        (image == other).then(word).transpose()
+        if image != other {
+            return Ok(None);
+        }
+        let word = self.word(&from, &to, &there.then(&back.inverse()), control)?;
+        Ok(Some(Transporter::new(Some(word))))
     }
 }

@@ -59,8 +59,8 @@ fn witnesses_and_transporters_replay() {
             assert_eq!(form(&*canon, &states[1]), canonical, "{name}");
         }
         let canon = canon(&*puzzle, Form::Any, Under::Moves);
-        let moves = canon.transporter(&states[0], &states[1], control).unwrap().unwrap().unwrap();
-        assert_eq!(puzzle.apply(Some(&states[0]), &moves).unwrap(), states[1]);
+        let way = canon.transporter(&states[0], &states[1], control).unwrap().unwrap();
+        assert_eq!(puzzle.apply(Some(&states[0]), &way.moves.unwrap()).unwrap(), states[1]);
     }
 }
 
@@ -82,7 +82,8 @@ fn symmetries_rename_the_goals_pieces() {
         let turns = ["U", "R'", "F", "D2", "L2"].map(|word| form(&*canon, &after(word)));
         assert_eq!(turns.iter().dedup().count(), 2);
         assert_eq!(canon.witness(&after("U"), control).unwrap().stabiliser, 4u8.into());
-        assert_eq!(canon.transporter(&after("R U"), &after("L' U'"), control).unwrap(), Some(None));
+        let mirror = canon.transporter(&after("R U"), &after("L' U'"), control).unwrap();
+        assert_eq!(mirror.unwrap().moves, None);
     }
 }
 

@@ -1,21 +1,21 @@
 //! Boards in text, sorted into classes by their least images.
 
-use orbitry_engine::{Action, Control, Move, Symmetry};
+use orbitry_engine::{Control, Move, Symmetry};
 
 use super::least::Least;
 use super::model::Boards;
 use super::operation::Operation;
 use super::{Board, Transform};
-use crate::{Canon, Error, Model, Result, Spelling, Witness};
+use crate::canon::replayed;
+use crate::{Canon, Error, Model, Result, Spelling, Transporter, Witness};
 
 impl Boards {
     /// `element` as moves, which are seen to turn `from` into `to`.
     fn word(&self, element: &Transform, from: &Board, to: &Board) -> Result<Vec<Move>> {
         let operations = Operation::factorise(self.shape, element).into_iter();
         let word: Option<Vec<Move>> = operations.map(|step| self.as_move(step)).collect();
-        let reaches = |word: &Vec<Move>| self.replay(from, word).is_ok_and(|end| end == *to);
-        let missed = || Error::Internal(format!("the operations do not turn {from} into {to}"));
-        word.filter(reaches).ok_or_else(missed)
+        let word = word.ok_or_else(|| Error::Internal("an operation is not a move".into()))?;
+        replayed(self, from, word, to)
     }
 }
 
@@ -40,15 +40,17 @@ impl Canon for &Boards {
         })
     }
 
-    fn transporter(&self, from: &str, to: &str, _: &Control) -> Result<Option<Option<Vec<Move>>>> {
+    fn transporter(&self, from: &str, to: &str, _: &Control) -> Result<Option<Transporter>> {
         let (from, to) = (self.read_state(from)?, self.read_state(to)?);
-        let element = self.shape.transporter(&from, &to);
-        element.map(|element| self.word(&element, &from, &to).map(Some)).transpose()
+        let Some(element) = self.shape.transporter(&from, &to) else { return Ok(None) };
+        Ok(Some(Transporter::new(Some(self.word(&element, &from, &to)?))))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use orbitry_engine::Action;
+
     use super::*;
     use crate::sudoku::BoxShape;
 
@@ -89,7 +91,8 @@ mod tests {
         let Witness { canonical, moves, stabiliser } = canon.witness(grid, &control).unwrap();
         assert_eq!((after(grid, moves), &*canonical), (copy.to_owned(), copy));
         assert_eq!(stabiliser, 32u32.into());
-        assert_eq!(after(copy, canon.transporter(copy, grid, &control).unwrap().unwrap()), grid);
+        let way = canon.transporter(copy, grid, &control).unwrap().unwrap();
+        assert_eq!(after(copy, way.moves), grid);
         assert_eq!(canon.transporter(grid, other, &control).unwrap(), None);
     }
 }

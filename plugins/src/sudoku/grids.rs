@@ -7,6 +7,7 @@
 use orbitry_engine::group::Count;
 use orbitry_engine::{Control, Symmetry};
 
+use super::orbit::factorial;
 use super::{Board, BoxShape};
 use crate::{Classes, Error, Result};
 
@@ -18,13 +19,9 @@ impl Classes for BoxShape {
             classes += u64::from(self.canonical(grid).0 == *grid);
             Ok(())
         })?;
-        let factorial = |n: usize| (1..=n as u64).product::<u64>();
         let (height, others) = (self.height(), self.width() - 1);
         let rows = factorial(height - 1) * factorial(height).pow(others as u32) * factorial(others);
-        Ok(Count {
-            total: (reduced * rows * factorial(self.side())).into(),
-            classes: classes.into(),
-        })
+        Ok(Count::new(reduced * rows * factorial(self.side()), classes))
     }
 
     fn enumerate(&self, control: &Control, emit: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {

@@ -8,7 +8,7 @@ use super::group::{Transform, identity};
 /// Where each row, or each column, comes from.
 type Lines = [u8; MAX_SIDE];
 
-fn factorial(n: usize) -> u64 {
+pub(super) fn factorial(n: usize) -> u64 {
     (1..=n as u64).product()
 }
 

@@ -12,7 +12,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
-use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::cycle_type::CycleType;
@@ -51,7 +50,7 @@ pub(super) fn tally(
 ) -> Result<Vec<(Vec<CycleType>, BigUint)>, CountError> {
     let digits = group.order().to_string().len();
     let cosets = split(group, control)?;
-    let elements: f64 = cosets.iter().map(|coset| order(&coset.subgroup.levels)).sum();
+    let elements: f64 = cosets.iter().map(|coset| rough_order(&coset.subgroup.levels)).sum();
     within_reach(elements * zone_of.len() as f64 * POINT_COST, || {
         format!(
             "no structure was found in a part of the group whose order has {digits} digits, and \
@@ -74,23 +73,13 @@ pub(super) fn tally(
     Ok(found.into_iter().map(|(lengths, elements)| (types(lengths), elements)).collect())
 }
 
-fn order(levels: &[Level]) -> f64 {
+fn rough_order(levels: &[Level]) -> f64 {
     levels.iter().map(|level| level.orbit.len() as f64).product()
 }
 
 /// Roughly how many products it takes to build a chain like this one.
 fn products(chain: &Chain) -> usize {
     chain.levels.iter().map(|level| level.orbit.len() + 4 * chain.levels.len()).sum()
-}
-
-fn orbits(group: &Chain) -> Vec<usize> {
-    let mut orbits = UnionFind::new(group.degree);
-    for generator in group.levels.iter().flat_map(|level| &level.generators) {
-        for point in 0..group.degree {
-            orbits.union(point, generator.image(point));
-        }
-    }
-    orbits.into_labeling()
 }
 
 fn moves(group: &Chain, point: usize) -> bool {
@@ -123,7 +112,7 @@ fn split(group: Chain, control: &Control) -> Result<Vec<Coset>, Stop> {
         let (subgroup, products) = (&coset.subgroup, products(&coset.subgroup));
         let cost = products * (degree + 64);
         if products == 0
-            || order(&subgroup.levels) < WORTH_SPLITTING * products as f64
+            || rough_order(&subgroup.levels) < WORTH_SPLITTING * products as f64
             || cost > budget
         {
             cosets.push(coset);
@@ -143,7 +132,7 @@ fn split(group: Chain, control: &Control) -> Result<Vec<Coset>, Stop> {
         let (level, subgroup) = fix(subgroup, target, control)?;
         let (level, conjugators) =
             (level.expect("the target moves"), fix(&conjugators, target, control)?.1);
-        let (orbits, back) = (orbits(&conjugators), coset.first.inverse());
+        let (orbits, back) = (conjugators.orbits(), coset.first.inverse());
         let sources = level.orbit.iter().map(|&point| back.image(point)).zip(&level.homeward);
         let sources = sources.sorted_by_key(|source| orbits[source.0]).collect_vec();
         for alike in sources.chunk_by(|a, b| orbits[a.0] == orbits[b.0]) {
@@ -174,7 +163,7 @@ struct Lister<'a> {
 impl Lister<'_> {
     /// Tallies `first` followed by each element of the group of `levels`.
     fn list(&self, first: &Perm, levels: &[Level]) -> Result<HashMap<Lengths, u64>, Stop> {
-        let elements = order(levels);
+        let elements = rough_order(levels);
         if let [level, later @ ..] = levels
             && elements * self.zone_of.len() as f64 > BATCH
         {

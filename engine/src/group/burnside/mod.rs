@@ -1,13 +1,12 @@
 //! Counts colourings up to a group by Burnside's lemma: the number of orbits is the mean number of
 //! colourings that an element fixes, and that depends only on the element's cycle type.
 //!
-//! So the work is to know the types without listing the group. Where the points are the crossings
-//! of `lines`, their types follow from those on the lines. Giants are summed by a recurrence, in
+//! So the work is to know the types without listing the group. Where the points are the `crossings`
+//! of lines, their types follow from those on the lines. Giants are summed by a recurrence, in
 //! `painter`, and leave a few `terms`. Whatever has no structure is tallied in `classes`.
 
 mod classes;
 mod cycle_type;
-mod lines;
 mod painter;
 mod terms;
 
@@ -19,9 +18,10 @@ use num_integer::{gcd, lcm};
 use rayon::prelude::*;
 
 use self::cycle_type::CycleType;
-use self::lines::Lines;
 use self::painter::{Painter, Ways};
 use self::terms::{Giant, Points, Term};
+use super::crossings::Crossings;
+use super::factorial::factorial;
 use super::{Count, CountError, Cycles, Palette};
 use crate::{Control, Stop};
 
@@ -56,6 +56,7 @@ pub fn count(
     if painter.colours <= 1 {
         return Ok(Count { classes: total.clone(), total });
     }
+    control.check()?;
     let moved = generators.iter().flat_map(Cycles::arrows).map(|arrow| arrow.0);
     let moved = moved.sorted_unstable().dedup().collect_vec();
     let generators = generators.iter().map(|g| terms::restricted(g.arrows(), &moved));
@@ -63,8 +64,8 @@ pub fn count(
     let sum = Sum { painter, still: CycleType::uniform(1, degree - moved.len()), control };
     let classes = if let Some(terms) = cyclic(&generators) {
         sum.on_points(&[], &terms)?
-    } else if let Some(lines) = lines::find(moved.len(), &generators) {
-        sum.on_lines(&lines)?
+    } else if let Some(crossings) = Crossings::find(moved.len(), &generators, control)? {
+        sum.on_lines(&crossings)?
     } else {
         let points = Points::Coloured { colours: sum.painter.colours };
         let (giants, terms) = terms::find(moved.len(), &generators, points, control)?;
@@ -128,16 +129,17 @@ impl Sum<'_> {
     }
 
     /// The orbits of a group that is given by its action on lines.
-    fn on_lines(&self, lines: &Lines) -> Result<BigUint, CountError> {
-        let points = Points::Lines { split: lines.rows.unwrap_or(lines.count) };
-        let (giants, terms) = terms::find(lines.count, &lines.generators, points, self.control)?;
+    fn on_lines(&self, crossings: &Crossings) -> Result<BigUint, CountError> {
+        let Crossings { lines, rows, ref generators, .. } = *crossings;
+        let points = Points::Lines { split: rows.unwrap_or(lines) };
+        let (giants, terms) = terms::find(lines, generators, points, self.control)?;
         let (painter, start) = (&self.painter, self.painter.start());
         let pairs = |vertices: &CycleType| vertices.on_pairs().plus(&self.still);
         let spread = |columns: Giant, rows: &CycleType| {
             painter.spread(&painter.paint(&start, &self.still)?, columns, rows, true)
         };
         let total = |ways: &Ways| ways.values().sum::<BigUint>();
-        match (lines.rows, &giants[..]) {
+        match (rows, &giants[..]) {
             (None, []) => self.listed(&terms, |term| pairs(&term.sides[0])),
             (None, &[vertices, ..]) => {
                 let cost = painter.finish_cost(&pairs(&CycleType::typical(vertices.size)));
@@ -204,7 +206,7 @@ impl Sum<'_> {
         })?;
         let by_parity = [false, true]
             .map(|odd| terms.iter().filter(|term| term.sums[0].odd == odd).collect_vec());
-        let factorial: BigUint = (1..=size).product();
+        let factorial = factorial(size);
         let sum = self.add_up(CycleType::all(size), types, |cycles| {
             let terms = &by_parity[usize::from(cycles.is_odd())];
             Ok(fixed(&cycles, terms)? * (&factorial / cycles.centraliser()))

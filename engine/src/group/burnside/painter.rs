@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::cycle_type::CycleType;
 use super::terms::Giant;
 use crate::group::Palette;
+use crate::group::factorial::{binomial, multinomial};
 use crate::group::wreath::Sums;
 use crate::{Control, Stop};
 
@@ -234,15 +235,4 @@ fn sorted_lists_below(most: &Left) -> f64 {
         (1..lists.len()).for_each(|last| lists[last] += lists[last - 1]);
     }
     lists.iter().sum::<f64>().min(f64::MAX / 2.0)
-}
-
-fn binomial(n: usize, k: usize) -> BigUint {
-    n.checked_sub(k).map_or(BigUint::ZERO, |rest| multinomial([k, rest].into_iter()))
-}
-
-fn multinomial(parts: impl Iterator<Item = usize>) -> BigUint {
-    let mut parts = parts.sorted_unstable().rev();
-    let first = parts.next().unwrap_or(0);
-    let steps = parts.flat_map(|part| 1..=part).zip(first + 1..);
-    steps.fold(1u8.into(), |product, (below, above)| product * above / below)
 }

@@ -72,7 +72,7 @@ pub(super) fn find(
     };
     let orbits = pieces::orbits(degree, generators);
     let wanted = |(found, orbit)| found && (colours.is_some() || Giant::of(orbit).is_plain());
-    let found = giants::find(degree, generators, &orbits).into_iter().zip(&orbits);
+    let found = giants::find(degree, generators, &orbits, control)?.into_iter().zip(&orbits);
     let found = found.map(wanted).collect_vec();
     let quotient = Quotient::new(degree, orbits, &found);
     let factors = quotient.giants().sorted_by_key(|factor| factor.orbit.size()).collect_vec();

@@ -76,7 +76,7 @@ impl Graph {
     }
 
     pub(crate) fn automorphisms(&self, control: &Control) -> Result<Automorphisms, Stop> {
-        Ok(Search::new(self, false).run(control)?.0)
+        Ok(Search::new(self, false, control)?.run()?.0)
     }
 
     /// The automorphisms that fix each of `vertices`, and enough of those that nothing else
@@ -86,14 +86,18 @@ impl Graph {
         vertices: Range<usize>,
         control: &Control,
     ) -> Result<(Automorphisms, Vec<usize>), Stop> {
-        let mut search = Search::new(self, false);
-        let base = vertices.filter(|&vertex| search.pin(vertex as u32)).collect();
-        Ok((search.run(control)?.0, base))
+        let (mut search, mut base) = (Search::new(self, false, control)?, Vec::new());
+        for vertex in vertices {
+            if search.pin(vertex as u32)? {
+                base.push(vertex);
+            }
+        }
+        Ok((search.run()?.0, base))
     }
 
     /// The automorphisms, and new numbers for the vertices that make isomorphic graphs equal.
     pub(crate) fn canonical(&self, control: &Control) -> Result<(Automorphisms, Perm), Stop> {
-        Search::new(self, true).run(control)
+        Search::new(self, true, control)?.run()
     }
 
     fn len(&self) -> usize {
@@ -117,13 +121,4 @@ impl Graph {
         let images = self.edges().map(|edge| edge.map(|vertex| perm.image(vertex as usize) as u32));
         images.sorted_unstable().collect_vec()
     }
-}
-
-/// Stirs `value` into `hash`, alike on every run and machine. Such hashes serve only to tell
-/// vertices apart, so a collision costs time and never makes a result wrong.
-pub(crate) fn mix(hash: u64, value: u64) -> u64 {
-    let product = u128::from(hash ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    let product =
-        u128::from((product >> 64) as u64 ^ product as u64 ^ value) * 0xbf58_476d_1ce4_e5b9;
-    (product >> 64) as u64 ^ product as u64
 }

@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Graph, mix};
+use super::Graph;
+use crate::group::mix;
 
 pub(super) struct Partition {
     /// The vertex at each position.

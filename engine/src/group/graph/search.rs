@@ -27,6 +27,7 @@ pub(super) struct Search<'a> {
     first: Option<Leaf>,
     least: Option<Leaf>,
     group: Automorphisms,
+    control: &'a Control,
 }
 
 #[derive(Clone)]
@@ -62,31 +63,56 @@ struct Node {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(graph: &'a Graph, canonical: bool) -> Self {
-        let (mut partition, group) =
-            (Partition::new(&graph.colours), Automorphisms::new(graph.len()));
+    pub(super) fn new(
+        graph: &'a Graph,
+        canonical: bool,
+        control: &'a Control,
+    ) -> Result<Self, Stop> {
+        let (partition, group) = (Partition::new(&graph.colours), Automorphisms::new(graph.len()));
         let leading = partition.order().first().map_or(0, |&vertex| partition.cell_of(vertex).end);
-        partition.refine(graph, |_| true);
         let (stack, trace, first, least) = Default::default();
-        Self { graph, leading, canonical, partition, stack, trace, first, least, group }
+        let mut search = Self {
+            graph,
+            leading,
+            canonical,
+            partition,
+            stack,
+            trace,
+            first,
+            least,
+            group,
+            control,
+        };
+        search.refine()?;
+        Ok(search)
+    }
+
+    /// Refines the root, where there is no trace to keep.
+    fn refine(&mut self) -> Result<(), Stop> {
+        let mut limit = Ok(());
+        self.partition.refine(self.graph, |_| {
+            limit = self.control.check();
+            limit.is_ok()
+        });
+        limit
     }
 
     /// Confines the search to what fixes `vertex`. Returns whether that may be news.
-    pub(super) fn pin(&mut self, vertex: u32) -> bool {
+    pub(super) fn pin(&mut self, vertex: u32) -> Result<bool, Stop> {
         let loose = self.partition.cell_of(vertex).len() > 1;
         if loose {
             self.partition.individualise(vertex);
-            self.partition.refine(self.graph, |_| true);
+            self.refine()?;
         }
-        loose
+        Ok(loose)
     }
 
     /// The automorphisms, and the position of each vertex in the least leaf that was seen.
-    pub(super) fn run(mut self, control: &Control) -> Result<(Automorphisms, Perm), Stop> {
+    pub(super) fn run(mut self) -> Result<(Automorphisms, Perm), Stop> {
         let mut reached = Some(Standing { like_first: true, to_least: Ordering::Equal });
         loop {
-            control.check()?;
-            if self.group.generators().len() * self.graph.len() * 4 > control.memory() / 2 {
+            self.control.check()?;
+            if self.group.generators().len() * self.graph.len() * 4 > self.control.memory() / 2 {
                 return Err(Stop::Memory);
             }
             let descends = reached.is_some_and(|standing| self.visit(standing));

@@ -13,10 +13,10 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
+use super::image::Image;
 use super::lines::Lines;
-use super::tower::{Image, Tower};
-use crate::group::Perm;
-use crate::group::graph::mix;
+use crate::group::tower::Tower;
+use crate::group::{Perm, mix};
 use crate::{Control, Stop};
 
 /// The tree of one colouring.
@@ -82,7 +82,7 @@ impl<'a> Tree<'a> {
     }
 
     fn is_leaf(self, node: &Node) -> bool {
-        self.tower.fixes(node.depth, self.image(&node.origins))
+        self.image(&node.origins).is_fixed(self.tower, node.depth)
     }
 
     /// The positions in the level's orbit that have the rarest mark, the least if several are.

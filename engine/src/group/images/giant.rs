@@ -105,8 +105,7 @@ impl Giant {
         control: &Control,
     ) -> Result<Arrangements<'_>, Stop> {
         let (size, width) = (self.orbit.size(), self.width());
-        let (mut wreath, mut pieces) =
-            (Wreath::new(&self.orbit, |own| own), (0..size).collect_vec());
+        let (mut wreath, mut pieces) = (Wreath::identity(&self.orbit), (0..size).collect_vec());
         let pattern = || reading[..width].iter().map(|face| face.1);
         let is_plain =
             |faces: &[Face]| faces.iter().copied().eq(pattern().map(|f| (faces[0].0, f)));

@@ -19,8 +19,9 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::fast::Tree;
-use super::tower::{Image, Tower};
+use super::image::Image;
 use crate::group::chain::Level;
+use crate::group::tower::Tower;
 use crate::group::{Perm, random};
 use crate::{Control, Stop};
 
@@ -43,7 +44,7 @@ pub(super) fn least(
     ties.offer(&(0..tower.degree as u32).collect_vec(), Birth::default(), control)?;
     loop {
         let fixed = ties.cells.iter().take_while(|cell| cell.len() == 1).count();
-        if fixed == reading.len() || (ties.len() == 1 && tower.fixes(depth, ties.image(0))) {
+        if fixed == reading.len() || (ties.len() == 1 && ties.image(0).is_fixed(&tower, depth)) {
             return Ok(ties.image(0).origins.to_vec());
         }
         if ties.unordered().try_fold(1, usize::checked_mul).is_none_or(|n| n >= WORTH_SORTING) {

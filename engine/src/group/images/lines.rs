@@ -10,9 +10,8 @@ use std::cmp::Reverse;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::tower::Tower;
-use crate::group::graph::mix;
-use crate::group::random;
+use crate::group::tower::Tower;
+use crate::group::{mix, random};
 use crate::{Control, Stop};
 
 // The fast form depends on all four of these.

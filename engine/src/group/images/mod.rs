@@ -2,14 +2,14 @@
 //!
 //! Each `giant` is put in order by itself, once for each parity and total twist. What is left to
 //! choose is an element of a group on few points, the *stage*: those of the other orbits, and a block
-//! of points for the sums of each giant. That group has a `tower`, which `least` descends in reading
+//! of points for the sums of each giant. That group has a tower, which `least` descends in reading
 //! order, and `fast` by marks that `lines` refine.
 
 mod fast;
 mod giant;
+mod image;
 mod least;
 mod lines;
-mod tower;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -17,8 +17,8 @@ use num_bigint::BigUint;
 use self::fast::Tree;
 use self::giant::{Arrangements, Giant};
 use self::lines::Lines;
-use self::tower::Tower;
 use super::quotient::Factor;
+use super::tower::Tower;
 use super::wreath::Sums;
 use super::{Group, Perm, random};
 use crate::{Control, Stop};

@@ -85,7 +85,8 @@ impl<'a> Tree<'a> {
         // parity binds nothing else.
         let (mut guards, mut sorted) = (vec![None; degree], vec![false; degree]);
         let orbits = pieces::orbits(degree, generators);
-        for (orbit, giant) in orbits.iter().zip(giants::find(degree, generators, &orbits)) {
+        for (orbit, giant) in orbits.iter().zip(giants::find(degree, generators, &orbits, control)?)
+        {
             if giant && orbit.twists * orbit.copies.len() == 1 && orbit.size() > left.len() {
                 let points = orbit.copies[0].iter().map(|&point| point as usize).sorted();
                 points.clone().for_each(|point| sorted[point] = true);

@@ -9,7 +9,8 @@ use itertools::Itertools;
 
 use super::effects::effects;
 use super::legality::Legality;
-use crate::group::graph::{Edge, Graph, mix};
+use crate::group::graph::{Edge, Graph};
+use crate::group::mix;
 use crate::puzzle::Puzzle;
 use crate::puzzle::core::Core;
 use crate::puzzle::transform::Arrow;
@@ -43,7 +44,7 @@ impl Sort {
 #[derive(Clone, Debug)]
 pub(super) struct Diagram {
     pub(super) graph: Graph,
-    pub(super) palette: Palette,
+    pub(super) legend: Legend,
     /// The label that no edge has, which is kept for drawing a state.
     shows: u32,
     /// The vertices that stand for what the moves do to the states.
@@ -53,7 +54,7 @@ pub(super) struct Diagram {
 
 /// The codes of all the parts, numbered in turn as *colours*.
 #[derive(Clone, Debug)]
-pub(super) struct Palette {
+pub(super) struct Legend {
     /// For each slot, the colour of its code 0.
     pub(super) first: Vec<u32>,
     pub(super) colours: usize,
@@ -61,18 +62,18 @@ pub(super) struct Palette {
     pub(super) goal: Vec<u32>,
 }
 
-impl Palette {
+impl Legend {
     fn new(puzzle: &Puzzle, core: &Core) -> Self {
-        let mut palette = Self { first: Vec::new(), colours: 0, goal: Vec::new() };
+        let mut legend = Self { first: Vec::new(), colours: 0, goal: Vec::new() };
         for part in &core.parts {
-            palette.first.resize(part.slots.end, palette.colours as u32);
-            palette.colours += part.codes() as usize;
+            legend.first.resize(part.slots.end, legend.colours as u32);
+            legend.colours += part.codes() as usize;
         }
-        let codes = core.encode(puzzle, &puzzle.goal).expect("the goal is a state of the core");
+        let codes = puzzle.goal_codes();
         let shown =
-            codes.iter().enumerate().flat_map(|(slot, &code)| palette.shown(core, slot, code));
-        palette.goal = shown.map(|(_, colour)| colour).collect();
-        palette
+            codes.iter().enumerate().flat_map(|(slot, &code)| legend.shown(core, slot, code));
+        legend.goal = shown.map(|(_, colour)| colour).collect();
+        legend
     }
 
     /// Each point of `slot`, with the colour that `code` gives it.
@@ -116,20 +117,19 @@ type Deed = (Vec<Arrow>, Vec<u32>);
 
 impl Diagram {
     pub(super) fn new(puzzle: &Puzzle, core: &Core, control: &Control) -> Result<Self, Stop> {
-        let (palette, legality) =
-            (Palette::new(puzzle, core), Legality::new(puzzle, core, control)?);
+        let (legend, legality) = (Legend::new(puzzle, core), Legality::new(puzzle, core, control)?);
         let deeds = deeds(puzzle, core, &legality, control)?;
         let mut sketch = Sketch::default();
         sketch.colours.resize(core.points(), Sort::Point.colour(0));
-        sketch.colours.resize(core.points() + palette.colours, Sort::Colour.colour(0));
+        sketch.colours.resize(core.points() + legend.colours, Sort::Colour.colour(0));
         let [goal, forbids, has, shows] = [(); 4].map(|()| sketch.relation());
 
-        let coloured = (0..).zip(&palette.goal);
+        let coloured = (0..).zip(&legend.goal);
         sketch
             .edges
             .extend(coloured.map(|(point, colour)| [goal, point, core.points() as u32 + colour]));
         for &placed in &legality.forbidden {
-            sketch.edges.extend(palette.edges(core, forbids, placed));
+            sketch.edges.extend(legend.edges(core, forbids, placed));
         }
         for slot in (0..core.len()).filter(|&slot| core.part(slot).twists > 1) {
             let (vertex, first) = (sketch.vertex(Sort::Slot, 0), core.first_point(slot) as u32);
@@ -143,11 +143,11 @@ impl Diagram {
             sketch.edges.push([has, bandages[hold.bandage], vertex]);
             sketch
                 .edges
-                .extend(hold.when.iter().flat_map(|&placed| palette.edges(core, vertex, placed)));
+                .extend(hold.when.iter().flat_map(|&placed| legend.edges(core, vertex, placed)));
         }
 
         let effects =
-            effects(puzzle, core, &palette.goal, deeds.iter().map(|deed| &deed.0[..]), control)?;
+            effects(puzzle, core, &legend.goal, deeds.iter().map(|deed| &deed.0[..]), control)?;
         let merged = !effects.iter().all_unique();
         let (first_move, mut images) = (sketch.colours.len(), (0..core.points()).collect_vec());
         for (arrows, gripped) in &deeds {
@@ -167,14 +167,15 @@ impl Diagram {
 
         let closed_under_inverse = puzzle.moves.is_undirected() || closed_under_inverse(&deeds);
         let effects = first_effect..sketch.colours.len();
+        control.check()?;
         let graph = Graph::new(sketch.colours, sketch.edges);
-        Ok(Self { graph, palette, shows, effects, closed_under_inverse })
+        Ok(Self { graph, legend, shows, effects, closed_under_inverse })
     }
 
     /// The graph with a state drawn on it, whose automorphisms are the symmetries of that state.
     pub(super) fn with_state(&self, core: &Core, codes: &[u32]) -> Graph {
         let placed = codes.iter().copied().enumerate();
-        self.graph.with(placed.flat_map(|placed| self.palette.edges(core, self.shows, placed)))
+        self.graph.with(placed.flat_map(|placed| self.legend.edges(core, self.shows, placed)))
     }
 }
 

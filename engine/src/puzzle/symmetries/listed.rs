@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use smallvec::SmallVec;
 
-use super::diagram::Palette;
+use super::diagram::Legend;
 use crate::group::{Perm, random};
 use crate::puzzle::core::Core;
 
@@ -34,20 +34,20 @@ struct Route {
 }
 
 impl Listed {
-    pub(super) fn new(core: &Core, palette: &Palette, points: Perm) -> Self {
+    pub(super) fn new(core: &Core, legend: &Legend, points: Perm) -> Self {
         let slot_at = (0..core.len())
             .flat_map(|slot| std::iter::repeat_n(slot, core.part(slot).twists as usize));
         let slot_at = slot_at.collect_vec();
         let (mut routes, mut sources) = (vec![Route::default(); core.len()], vec![0; core.len()]);
-        let mut recoloured = vec![0; palette.colours];
+        let mut recoloured = vec![0; legend.colours];
         for (point, &from) in slot_at.iter().enumerate() {
             let image = points.image(point);
             let to = slot_at[image];
-            recoloured[palette.goal[point] as usize] = palette.goal[image] - palette.first[to];
+            recoloured[legend.goal[point] as usize] = legend.goal[image] - legend.first[to];
             if image == core.first_point(to) {
                 let twists = core.part(from).twists;
                 let twist = (twists - (point - core.first_point(from)) as u32) % twists;
-                routes[from] = Route { to: to as u32, twist, first_colour: palette.first[from] };
+                routes[from] = Route { to: to as u32, twist, first_colour: legend.first[from] };
                 sources[to] = from as u32;
             }
         }

@@ -20,8 +20,8 @@ use self::diagram::Diagram;
 pub(crate) use self::listed::Listed;
 use super::core::Core;
 use super::{Puzzle, State};
-use crate::group::Perm;
 use crate::group::graph::Automorphisms;
+use crate::group::{Images, Perm};
 use crate::{Control, Stop, Symmetry};
 
 /// Trying every element beats labelling a graph up to about this order.
@@ -32,8 +32,9 @@ const TABLE_POINTS: usize = 1 << 21;
 /// The rotations, mirrors and recolourings of a puzzle: the ways to rearrange its slots and twists
 /// that keep the set of searched moves, the rules, and the goal up to the names of its pieces.
 ///
-/// They keep each state's distance from the goal. A state that has other pieces than the goal's,
-/// or differs from it where no move reaches, is left as it is.
+/// They keep each state's distance from the goal. As a [`Symmetry`], they leave a state as it is if
+/// it has other pieces than the goal's, or differs from it where no move reaches. For such states,
+/// see [`least`](Self::least).
 ///
 /// ```
 /// use orbitry_engine::Control;
@@ -61,6 +62,8 @@ pub struct Symmetries<'a> {
     base: Vec<usize>,
     /// Every element, if canonical forms are found by trying them all.
     table: OnceLock<Option<Vec<Listed>>>,
+    /// The images of colourings that are only carried from slot to slot, if they can be.
+    carrying: OnceLock<Option<Images>>,
 }
 
 /// One of the [`Symmetries`] of a puzzle. It has a meaning for that puzzle only.
@@ -73,11 +76,13 @@ impl Puzzle {
     /// # Errors
     /// A limit was reached.
     pub fn symmetries(&self, control: &Control) -> Result<Symmetries<'_>, Stop> {
-        let core = &self.kernel().core;
+        control.check()?;
+        let core = self.core();
         let diagram = Diagram::new(self, core, control)?;
         let group = diagram.graph.automorphisms(control)?;
         let (idle, base) = diagram.graph.stabiliser(diagram.effects.clone(), control)?;
-        Ok(Symmetries { puzzle: self, core, diagram, group, idle, base, table: OnceLock::new() })
+        let (table, carrying) = Default::default();
+        Ok(Symmetries { puzzle: self, core, diagram, group, idle, base, table, carrying })
     }
 }
 
@@ -91,7 +96,7 @@ impl Symmetries<'_> {
     /// Whether each state has an inverse at the same distance. That takes distinct pieces, twists
     /// that all count alike, no rule, and the inverse of each move among the moves.
     pub fn allows_inversion(&self) -> bool {
-        let distinct = self.diagram.palette.colours == self.core.points();
+        let distinct = self.diagram.legend.colours == self.core.points();
         distinct && !self.puzzle.has_rules() && self.diagram.closed_under_inverse
     }
 
@@ -102,23 +107,28 @@ impl Symmetries<'_> {
         let acts = |g: &&Perm| self.base.iter().any(|&effect| g.image(effect) != effect);
         let acting = self.group.generators().iter().filter(acts).collect_vec();
         let elements = listed::subgroup(&acting, &self.base, self.core.points(), limit);
-        elements.into_iter().map(|points| self.list(points)).collect()
+        elements.iter().map(|element| self.list(element)).collect()
     }
 
     /// The canonical form of a state of the core under the whole group, and the size of its orbit.
     pub(crate) fn canonical_codes(&self, codes: &[u32]) -> (Vec<u32>, BigUint) {
-        self.canonise(codes, |_| ())
+        self.canonise(codes, |_| (), &Control::default()).expect("no limit is set")
     }
 
     /// The same, and tells `witness` an element that reaches the form.
-    fn canonise(&self, codes: &[u32], witness: impl FnOnce(&Perm)) -> (Vec<u32>, BigUint) {
+    fn canonise(
+        &self,
+        codes: &[u32],
+        witness: impl FnOnce(&Perm),
+        control: &Control,
+    ) -> Result<(Vec<u32>, BigUint), Stop> {
         let Some(table) = self.table() else {
             // Canonical labels order the vertices alike all over an orbit, and so pick an element.
             let graph = self.diagram.with_state(self.core, codes);
-            let (own, labels) = graph.canonical(&Control::default()).expect("no limit is set");
-            let element = self.list(self.on_points(&self.group.least(&labels).inverse()));
+            let (own, labels) = graph.canonical(control)?;
+            let element = self.list(&self.group.least(&labels).inverse());
             witness(element.points());
-            return (element.act(self.core, codes).collect(), self.group.order() / own.order());
+            return Ok((element.act(self.core, codes).collect(), self.group.order() / own.order()));
         };
         let (mut form, mut best, mut ties) = (codes.to_vec(), &table[0], 1);
         for element in &table[1..] {
@@ -133,7 +143,7 @@ impl Symmetries<'_> {
             }
         }
         witness(best.points());
-        (form, (table.len() / ties).into())
+        Ok((form, (table.len() / ties).into()))
     }
 
     /// The list leaves out what fixes the reachable states, so it serves for all states only if
@@ -142,7 +152,7 @@ impl Symmetries<'_> {
         let table = self.table.get_or_init(|| {
             let limit = TABLE_ORDER.min(TABLE_POINTS / self.core.points().max(1));
             let mut left_out = self.idle.generators().iter();
-            let idle = |generator| self.list(self.on_points(generator)).is_idle(self.core);
+            let idle = |generator| self.list(generator).is_idle(self.core);
             (self.order() <= limit.into() && left_out.all(idle)).then(|| self.listed(limit))
         });
         table.as_deref()
@@ -152,8 +162,9 @@ impl Symmetries<'_> {
         Perm::trusted((0..self.core.points()).map(|point| automorphism.image(point) as u32))
     }
 
-    fn list(&self, points: Perm) -> Listed {
-        Listed::new(self.core, &self.diagram.palette, points)
+    /// Writes out an automorphism of the diagram, of which only the points are needed.
+    fn list(&self, automorphism: &Perm) -> Listed {
+        Listed::new(self.core, &self.diagram.legend, self.on_points(automorphism))
     }
 }
 
@@ -168,7 +179,7 @@ impl Symmetry<State> for Symmetries<'_> {
         let Self { puzzle, core, .. } = *self;
         let image = || {
             let codes = core.encode(puzzle, state).filter(|_| points.degree() == core.points())?;
-            let image = self.list(points.clone()).act(core, &codes).collect_vec();
+            let image = self.list(points).act(core, &codes).collect_vec();
             // Another puzzle's element may put a code where it has no meaning.
             let fits = image.iter().enumerate().all(|(slot, &code)| code < core.part(slot).codes());
             fits.then(|| core.decode(puzzle, &image))
@@ -187,7 +198,9 @@ impl Symmetry<State> for Symmetries<'_> {
     fn canonical(&self, state: &State) -> (State, Automorphism) {
         let mut element = Perm::identity(self.core.points());
         let form = self.core.encode(self.puzzle, state).map(|codes| {
-            let (form, _) = self.canonise(&codes, |points| element.clone_from(points));
+            let witness = |points: &Perm| element.clone_from(points);
+            let (form, _) =
+                self.canonise(&codes, witness, &Control::default()).expect("no limit is set");
             self.core.decode(self.puzzle, &form)
         });
         (form.unwrap_or_else(|| state.clone()), Automorphism(element))

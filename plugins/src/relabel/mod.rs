@@ -1,70 +1,17 @@
 //! Makes pieces of a goal identical or frees their twists, and reads states against such a goal.
 
+mod names;
+
 use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use orbitry_engine::Action;
-use orbitry_engine::puzzle::{Piece, PieceSet, Puzzle};
+use orbitry_engine::puzzle::{Piece, Puzzle};
 
-use crate::{Arguments, Error, Result};
-
-/// Each set of `puzzle`, with its slots.
-pub(crate) fn sets(puzzle: &Puzzle) -> impl Iterator<Item = (&PieceSet, Range<usize>)> {
-    puzzle.sets().iter().scan(0, |end, set| {
-        *end += set.size();
-        Some((set, *end - set.size()..*end))
-    })
-}
-
-/// The position of the set called `name`: in exactly that letter case, or else in any.
-pub(crate) fn find_set(puzzle: &Puzzle, name: &str) -> Result<usize> {
-    let (names, name) = (|| puzzle.sets().iter().map(PieceSet::name), name.trim());
-    let found = names().position(|own| own == name);
-    found.or_else(|| names().position(|own| own.eq_ignore_ascii_case(name))).ok_or_else(|| {
-        Error::input(format!(
-            "no piece set is called `{name}`: the sets are {}",
-            names().join(", ")
-        ))
-    })
-}
-
-/// The set and the slots that `name` stands for: a slot's name, a set's, or `SET:n`.
-fn find_pieces(puzzle: &Puzzle, name: &str) -> Result<(usize, Range<usize>)> {
-    let (name, all) = (name.trim(), sets(puzzle).collect_vec());
-    let (within, piece) = match name.rsplit_once(':') {
-        Some((set, piece)) => (Some(find_set(puzzle, set)?), piece),
-        None => (None, name),
-    };
-    let slots =
-        all.iter().enumerate().filter(|(set, _)| within.is_none_or(|within| within == *set));
-    let slots = slots.flat_map(|(set, (own, slots))| {
-        own.slot_names()
-            .iter()
-            .zip(slots.clone())
-            .map(move |(own, slot)| (own, (set, slot..slot + 1)))
-    });
-    // `FU` and `uf` are `UF`, unless that leaves a choice.
-    let letters = |name: &str| name.to_ascii_uppercase().chars().sorted().collect_vec();
-    let exact = slots.clone().filter(|(own, _)| *own == piece).exactly_one().ok();
-    let loose =
-        || slots.clone().filter(|(own, _)| letters(own) == letters(piece)).exactly_one().ok();
-    if let Some((_, found)) = exact {
-        return Ok(found);
-    } else if let (None, Ok(set)) = (within, find_set(puzzle, name)) {
-        return Ok((set, all[set].1.clone()));
-    } else if let Some((_, found)) = loose() {
-        return Ok(found);
-    }
-    let set = within.or((all.len() == 1).then_some(0)).ok_or_else(|| {
-        let sets = all.iter().map(|(set, _)| set.name()).join(", ");
-        Error::input(format!(
-            "`{name}` does not name one piece: write SET:n, where the sets are {sets}"
-        ))
-    })?;
-    let slot = all[set].1.start + Arguments::new(piece).number(1..=all[set].1.len())? - 1;
-    Ok((set, slot..slot + 1))
-}
+use self::names::find_pieces;
+pub(crate) use self::names::{find_set, sets};
+use crate::{Error, Result};
 
 /// A goal being changed. A change to a piece is a change to all that are identical to it.
 pub(crate) struct Goal<'a> {
@@ -77,11 +24,21 @@ impl<'a> Goal<'a> {
         Self { puzzle, pieces: puzzle.pieces(&puzzle.goal()) }
     }
 
+    fn slots(&self, set: usize) -> Range<usize> {
+        sets(self.puzzle).nth(set).map_or(0..0, |(_, slots)| slots)
+    }
+
     /// The slots of `set` that hold one of the labels in `named`.
     fn alike(&self, set: usize, named: impl Iterator<Item = usize>) -> Vec<usize> {
         let labels: HashSet<&str> = named.map(|slot| self.pieces[slot].label()).collect();
-        let slots = sets(self.puzzle).nth(set).into_iter().flat_map(|(_, slots)| slots);
-        slots.filter(|&slot| labels.contains(self.pieces[slot].label())).collect()
+        self.slots(set).filter(|&slot| labels.contains(self.pieces[slot].label())).collect()
+    }
+
+    /// Whether a rule is about the pieces of `set` that have this label.
+    fn is_ruled(&self, set: usize, label: &str) -> bool {
+        let slots = self.slots(set);
+        self.puzzle.forbidden().any(|(slot, own)| slots.contains(&slot) && own == label)
+            || self.puzzle.bandages().flatten().any(|piece| piece == (set, label))
     }
 
     pub(crate) fn make_same(&mut self, names: &[String]) -> Result<()> {
@@ -92,7 +49,7 @@ impl<'a> Goal<'a> {
         };
         let slots = self.alike(set, found.into_iter().flat_map(|(_, slots)| slots));
         let labels = || slots.iter().map(|&slot| self.pieces[slot].label());
-        if let Some(label) = labels().find(|label| self.puzzle.rules_name(set, label))
+        if let Some(label) = labels().find(|label| self.is_ruled(set, label))
             && !labels().all_equal()
         {
             return Err(Error::input(format!(

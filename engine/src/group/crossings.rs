@@ -4,9 +4,11 @@
 //! The lines are guessed from the orbits of a point's stabiliser, using random elements, and then
 //! checked against every generator. A poor draw can miss a structure, but never invent one.
 
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use crate::group::{Cycles, Perm, random};
+use super::{Cycles, Perm, random};
+use crate::{Control, Stop};
 
 /// So many random elements all but surely have the orbits of the group that they come from.
 const DRAWS: usize = 12;
@@ -16,36 +18,61 @@ const TRIES: usize = 128;
 /// Points in order.
 type Line = Vec<usize>;
 
-/// A group's action on lines, of which each two that may cross have one point in common.
-pub(super) struct Lines {
-    pub(super) count: usize,
+/// A group's action on lines, of which each two that may cross have one point in common. It is
+/// faithful, since a point goes where its two lines cross.
+pub(super) struct Crossings {
+    pub(super) lines: usize,
     /// In a grid, the number of rows, which come before the columns.
     pub(super) rows: Option<usize>,
     pub(super) generators: Vec<Cycles>,
+    /// The two lines through each point, the lesser first.
+    through: Vec<[usize; 2]>,
 }
 
-pub(super) fn find(degree: usize, generators: &[Cycles]) -> Option<Lines> {
-    let sample = Sample::new(degree, generators)?;
-    let suborbits = sample.suborbits();
-    let star = |suborbit| sample.star(suborbit);
-    let graphs = suborbits.iter().filter_map(star).filter_map(|star| {
-        let vertices = star.len() + 1;
-        checked(degree, &sample.images(star, vertices)?, None, generators)
-    });
-    let grid = std::iter::once_with(|| {
-        let blocks = suborbits.iter().take(TRIES).map(|suborbit| sample.block(suborbit[0]));
-        let blocks = blocks.filter(|block| (2..degree).contains(&block.len())).unique();
-        let crossing = blocks
-            .collect_vec()
-            .into_iter()
-            .tuple_combinations()
-            .filter(|(a, b)| a.len() * b.len() == degree && common(a, b).len() == 1);
-        let (row, column) = crossing.min_by_key(|(a, b)| a.len() + b.len())?;
-        let (rows, columns) = (column.len(), row.len());
-        let lines = [sample.images(row, rows)?, sample.images(column, columns)?].concat();
-        checked(degree, &lines, Some(rows), generators)
-    });
-    graphs.chain(grid.flatten()).next()
+impl Crossings {
+    /// The lines of a transitive group, if it has any.
+    pub(super) fn find(
+        degree: usize,
+        generators: &[Cycles],
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
+        control.check()?;
+        let Some(sample) = Sample::new(degree, generators) else { return Ok(None) };
+        let suborbits = sample.suborbits();
+        let graph = suborbits.iter().find_map(|suborbit| {
+            let star = sample.star(suborbit)?;
+            let vertices = star.len() + 1;
+            checked(degree, &sample.images(star, vertices)?, None, generators)
+        });
+        if graph.is_some() {
+            return Ok(graph);
+        }
+        let mut blocks = Vec::new();
+        for suborbit in suborbits.iter().take(TRIES) {
+            control.check()?;
+            let block = sample.block(suborbit[0]);
+            if block.len() < degree && !blocks.contains(&block) {
+                blocks.push(block);
+            }
+        }
+        let cross =
+            |(a, b): &(&Line, &Line)| a.len() * b.len() == degree && common(a, b).len() == 1;
+        let pairs = blocks.iter().tuple_combinations().filter(cross);
+        Ok(pairs.min_by_key(|(a, b)| a.len() + b.len()).and_then(|(row, column)| {
+            let rows = sample.images(row.clone(), column.len())?;
+            let columns = sample.images(column.clone(), row.len())?;
+            checked(degree, &[rows, columns].concat(), Some(column.len()), generators)
+        }))
+    }
+
+    /// Turns an element of the group on the lines into the same element on the points.
+    pub(super) fn lifter(&self) -> impl Fn(&Perm) -> Perm {
+        let points: HashMap<[usize; 2], u32> = self.through.iter().copied().zip(0..).collect();
+        move |element| {
+            let images = self.through.iter().map(|lines| lines.map(|line| element.image(line)));
+            Perm::trusted(images.map(|[a, b]| points[&[a.min(b), a.max(b)]]))
+        }
+    }
 }
 
 fn common(a: &Line, b: &Line) -> Line {
@@ -62,7 +89,7 @@ fn checked(
     lines: &[Line],
     rows: Option<usize>,
     generators: &[Cycles],
-) -> Option<Lines> {
+) -> Option<Crossings> {
     let mut through = vec![Vec::new(); degree];
     for (index, line) in lines.iter().enumerate() {
         line.iter().for_each(|&point| through[point].push(index));
@@ -84,7 +111,7 @@ fn checked(
         arrows.collect::<Option<Vec<_>>>().map(Cycles::from_arrows)
     };
     let generators = generators.iter().map(on_lines).collect::<Option<_>>()?;
-    Some(Lines { count: lines.len(), rows, generators })
+    Some(Crossings { lines: lines.len(), rows, generators, through })
 }
 
 /// Random elements of a transitive group, and of the stabiliser of point 0.
@@ -167,9 +194,9 @@ impl Sample {
 
     /// The orbit of `line`, if it has exactly `count` members.
     fn images(&self, line: Line, count: usize) -> Option<Vec<Line>> {
-        let (mut lines, mut open) = (Vec::new(), vec![line]);
+        let (mut lines, mut seen, mut open) = (Vec::new(), HashSet::new(), vec![line]);
         while let Some(line) = open.pop().filter(|_| lines.len() <= count) {
-            if !lines.contains(&line) {
+            if seen.insert(line.clone()) {
                 open.extend(self.elements.iter().map(|element| image(&line, element)));
                 lines.push(line);
             }
