@@ -81,6 +81,7 @@ pub trait Packed: Action {
     }
 }
 
+/// What [`Packed::expand`] must agree with: one state and one move at a time.
 pub(crate) fn expand_plainly<A>(action: &A, keys: &[u64], moves: &[Move], out: &mut Vec<u64>)
 where
     A: Packed + ?Sized,
@@ -100,6 +101,12 @@ pub(crate) fn push_key<A: Packed + ?Sized>(action: &A, state: &A::State, keys: &
     if !action.pack(state, &mut keys[start..]) {
         keys.truncate(start);
     }
+}
+
+/// The key of `state`, if it has one.
+pub(crate) fn key_of<A: Packed + ?Sized>(action: &A, state: &A::State) -> Option<Vec<u64>> {
+    let mut key = vec![0; action.key_words()];
+    action.pack(state, &mut key).then_some(key)
 }
 
 /// A guess at how far a state is from the goal, to guide a search. Any closure

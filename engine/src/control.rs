@@ -131,6 +131,11 @@ impl Control {
         self.report(Event::Progress { stage, done, total });
     }
 
+    /// The same limits, less the `bytes` of memory that something else holds.
+    pub(crate) fn reserving(&self, bytes: usize) -> Self {
+        self.clone().with_memory(self.memory().saturating_sub(bytes))
+    }
+
     /// The same limits, with only progress reported.
     pub(crate) fn without_layers(&self) -> Self {
         let whole = self.clone();

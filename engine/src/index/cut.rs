@@ -8,7 +8,7 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rand::prelude::*;
 
-use super::sifter::{Conjugation, MAX_LEVELS, Sifter};
+use super::sifter::{Conjugator, MAX_LEVELS, Sifter};
 use crate::group::chain::Chain;
 use crate::group::{Perm, random};
 use crate::puzzle::{Core, Puzzle};
@@ -28,7 +28,7 @@ pub(crate) struct Cut {
     pub(super) row_level: usize,
     pub(super) block_level: usize,
     /// The symmetries that keep both, the identity first.
-    pub(super) symmetries: Vec<Conjugation>,
+    pub(super) symmetries: Vec<Conjugator>,
     /// The inverses of the searched moves.
     pub(super) backwards: Vec<Perm>,
     /// Estimates of the whole search.
@@ -52,7 +52,7 @@ impl Cut {
         let identity = with_slots(core, &Perm::identity(core.points()));
         let degree = identity.degree();
         let others = symmetries.iter().skip(1).map(|points| with_slots(core, points));
-        let symmetries = [identity].into_iter().chain(others).map(Conjugation::new).collect_vec();
+        let symmetries = [identity].into_iter().chain(others).map(Conjugator::new).collect_vec();
         let generators =
             puzzle.moves().basic().iter().map(|&m| on_objects(m).cycles()).collect_vec();
         let chain = Chain::new(degree, &generators, control)?;
@@ -71,7 +71,7 @@ impl Cut {
             let found = fits.min_by(|a, b| a.seconds.total_cmp(&b.seconds));
             if let Some(cut) = found.filter(|c| best.as_ref().is_none_or(|b| c.seconds < b.seconds))
             {
-                let Candidate { row_level, block_level, kept, seconds, bytes } = cut;
+                let Costed { row_level, block_level, kept, seconds, bytes } = cut;
                 let symmetries = kept.into_iter().map(|index| symmetries[index].clone()).collect();
                 let backwards = backwards.clone();
                 best = Some(Self {
@@ -110,7 +110,7 @@ fn with_slots(core: &Core, points: &Perm) -> Perm {
 }
 
 /// All the objects, by the orbits of a few random symmetries, slots tending to come first.
-fn base(points: usize, symmetries: &[Conjugation], attempt: u32, rng: &mut impl Rng) -> Vec<usize> {
+fn base(points: usize, symmetries: &[Conjugator], attempt: u32, rng: &mut impl Rng) -> Vec<usize> {
     let degree = symmetries[0].there.degree();
     let mut orbits = UnionFind::new(degree);
     for symmetry in symmetries.sample(rng, [2, 2, 1, 3, 0][attempt as usize % 5]) {
@@ -126,7 +126,8 @@ fn base(points: usize, symmetries: &[Conjugation], attempt: u32, rng: &mut impl 
     (0..degree).sorted_by(|a, b| turn(a).total_cmp(&turn(b))).collect()
 }
 
-struct Candidate {
+/// A place to cut one chain, with the positions of the symmetries that it keeps.
+struct Costed {
     row_level: usize,
     block_level: usize,
     kept: Vec<usize>,
@@ -134,13 +135,14 @@ struct Candidate {
     bytes: f64,
 }
 
+/// Each way to cut a chain, with and without symmetries, for a search by so many moves and layers.
 fn cuts(
     sifter: &Sifter,
-    symmetries: &[Conjugation],
+    symmetries: &[Conjugator],
     moves: f64,
     layers: f64,
     rng: &mut impl Rng,
-) -> Vec<Candidate> {
+) -> Vec<Costed> {
     let (depth, chain) = (sifter.depth(), &sifter.chain);
     // Each subgroup of the chain is all that fixes its fixed points, so keeping them is keeping it.
     let mut moved = vec![false; chain.degree];
@@ -149,8 +151,7 @@ fn cuts(
         for (object, generator) in (0..chain.degree).cartesian_product(&level.generators) {
             moved[object] |= generator.image(object) != object;
         }
-        let keeps =
-            |s: &Conjugation| (0..chain.degree).all(|o| moved[o] == moved[s.there.image(o)]);
+        let keeps = |s: &Conjugator| (0..chain.degree).all(|o| moved[o] == moved[s.there.image(o)]);
         keepers.push(symmetries.iter().map(keeps).collect());
     }
     keepers.reverse();
@@ -192,7 +193,7 @@ fn cuts(
                     + rows * reduced * 8.0
                     + order * lanes * chunks * 64.0;
                 if products <= MAX_PRODUCTS {
-                    found.push(Candidate {
+                    found.push(Costed {
                         row_level,
                         block_level,
                         kept,

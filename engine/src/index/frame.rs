@@ -19,6 +19,7 @@ pub(crate) struct Frame<'a> {
     pub(crate) invert: bool,
 }
 
+/// A symmetry, with what it does to the moves.
 pub(crate) struct Conjugation {
     pub(crate) symmetry: Listed,
     /// The position of each move's conjugate.

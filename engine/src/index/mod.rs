@@ -2,14 +2,15 @@
 //!
 //! A puzzle whose states are its group's elements is numbered perfectly through a stabiliser chain,
 //! in rows of cosets that a move permutes whole. Any other is numbered orbit by orbit, as
-//! [`Arrangements`] of its pieces with their twists. Pruning tables number the cosets of a `blur`,
-//! as a `product` of small factors that a `survey` picks.
+//! [`Arrangements`] of its pieces with their twists. Pruning tables number the cosets of a blur,
+//! as a product of small factors that a survey picks.
 
 mod arrangements;
 mod blur;
 mod cut;
 mod factor;
 mod frame;
+mod merger;
 mod multiset;
 mod product;
 mod rows;
@@ -19,8 +20,9 @@ mod survey;
 pub use arrangements::Arrangements;
 pub(crate) use blur::Blur;
 pub(crate) use cut::Cut;
-pub(crate) use factor::Factor;
-pub(crate) use frame::{Conjugation, Frame};
+use factor::Factor;
+use frame::Conjugation;
+pub(crate) use frame::Frame;
 pub(crate) use multiset::MultisetIndex;
 pub(crate) use product::{Product, Values};
 pub(crate) use rows::CosetRows;

@@ -11,6 +11,7 @@ use crate::group::{Cycles, Perm};
 use crate::packed::Layout;
 use crate::puzzle::{Part, Puzzle};
 
+/// The numbering of one orbit.
 struct Digit<'a> {
     part: &'a Part,
     arrangements: Arrangements,

@@ -15,12 +15,12 @@ pub(super) const MAX_LEVELS: usize = 48;
 
 /// A symmetry, as it acts on a group by conjugation.
 #[derive(Clone)]
-pub(super) struct Conjugation {
+pub(super) struct Conjugator {
     pub(super) there: Perm,
     pub(super) back: Perm,
 }
 
-impl Conjugation {
+impl Conjugator {
     pub(super) fn new(there: Perm) -> Self {
         Self { back: there.inverse(), there }
     }

@@ -1,35 +1,26 @@
 //! A search by sampling for the products whose cosets lie farthest from the goal, entry for entry.
 //!
 //! A product is divided by the symmetries that keep all its factors, so factors are drawn for one
-//! subgroup of the symmetries at a time. A draw starts with the pieces of one part told apart, and
-//! merges codes until few states are left: those that a move exchanges, as in the cosets of a
-//! subgroup of moves; those of one piece, to ignore its twist; or any two. Each merge brings with it
-//! those that the symmetries and twists make of it. The products that would fill a table best are
-//! then searched a little way, to see how fast they grow.
+//! subgroup of the symmetries at a time. The products that would fill a table best are then searched
+//! a little way, to see how fast they grow.
 
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use petgraph::unionfind::UnionFind;
 use rand::prelude::*;
 use rayon::prelude::*;
 
+use super::merger::Merger;
 use super::product::MAX_FACTORS;
 use super::{Blur, Conjugation, Factor, Frame};
 use crate::group::{Group, random};
-use crate::puzzle::{Core, Listed};
-use crate::{Control, Move, Stop};
+use crate::puzzle::Listed;
+use crate::{Control, Stop};
 
 const SUBGROUP_DRAWS: usize = 200;
 const SUBGROUPS: usize = 10;
-const FACTOR_DRAWS: usize = 400;
-/// The factors that are kept for a subgroup, in all and of one size.
-const FACTORS: usize = 48;
-const FACTORS_OF_A_SIZE: usize = 3;
-/// The most that parities and total twists are expected to take off a blur's bound.
-const SHRINKAGE: f64 = 8.0;
 /// The most entries in a factor's tables of symmetries.
 const MAX_IMAGES: usize = 1 << 21;
 const PRODUCT_DRAWS: usize = 400;
@@ -55,8 +46,6 @@ pub(crate) struct Candidate {
     pub(crate) blurs: Vec<Blur>,
     /// About the greatest number of moves left at which it would prune nearly all random states.
     pub(crate) reach: f64,
-    /// About how many entries it has.
-    pub(crate) entries: f64,
 }
 
 impl Survey {
@@ -101,14 +90,14 @@ impl Survey {
         let judge = |Draw { blurs, whole, entries, order, .. }| {
             let views = (frame.symmetries.len() / order) << usize::from(frame.invert);
             let reach = reach(frame, &whole, self.states(frame, &whole, control)?, views);
-            Ok(Candidate { blurs, reach, entries })
+            Ok((Candidate { blurs, reach }, entries))
         };
         let finalists = finalists.unique_by(|draw| draw.whole.clone()).take(FINALISTS);
         let finalists = finalists.collect_vec().into_par_iter();
-        let mut candidates = finalists.map(judge).collect::<Result<Vec<_>, Stop>>()?;
-        candidates
-            .sort_by(|a, b| b.reach.total_cmp(&a.reach).then(a.entries.total_cmp(&b.entries)));
-        Ok(candidates)
+        let mut judged = finalists.map(judge).collect::<Result<Vec<_>, Stop>>()?;
+        // Of two that reach as far, the smaller is better.
+        judged.sort_by(|a, b| b.0.reach.total_cmp(&a.0.reach).then(a.1.total_cmp(&b.1)));
+        Ok(judged.into_iter().map(|(candidate, _)| candidate).collect())
     }
 }
 
@@ -221,106 +210,4 @@ fn subgroups<'f>(frame: &'f Frame<'_>) -> Vec<(usize, Vec<&'f Listed>)> {
     chosen.truncate(SUBGROUPS - 1);
     chosen.extend(chosen.iter().all(|own| own.0 > 1).then(|| (1, Vec::new())));
     chosen
-}
-
-/// Merges *colours*, which are the codes of all parts numbered in one run.
-struct Merger<'a> {
-    core: &'a Core,
-    goal: Vec<u32>,
-    /// The first colour of each part, and the end.
-    firsts: Vec<usize>,
-    /// What a twist does to the colours, and then each generator of the subgroup.
-    maps: Vec<Vec<usize>>,
-    /// For each move and its square, the pairs of colours that it exchanges in the goal.
-    exchanges: Vec<Vec<(usize, usize)>>,
-}
-
-impl<'a> Merger<'a> {
-    fn new(frame: &Frame<'a>, generators: &[&Listed]) -> Self {
-        let (puzzle, core, goal) = (frame.puzzle, frame.puzzle.core(), frame.puzzle.goal_codes());
-        let mut firsts = vec![0];
-        core.parts
-            .iter()
-            .for_each(|part| firsts.push(firsts[firsts.len() - 1] + part.codes() as usize));
-        let colour = |(slot, code): (usize, u32)| firsts[core.part_index(slot)] + code as usize;
-        let facts =
-            core.parts.iter().flat_map(|p| (0..p.codes()).map(|code| (p.slots.start, code)));
-        let turned = |slot, code, twist| colour((slot, core.part(slot).turned(code, twist)));
-        let mut maps = vec![facts.clone().map(|(slot, code)| turned(slot, code, 1)).collect_vec()];
-        let image = |s: &&Listed| facts.clone().map(|f| colour(s.image(core, f.0, f.1))).collect();
-        maps.extend(generators.iter().map(image));
-        let squares = frame.moves.iter().map(|&m| Move { power: m.power.saturating_mul(2), ..m });
-        let exchanged = |m| {
-            let arrows = core.arrows(puzzle, m).into_iter();
-            let ends =
-                arrows.map(|arrow| (arrow.from as usize, arrow.to as usize, arrow.twist.into()));
-            ends.map(|(from, to, t)| (turned(from, goal[from], t), colour((to, goal[to]))))
-                .collect()
-        };
-        let exchanges = frame.moves.iter().copied().chain(squares).map(exchanged).collect();
-        Self { core, goal, firsts, maps, exchanges }
-    }
-
-    /// Merges each of `pairs`, and all that the maps make of them.
-    fn merge(&self, classes: &mut UnionFind<usize>, mut pairs: Vec<(usize, usize)>) {
-        while let Some((a, b)) = pairs.pop() {
-            if classes.union(a, b) {
-                pairs.extend(self.maps.iter().map(|map| (map[a], map[b])));
-            }
-        }
-    }
-
-    /// Blurs that are small enough to be factors, with a spread of sizes.
-    fn draw(&self) -> Vec<Blur> {
-        let (core, firsts, rng) = (self.core, &self.firsts, &mut random::seeded());
-        let mut drawn = Vec::new();
-        let small = core.parts.iter().positions(|part| part.codes() <= Blur::MAX_CODES);
-        for part in small.cycle().take(FACTOR_DRAWS) {
-            let (own, mut classes) = (firsts[part]..firsts[part + 1], self.start(part));
-            for _ in 0..4 * own.len() {
-                let (a, b) = (rng.random_range(own.clone()), rng.random_range(own.clone()));
-                let pairs = match (rng.random_range(0..6), self.exchanges.choose(rng)) {
-                    (0, Some(exchanged)) => exchanged.clone(),
-                    (1, Some(exchanged)) => exchanged.choose(rng).into_iter().copied().collect(),
-                    (2, _) => vec![(a, self.maps[0][a])],
-                    _ => vec![(a, b)],
-                };
-                if pairs.iter().all(|&(a, b)| classes.equiv(a, b)) {
-                    continue;
-                }
-                self.merge(&mut classes, pairs);
-                let blur = Blur::new(core, |part, code| classes.find(firsts[part] + code as usize));
-                match blur.bound(core, &self.goal) {
-                    ..2.0 => break,
-                    bound if bound <= Factor::MAX_SIZE as f64 * SHRINKAGE => {
-                        drawn.push((bound as u64, blur));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let by_size = drawn.into_iter().unique().into_group_map().into_iter();
-        let by_size = by_size
-            .flat_map(|(size, blurs)| (0..FACTORS_OF_A_SIZE).zip(blurs).map(move |b| (size, b)));
-        let mut kept = by_size.sorted().map(|(_, (_, blur))| blur).collect_vec();
-        kept.shuffle(rng);
-        kept.truncate(FACTORS);
-        kept
-    }
-
-    /// Tells apart the colours of a part and of those that the subgroup takes it to, and no others.
-    fn start(&self, part: usize) -> UnionFind<usize> {
-        let part_of = |colour| self.firsts.partition_point(|&first| first <= colour) - 1;
-        let (mut shown, mut next) = (vec![part], 0);
-        while let Some(&part) = shown.get(next) {
-            let images = self.maps.iter().map(|map| part_of(map[self.firsts[part]]));
-            shown = shown.into_iter().chain(images).unique().collect();
-            next += 1;
-        }
-        let mut classes = UnionFind::new(self.maps[0].len());
-        for colour in (0..classes.len()).filter(|&colour| !shown.contains(&part_of(colour))) {
-            classes.union(colour, self.firsts[part_of(colour)]);
-        }
-        classes
-    }
 }

@@ -8,6 +8,7 @@
 //! state, and cannot make an answer wrong.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -76,27 +77,16 @@ pub fn beam<A: Action, H: Heuristic<A::State>>(
     if *start == action.goal() {
         return Ok(Vec::new());
     }
-    let mut beam = Beam {
-        action,
-        heuristic,
+    let beam = Beam {
+        layer: &mut States { action, heuristic, states: vec![start.clone()] },
+        moves: action.moves().searched(),
         control,
         width: options.width.clamp(1, u32::MAX as usize),
         state_bytes: footprint(start),
-        layer: vec![start.clone()],
         seen: HashSet::from_iter([fingerprint(start)]),
         trail: Vec::new(),
     };
-    for depth in 1..=options.max_depth {
-        let children = beam.best_children(&format!("depth {depth}"))?;
-        match children.first() {
-            None => break,
-            Some(best) if best.rank.0 == GOAL => {
-                return replayed(action, start, beam.word(best.edge));
-            }
-            Some(_) => beam.advance(&children)?,
-        }
-    }
-    Err(Stop::Depth.into())
+    replayed(action, start, beam.run(options.max_depth)?)
 }
 
 /// A state's score, then its fingerprint. Less is better.
@@ -116,33 +106,105 @@ struct Candidate {
     edge: Edge,
 }
 
-struct Beam<'a, A: Action, H> {
+/// The deepest layer, best first, so that the cut-off falls early.
+///
+/// It is all that depends on the action, so the rest of the search is compiled only once.
+trait Layer: Sync {
+    fn len(&self) -> usize;
+
+    /// The children of some of its states that beat `cut_off`, and have not been `seen`.
+    fn children(&self, parents: Range<usize>, cut_off: Rank, seen: &HashSet<u64>)
+    -> Vec<Candidate>;
+
+    /// Gives way to these of its children.
+    fn advance(&mut self, children: &[Candidate]) -> Result<(), SearchError>;
+}
+
+struct States<'a, A: Action, H> {
     action: &'a A,
     heuristic: &'a H,
+    states: Vec<A::State>,
+}
+
+impl<A: Action, H: Heuristic<A::State>> Layer for States<'_, A, H> {
+    fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    fn children(
+        &self,
+        parents: Range<usize>,
+        cut_off: Rank,
+        seen: &HashSet<u64>,
+    ) -> Vec<Candidate> {
+        let (goal, moves) = (self.action.goal(), self.action.moves().searched());
+        let mut found = Vec::new();
+        for (parent, state) in (parents.start as u32..).zip(&self.states[parents]) {
+            for (step, &m) in (0..).zip(moves) {
+                let Some(child) = self.action.apply(state, m) else { continue };
+                let estimate = self.heuristic.estimate(&child);
+                let score = if child == goal { GOAL } else { estimate.saturating_add(1) };
+                if score > cut_off.0 {
+                    continue;
+                }
+                let rank = (score, fingerprint(&child));
+                if rank < cut_off && !seen.contains(&rank.1) {
+                    found.push(Candidate { rank, edge: Edge { parent, step } });
+                }
+            }
+        }
+        found
+    }
+
+    fn advance(&mut self, children: &[Candidate]) -> Result<(), SearchError> {
+        let moves = self.action.moves().searched();
+        let states = children.par_iter().map(|&Candidate { edge, .. }| {
+            self.action.apply(&self.states[edge.parent as usize], moves[edge.step as usize])
+        });
+        self.states = states.collect::<Option<_>>().ok_or(SearchError::Inconsistent)?;
+        Ok(())
+    }
+}
+
+struct Beam<'a> {
+    layer: &'a mut dyn Layer,
+    moves: &'a [Move],
     control: &'a Control,
     width: usize,
     state_bytes: usize,
-    /// The deepest layer, best first, so that the cut-off falls early.
-    layer: Vec<A::State>,
     /// The fingerprints of every layer so far, which keep the beam from going in circles.
     seen: HashSet<u64>,
     /// For each layer after the first, the edge into each of its states.
     trail: Vec<Vec<Edge>>,
 }
 
-impl<A: Action, H: Heuristic<A::State>> Beam<'_, A, H> {
+impl Beam<'_> {
+    fn run(mut self, max_depth: usize) -> Result<Vec<Move>, SearchError> {
+        for depth in 1..=max_depth {
+            let children = self.best_children(&format!("depth {depth}"))?;
+            match children.first() {
+                None => break,
+                Some(best) if best.rank.0 == GOAL => return Ok(self.word(best.edge)),
+                Some(_) => self.advance(&children)?,
+            }
+        }
+        Err(Stop::Depth.into())
+    }
+
     /// The best `width` new children of the layer, best first; fewer if the goal is among them.
     fn best_children(&self, stage: &str) -> Result<Vec<Candidate>, Stop> {
-        let branching = self.action.moves().searched().len().max(1);
+        let branching = self.moves.len().max(1);
         let task = TASK.div_ceil(branching);
         let round = self.width.clamp(ROUND.0, ROUND.1).div_ceil(branching);
         let (mut best, mut cut_off) = (Vec::new(), (u32::MAX, u64::MAX));
-        for (first, parents) in (0..).step_by(round).zip(self.layer.chunks(round)) {
+        for first in (0..self.layer.len()).step_by(round) {
+            let end = self.layer.len().min(first + round);
             // A growing vector holds up to twice its length, and the round's children are copied.
-            let held = 2 * best.len() + 4 * parents.len() * branching;
+            let held = 2 * best.len() + 4 * (end - first) * branching;
             self.reserve(held.saturating_mul(size_of::<Candidate>()))?;
-            let tasks = parents.par_chunks(task).enumerate().map(|(at, parents)| {
-                self.control.check().map(|()| self.children(first + at * task, parents, cut_off))
+            let tasks = (first..end).into_par_iter().step_by(task).map(|at| {
+                self.control.check()?;
+                Ok(self.layer.children(at..end.min(at + task), cut_off, &self.seen))
             });
             let found: Vec<Vec<Candidate>> = tasks.collect::<Result<_, Stop>>()?;
             let solved = found.iter().flatten().any(|child| child.rank.0 == GOAL);
@@ -154,32 +216,11 @@ impl<A: Action, H: Heuristic<A::State>> Beam<'_, A, H> {
                 self.keep_best(&mut best);
                 cut_off = best.get(self.width - 1).map_or(cut_off, |worst| worst.rank);
             }
-            self.control.progress(stage, (first + parents.len()) as u64, self.layer.len() as u64);
+            self.control.progress(stage, end as u64, self.layer.len() as u64);
         }
         self.keep_best(&mut best);
         best.shrink_to_fit();
         Ok(best)
-    }
-
-    /// The new children that beat `cut_off`, of `parents`, which start at `first` in the layer.
-    fn children(&self, first: usize, parents: &[A::State], cut_off: Rank) -> Vec<Candidate> {
-        let (goal, moves) = (self.action.goal(), self.action.moves().searched());
-        let mut found = Vec::new();
-        for (parent, state) in (first as u32..).zip(parents) {
-            for (step, &m) in (0..).zip(moves) {
-                let Some(child) = self.action.apply(state, m) else { continue };
-                let estimate = self.heuristic.estimate(&child);
-                let score = if child == goal { GOAL } else { estimate.saturating_add(1) };
-                if score > cut_off.0 {
-                    continue;
-                }
-                let rank = (score, fingerprint(&child));
-                if rank < cut_off && !self.seen.contains(&rank.1) {
-                    found.push(Candidate { rank, edge: Edge { parent, step } });
-                }
-            }
-        }
-        found
     }
 
     fn keep_best(&self, candidates: &mut Vec<Candidate>) {
@@ -191,11 +232,7 @@ impl<A: Action, H: Heuristic<A::State>> Beam<'_, A, H> {
     /// Makes `children` the deepest layer.
     fn advance(&mut self, children: &[Candidate]) -> Result<(), SearchError> {
         self.reserve(children.len().saturating_mul(self.state_bytes + size_of::<Candidate>()))?;
-        let moves = self.action.moves().searched();
-        let states = children.par_iter().map(|&Candidate { edge, .. }| {
-            self.action.apply(&self.layer[edge.parent as usize], moves[edge.step as usize])
-        });
-        self.layer = states.collect::<Option<_>>().ok_or(SearchError::Inconsistent)?;
+        self.layer.advance(children)?;
         self.seen.extend(children.iter().map(|child| child.rank.1));
         self.trail.push(children.iter().map(|child| child.edge).collect());
         Ok(())
@@ -215,8 +252,7 @@ impl<A: Action, H: Heuristic<A::State>> Beam<'_, A, H> {
         for layer in self.trail.iter().rev() {
             edges.push(layer[edges[edges.len() - 1].parent as usize]);
         }
-        let moves = self.action.moves().searched();
-        edges.iter().rev().map(|edge| moves[edge.step as usize]).collect()
+        edges.iter().rev().map(|edge| self.moves[edge.step as usize]).collect()
     }
 }
 

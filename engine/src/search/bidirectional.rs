@@ -42,8 +42,13 @@ pub fn bidirectional<A: Packed>(
 pub(super) struct Bidirectional<'a, A, S> {
     forwards: Quotient<'a, A, S>,
     backwards: Option<Quotient<'a, A, S>>,
+    meeting: Meeting,
+}
+
+/// The search itself, which sees only keys and so is compiled only once.
+struct Meeting {
     near_goal: Frontier,
-    pub(super) reached: Reached,
+    reached: Reached,
 }
 
 /// The last step that a search began or refused.
@@ -82,18 +87,17 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
     fn along(forwards: Quotient<'a, A, S>) -> Result<Self, SearchError> {
         let action = forwards.action();
         let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-        let near_goal = Frontier::new(goal, action.moves().is_undirected());
-        Ok(Self {
-            backwards: forwards.reversed(),
-            forwards,
-            near_goal,
-            reached: Reached::default(),
-        })
+        let meeting = Meeting { near_goal: Frontier::new(&goal), reached: Reached::default() };
+        Ok(Self { backwards: forwards.reversed(), forwards, meeting })
     }
 
     /// The bytes kept between states.
     pub(super) fn bytes(&self) -> usize {
-        self.near_goal.bytes()
+        self.meeting.near_goal.bytes()
+    }
+
+    pub(super) fn reached(&self) -> Reached {
+        self.meeting.reached
     }
 
     /// Solves `start`, giving up with [`Stop::Depth`] before a step that would make more than
@@ -104,20 +108,46 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         patience: usize,
         control: &Control,
     ) -> Result<Vec<Move>, SearchError> {
-        let action = self.forwards.action();
-        let key = self.forwards.key(start).ok_or_else(SearchError::separate)?;
-        let mut near_start = Frontier::new(key.clone(), action.moves().is_undirected());
-        let (middle, to_goal) = match self.near_goal.layers().iter().position(|l| l.contains(&key))
-        {
-            Some(depth) => (key, depth),
-            None => (self.meet(&mut near_start, patience, control)?, self.near_goal.depth()),
+        let (forwards, backwards) = (&self.forwards, self.backwards.as_ref().map(|own| own as _));
+        let key = forwards.key(start).ok_or_else(SearchError::separate)?;
+        let path = self.meeting.path(forwards, backwards, key, patience, control)?;
+        let word = forwards.lift(start, &path[1..]).ok_or(SearchError::Inconsistent)?;
+        replayed(forwards.action(), start, word)
+    }
+}
+
+impl Meeting {
+    /// The keys on a shortest path from `start` to the goal, with both ends.
+    fn path(
+        &mut self,
+        forwards: &dyn KeyGraph,
+        backwards: Option<&dyn KeyGraph>,
+        start: Vec<u64>,
+        patience: usize,
+        control: &Control,
+    ) -> Result<Vec<Vec<u64>>, SearchError> {
+        let mut near_start = Frontier::new(&start);
+        let known = self.near_goal.layers().iter().position(|layer| layer.contains(&start));
+        let middle = match known {
+            Some(_) => start,
+            None => self.meet(forwards, backwards, &mut near_start, patience, control)?,
         };
-        let word = self.word(start, &near_start, &middle, to_goal);
-        replayed(action, start, word.ok_or(SearchError::Inconsistent)?)
+        let there = near_start.trace(forwards, backwards, &middle, near_start.depth());
+        let mut path = there.ok_or(SearchError::Inconsistent)?;
+        path.reverse();
+        if let Some(backwards) = backwards {
+            let depth = known.unwrap_or(self.near_goal.depth());
+            let rest = self.near_goal.trace(backwards, Some(forwards), &middle, depth);
+            path.extend(rest.ok_or(SearchError::Inconsistent)?.into_iter().skip(1));
+        }
+        Ok(path)
     }
 
+    /// Grows the two sides until their last layers share a key, and returns it.
     fn meet(
         &mut self,
+        forwards: &dyn KeyGraph,
+        backwards: Option<&dyn KeyGraph>,
         near_start: &mut Frontier,
         patience: usize,
         control: &Control,
@@ -125,9 +155,9 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         loop {
             let length = near_start.depth() + self.near_goal.depth() + 1;
             let from_goal = self.near_goal.last().len() <= near_start.last().len();
-            let (graph, side, other) = match &self.backwards {
+            let (graph, side, other) = match backwards {
                 Some(backwards) if from_goal => (backwards, &mut self.near_goal, &mut *near_start),
-                _ => (&self.forwards, &mut *near_start, &mut self.near_goal),
+                _ => (forwards, &mut *near_start, &mut self.near_goal),
             };
             let words = side.last().len().saturating_mul(graph.degree() * graph.words());
             let (last, mut layers) = (side.last().len() as f64, side.layers().iter());
@@ -137,36 +167,13 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
             if words > patience {
                 return Err(Stop::Depth.into());
             }
-            let stage = format!("length {length}");
-            let budget = control.memory().saturating_sub(other.bytes());
-            if side.advance(graph, Keep::All, budget, &stage, control)?.keys == 0 {
+            let (stage, room) = (format!("length {length}"), control.reserving(other.bytes()));
+            if side.advance(graph, Keep::All, &stage, &room)?.keys == 0 {
                 return Err(SearchError::separate());
             }
             if let Some(middle) = side.last().meet(other.last()) {
                 return Ok(middle);
             }
         }
-    }
-
-    fn word(
-        &self,
-        start: &A::State,
-        near_start: &Frontier,
-        middle: &[u64],
-        to_goal: usize,
-    ) -> Option<Vec<Move>> {
-        let (forwards, backwards) = (&self.forwards, self.backwards.as_ref());
-        let mut path = near_start.trace(
-            forwards,
-            backwards.map(|own| own as _),
-            middle,
-            near_start.depth(),
-        )?;
-        path.reverse();
-        if let Some(backwards) = backwards {
-            let rest = self.near_goal.trace(backwards, Some(forwards), middle, to_goal)?;
-            path.extend(rest.into_iter().skip(1));
-        }
-        forwards.lift(start, &path[1..])
     }
 }

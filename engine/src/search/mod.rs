@@ -4,6 +4,8 @@ mod beam;
 mod bfs;
 mod bidirectional;
 mod optimal;
+mod options;
+mod rounds;
 mod short;
 mod solver;
 
@@ -11,8 +13,9 @@ pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
-pub use short::{Short, Shortener, Words, shorten};
-pub use solver::{Solution, SolveOptions, Solver};
+pub use options::{Solution, SolveOptions};
+pub use short::{Short, Words, shorten};
+pub use solver::Solver;
 
 use crate::{Action, Move, Stop};
 

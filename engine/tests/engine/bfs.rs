@@ -160,6 +160,18 @@ fn a_tight_cap_costs_passes_and_a_tighter_one_ends_the_search() {
 }
 
 #[test]
+fn a_frontier_expects_to_hold_children_as_far_as_its_cap_allows() {
+    let expected = |cap| {
+        let mut options = BfsOptions::default();
+        (options.method, options.symmetry) = (Some(Method::Frontier), Reduction::Off);
+        bfs(&pancake(8), &options, &Control::default().with_memory(cap)).unwrap().plan.bytes
+    };
+    // The widest layer has 15,011 keys of one word, with seven children each.
+    assert!(expected(usize::MAX) > 15_011.0 * 8.0 * 7.0);
+    assert!(expected(600_000) <= 600_000.0);
+}
+
+#[test]
 fn depth_and_time_limits_keep_the_finished_layers() {
     let shallow = search(&pancake(8), |o| o.depth = Some(3)).unwrap();
     assert_eq!((&shallow.layers[..], shallow.stop), (&pancake_8()[..4], Some(Stop::Depth)));

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State};
-use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions};
-use orbitry_engine::{Action, Control, Metric};
+use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions, Solver};
+use orbitry_engine::{Action, Control, Metric, Move, Trivial};
 use rand::prelude::*;
 
 use crate::common::{distances, random_puzzle, scrambled};
@@ -128,9 +128,26 @@ fn an_odd_state_of_an_odd_torus_is_refused() {
 }
 
 #[test]
-fn an_optimal_search_refuses_wildcards() {
-    let mut options = SolveOptions::default();
-    options.wildcards = 2;
-    let goals = Goals::new(&[torus(3).build().unwrap()], &options);
-    assert!(matches!(goals, Err(SearchError::Unsupported(_))));
+fn each_solver_refuses_just_the_options_that_it_cannot_honour() {
+    let (puzzles, control) = ([torus(3).build().unwrap()], &Control::default());
+    // Whether the optimal search, `Short` and `Solver` accept them.
+    let accepted = |change: fn(&mut SolveOptions)| {
+        let mut options = SolveOptions::default();
+        change(&mut options);
+        let errors = [
+            Goals::new(&puzzles, &options).err(),
+            Short::new(&puzzles[0], &options, control).err(),
+            Solver::new(&puzzles[0], &Trivial, |_: &_| 0, options).err(),
+        ];
+        assert!(errors.iter().flatten().all(|error| matches!(error, SearchError::Unsupported(_))));
+        errors.map(|error| error.is_none())
+    };
+    assert_eq!(accepted(|_| ()), [true; 3]);
+    assert_eq!(accepted(|o| o.optimal = true), [true, false, false]);
+    assert_eq!(accepted(|o| o.listing.max_depth = Some(3)), [true, false, false]);
+    assert_eq!(accepted(|o| o.free = vec![Move::new(0, 1)]), [true, false, false]);
+    assert_eq!(accepted(|o| o.rotations = vec![Move::new(0, 1)]), [true, false, false]);
+    assert_eq!(accepted(|o| o.effort = Duration::ZERO), [false, true, true]);
+    assert_eq!(accepted(|o| o.target = Some(5)), [false, true, true]);
+    assert_eq!(accepted(|o| o.wildcards = 2), [false, true, false]);
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Piece, Puzzle};
-use orbitry_engine::search::{Shortener, Words, shorten};
+use orbitry_engine::search::{Words, shorten};
 use orbitry_engine::{Action, Control, Metric, Move, Stop};
 use rand::prelude::*;
 
@@ -133,11 +133,11 @@ fn a_long_detour_is_cut_out() {
     let idle = puzzle.moves().parse("[m0, m1]3").unwrap();
     let back = puzzle.moves().undo(&away).unwrap();
     let word = [&kept[..10], &away, &idle, &back, &kept[10..]].concat();
-    let shortener = Shortener::new(&puzzle, control);
-    let short = shortener.shorten(&word, control);
+    let short = shorten(&puzzle, &word, Duration::ZERO, control).unwrap();
     assert!(short.len() <= kept.len());
     assert_eq!(puzzle.replay(&puzzle.goal(), &short), puzzle.replay(&puzzle.goal(), &kept));
 
-    let hurried = shortener.shorten(&word, &control.clone().with_time(Duration::ZERO));
+    let late = &control.clone().with_time(Duration::ZERO);
+    let hurried = shorten(&puzzle, &word, Duration::ZERO, late).unwrap();
     assert_eq!(puzzle.replay(&puzzle.goal(), &hurried), puzzle.replay(&puzzle.goal(), &kept));
 }

@@ -4,12 +4,21 @@ use std::ops::AddAssign;
 
 use num_bigint::BigUint;
 
+use super::graph::KeyGraph;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Census {
     /// What the search tells apart.
     pub(crate) keys: u64,
     /// The plain states that they stand for.
     pub(crate) states: BigUint,
+}
+
+impl Census {
+    /// The census of distinct `keys`.
+    pub(super) fn of(graph: &dyn KeyGraph, keys: &[u64]) -> Self {
+        Self { keys: (keys.len() / graph.words()) as u64, states: graph.weigh(keys) }
+    }
 }
 
 impl AddAssign for Census {

@@ -26,6 +26,10 @@ impl KeyGraph for Folded<'_> {
         self.moves.len() << usize::from(self.folding.inverts())
     }
 
+    fn is_undirected(&self) -> bool {
+        self.puzzle.moves().is_undirected()
+    }
+
     /// A class that holds inverses has the neighbours of a state and those of its inverse.
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>) {
         let (start, mut inverses) = (out.len(), Vec::new());
@@ -86,6 +90,10 @@ impl KeyGraph for Labelled<'_> {
 
     fn degree(&self) -> usize {
         self.puzzle.moves().searched().len() << usize::from(self.invert)
+    }
+
+    fn is_undirected(&self) -> bool {
+        self.puzzle.moves().is_undirected()
     }
 
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::action::push_key;
+use crate::action::{key_of, push_key};
 use crate::index::KeyIndex;
 use crate::packed::hash;
 use crate::symmetry::orbit;
@@ -20,6 +20,9 @@ pub(crate) trait KeyGraph: Sync {
 
     /// The most neighbours that a key has.
     fn degree(&self) -> usize;
+
+    /// Whether every edge runs both ways.
+    fn is_undirected(&self) -> bool;
 
     /// Appends the neighbours of each of `keys` to `out`.
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>);
@@ -40,10 +43,6 @@ pub(crate) trait KeyGraph: Sync {
             met.extend_from_slice(next.unwrap_or(start));
         }
         met
-    }
-
-    fn layout(&self, start: &[u64]) -> u64 {
-        hash(&self.sample(start))
     }
 }
 
@@ -93,15 +92,9 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
 
     /// The key of the class of `state`.
     pub(crate) fn key(&self, state: &A::State) -> Option<Vec<u64>> {
-        let mut key = Vec::new();
-        self.push(state, &mut key);
-        (!key.is_empty()).then_some(key)
-    }
-
-    fn push(&self, state: &A::State, keys: &mut Vec<u64>) {
         match self.symmetry {
-            Some(symmetry) => push_key(self.action, &symmetry.canonical(state).0, keys),
-            None => push_key(self.action, state, keys),
+            Some(symmetry) => key_of(self.action, &symmetry.canonical(state).0),
+            None => key_of(self.action, state),
         }
     }
 
@@ -131,14 +124,18 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
         self.moves.len()
     }
 
+    fn is_undirected(&self) -> bool {
+        self.action.moves().is_undirected()
+    }
+
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>) {
-        if self.symmetry.is_none() {
+        let Some(symmetry) = self.symmetry else {
             return self.action.expand(keys, &self.moves, out);
-        }
+        };
         for key in keys.chunks_exact(self.words()) {
             let state = self.action.unpack(key);
             for child in self.moves.iter().filter_map(|&m| self.action.apply(&state, m)) {
-                self.push(&child, out);
+                push_key(self.action, &symmetry.canonical(&child).0, out);
             }
         }
     }

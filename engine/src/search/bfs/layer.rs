@@ -18,6 +18,15 @@ pub(super) fn owner_of(key: &[u64], ranks: usize) -> usize {
     (hash(key) >> 24 & 0xffff) as usize * ranks / (1 << 16)
 }
 
+/// Splits a bucket into the `2^extra` that it becomes among `2^bits`.
+pub(super) fn split(keys: &[u64], words: usize, bits: u32, extra: u32) -> Vec<Vec<u64>> {
+    let mut parts = vec![Vec::new(); 1 << extra];
+    for key in keys.chunks_exact(words) {
+        parts[bucket_of(key, bits) % (1 << extra)].extend_from_slice(key);
+    }
+    parts
+}
+
 /// Keys laid end to end.
 pub(super) type Bucket = Box<[u64]>;
 
@@ -67,15 +76,11 @@ impl Layer {
     /// Splits the buckets until there are at least `2^bits`.
     pub(super) fn refine(&mut self, bits: u32) {
         let Some(extra @ 1..) = bits.checked_sub(self.bits()) else { return };
-        let split = |keys: Bucket| {
-            let mut parts = vec![Vec::new(); 1 << extra];
-            for key in keys.chunks_exact(self.words) {
-                parts[bucket_of(key, bits) % (1 << extra)].extend_from_slice(key);
-            }
-            parts.into_iter().map(Vec::into_boxed_slice)
+        let parts = |keys: Bucket| {
+            split(&keys, self.words, bits, extra).into_iter().map(Vec::into_boxed_slice)
         };
         self.buckets =
-            std::mem::take(&mut self.buckets).into_par_iter().flat_map_iter(split).collect();
+            std::mem::take(&mut self.buckets).into_par_iter().flat_map_iter(parts).collect();
     }
 
     /// The least key that both layers hold.

@@ -20,6 +20,7 @@ mod rows;
 mod run;
 mod scatter;
 mod sieve;
+mod step;
 mod sweep;
 mod team;
 
@@ -30,10 +31,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use self::graph::{KeyGraph, Quotient, Ranked};
-use self::plan::Forecast;
 pub use self::plan::{Method, Plan};
-use self::ranks::RankSweep;
-use self::run::{Outcome, Run};
+use self::run::{Outcome, Run, Search};
 pub use self::team::Cluster;
 use self::team::Team;
 use super::SearchError;
@@ -152,13 +151,9 @@ pub fn bfs(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    growth(
-        puzzle,
-        || Some(puzzle.fingerprint()),
-        options,
-        control,
-        |run| planner::search(puzzle, run),
-    )
+    let search = |run: &mut Run<'_>| planner::search(puzzle, run);
+    let (growth, farthest) = count(&search, &|| puzzle.fingerprint().0, options, control)?;
+    with_antipodes(puzzle, growth, farthest, control)
 }
 
 /// The same for any packed action, with the symmetry and the ranking that its author gives.
@@ -176,104 +171,81 @@ pub fn bfs_with<A: Packed>(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    growth(
-        action,
-        || None,
-        options,
-        control,
-        |run| {
-            let (options, undirected) = (run.options, action.moves().is_undirected());
-            let graph = match (options.classes, options.symmetry) {
-                (Some(Classes::Inverse), _) => return Err(no_inversion()),
-                (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
-                _ => Quotient::new(action, symmetry),
-            };
-            let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-            let probe = Forecast::probe(&graph, &goal, undirected, options.depth);
-            let size = ranking.map(Ranking::size);
-            let forecast =
-                Forecast::new(&graph, &probe, undirected, options.depth, size.map(|n| n as f64));
-            let order = (!graph.is_reduced()).then(|| 1u8.into());
-            let plan = |method, (seconds, bytes)| {
-                (Plan::new(method, order.clone(), seconds, bytes), method)
-            };
-            let mut ways = vec![plan(Method::Frontier, forecast.frontier(1.0, 0.0))];
-            ways.extend(size.map(|size| plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0))));
-            run.try_each(ways, |method, run| match (method, ranking) {
-                (Method::Ranks, Some(ranking)) => run.sweep(&mut RankSweep::new(
-                    &graph,
-                    &Ranked { action, ranking },
-                    &goal,
-                    run.control,
-                )?),
-                _ => run.frontier(&graph, &goal, undirected, 0),
-            })
-        },
-    )
+    let search = |run: &mut Run<'_>| {
+        let graph = match (run.options.classes, run.options.symmetry) {
+            (Some(Classes::Inverse), _) => return Err(no_inversion()),
+            (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
+            _ => Quotient::new(action, symmetry),
+        };
+        let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
+        let ranked = ranking.map(|ranking| Ranked { action, ranking });
+        let index = ranked.as_ref().map(|ranked| ranked as _);
+        planner::search_given(&graph, graph.is_reduced(), index, &goal, run)
+    };
+    let (growth, farthest) = count(&search, &|| identity(action), options, control)?;
+    with_antipodes(action, growth, farthest, control)
 }
 
-/// Runs `search` once, or twice if classes and states are to be counted apart.
-fn growth<A: Packed>(
-    action: &A,
-    fingerprint: impl Fn() -> Option<Fingerprint>,
+/// Runs `search` once, or twice if classes and states are to be counted apart. Returns the growth
+/// without its antipodes, and their keys in order.
+fn count(
+    search: &Search<'_>,
+    identity: &dyn Fn() -> u128,
     options: &BfsOptions,
     control: &Control,
-    search: impl Fn(&mut Run<'_>) -> Result<(), SearchError>,
-) -> Result<Growth, SearchError> {
+) -> Result<(Growth, Vec<Vec<u64>>), SearchError> {
     let apart = matches!(
         (options.classes, options.symmetry),
         (Some(_), Reduction::Off) | (Some(Classes::Inverse), Reduction::NoInverse)
     );
-    let (team, identity) = (Team::new(options.cluster.clone()), || identity(action, fingerprint()));
+    let team = Team::new(options.cluster.clone());
     let both = || {
-        let folder = options
-            .work_dir
-            .as_ref()
-            .map(|path| if apart { path.join("classes") } else { path.clone() });
-        let mut outcome =
-            run::run((options, control, &team), folder.as_deref(), identity, &search)?;
+        let mut first = options.clone();
+        if let Some(folder) = first.work_dir.as_mut().filter(|_| apart) {
+            folder.push("classes");
+        }
+        let mut outcome = run::run(search, identity, &first, &team, control)?;
         let mut classes =
             options.classes.map(|_| outcome.layers.iter().map(|layer| layer.keys).collect_vec());
         if apart && matches!(outcome.stop, None | Some(Stop::Depth)) {
-            let (unreduced, quiet) =
-                (BfsOptions { classes: None, ..options.clone() }, control.without_layers());
-            outcome = run::run(
-                (&unreduced, &quiet, &team),
-                options.work_dir.as_deref(),
-                identity,
-                &search,
-            )?;
+            let second = BfsOptions { classes: None, ..options.clone() };
+            outcome = run::run(search, identity, &second, &team, &control.without_layers())?;
             classes.iter_mut().for_each(|classes| classes.truncate(outcome.layers.len()));
         }
         Ok((outcome, classes))
     };
-    let (Outcome { plan, layers, mut stop, farthest }, classes) = team.settle(both())?;
-    let (mut antipodes, complete) = (Vec::new(), stop.is_none());
-    if !farthest.is_empty() {
-        let mut tracer = Bidirectional::from_goal(action, &Trivial)?;
-        for key in farthest.iter().sorted() {
-            match tracer.scramble(&action.unpack(key), control) {
-                Ok(word) => antipodes.push(word),
-                Err(SearchError::Stopped(limit)) => {
-                    stop = Some(limit);
-                    break;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-    }
+    let (Outcome { plan, layers, stop, mut farthest }, classes) = team.settle(both())?;
     let (stored, layers) = layers.into_iter().map(|layer| (layer.keys, layer.states)).unzip();
-    let plan = plan.ok_or(SearchError::Inconsistent)?;
-    Ok(Growth { layers, classes, stored, antipodes, plan, stop, complete })
+    let (plan, complete) = (plan.ok_or(SearchError::Inconsistent)?, stop.is_none());
+    farthest.sort();
+    Ok((Growth { layers, classes, stored, antipodes: Vec::new(), plan, stop, complete }, farthest))
 }
 
-/// Stands for a state graph. An action that has no fingerprint is known by the names of its moves,
-/// and by where they lead on a long walk from its goal.
-fn identity<A: Packed>(action: &A, fingerprint: Option<Fingerprint>) -> u128 {
-    let fingerprint = fingerprint.unwrap_or_else(|| {
-        let (graph, moves) = (Quotient::new(action, &Trivial), action.moves());
-        let walk = graph.key(&action.goal()).map(|goal| graph.sample(&goal)).unwrap_or_default();
-        Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into()))
-    });
-    fingerprint.0
+/// Adds a shortest sequence to each of the `farthest` keys, as far as the limits allow.
+fn with_antipodes<A: Packed>(
+    action: &A,
+    mut growth: Growth,
+    farthest: Vec<Vec<u64>>,
+    control: &Control,
+) -> Result<Growth, SearchError> {
+    if farthest.is_empty() {
+        return Ok(growth);
+    }
+    let mut tracer = Bidirectional::from_goal(action, &Trivial)?;
+    for key in farthest {
+        match tracer.scramble(&action.unpack(&key), control) {
+            Ok(word) => growth.antipodes.push(word),
+            Err(SearchError::Stopped(stop)) => return Ok(Growth { stop: Some(stop), ..growth }),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(growth)
+}
+
+/// Stands for the state graph of an action that has no fingerprint. It is known by the names of its
+/// moves, and by where they lead on a long walk from its goal.
+fn identity<A: Packed>(action: &A) -> u128 {
+    let (graph, moves) = (Quotient::new(action, &Trivial), action.moves());
+    let walk = graph.key(&action.goal()).map(|goal| graph.sample(&goal)).unwrap_or_default();
+    Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into())).0
 }

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 
 use super::frontier::{Frontier, Keep};
 use super::graph::KeyGraph;
+use super::ranks;
 use crate::Control;
 
 /// The children that a forecast may make.
@@ -48,22 +49,31 @@ pub struct Plan {
     pub inversion: bool,
     /// The time that it is expected to take, roughly.
     pub seconds: f64,
-    /// The memory that it is expected to need, roughly.
+    /// The memory that it is expected to take under its limit, roughly.
     pub bytes: f64,
     /// Why it was chosen.
     pub reason: &'static str,
     /// Whether classes are told apart by canonical labelling, rather than by trying each symmetry.
     pub(super) labelled: bool,
+    /// As in [`Cost`]. Until a plan is chosen, its `bytes` leave these out too.
+    pub(super) children: f64,
+}
+
+/// What a way of searching is expected to take.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub(super) seconds: f64,
+    /// The least memory that it can make do with.
+    pub(super) bytes: f64,
+    /// The bytes of the children of its widest layer, which a frontier holds too if there is room.
+    pub(super) children: f64,
 }
 
 impl Plan {
-    pub(super) fn new(
-        method: Method,
-        symmetries: Option<BigUint>,
-        seconds: f64,
-        bytes: f64,
-    ) -> Self {
-        Self { method, symmetries, inversion: false, seconds, bytes, reason: "", labelled: false }
+    pub(super) fn new(method: Method, symmetries: Option<BigUint>, cost: Cost) -> Self {
+        let Cost { seconds, bytes, children } = cost;
+        let (inversion, labelled) = (false, false);
+        Self { method, symmetries, inversion, seconds, bytes, reason: "", labelled, children }
     }
 
     /// What a checkpoint calls this way of searching.
@@ -129,9 +139,11 @@ pub(super) fn rank<W>(mut ways: Vec<(Plan, W)>, memory: usize) -> Vec<(Plan, W)>
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Forecast {
     /// The states that will be expanded.
-    pub(super) parents: f64,
+    parents: f64,
     /// The most that will be held at once.
-    pub(super) held: f64,
+    held: f64,
+    /// The most that one step will expand.
+    widest: f64,
     pub(super) layers: f64,
     words: f64,
     degree: f64,
@@ -139,20 +151,15 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// The sizes of the first layers, and whether there are more.
-    pub(super) fn probe(
-        graph: &dyn KeyGraph,
-        goal: &[u64],
-        undirected: bool,
-        depth: Option<usize>,
-    ) -> (Vec<f64>, bool) {
-        let (mut frontier, mut sizes) = (Frontier::new(goal.to_vec(), undirected), vec![1.0]);
+    fn probe(graph: &dyn KeyGraph, goal: &[u64], depth: Option<usize>) -> (Vec<f64>, bool) {
+        let (mut frontier, mut sizes) = (Frontier::new(goal), vec![1.0]);
         let mut work = 0;
         while sizes.len() <= depth.unwrap_or(usize::MAX).min(200) {
             work += frontier.last().len() * graph.degree() * graph.words();
             if work > PROBE_WORDS {
                 break;
             }
-            match frontier.advance(graph, Keep::Needed, usize::MAX, "", &Control::default()) {
+            match frontier.advance(graph, Keep::Needed, "", &Control::default()) {
                 Ok(census) if census.keys > 0 => sizes.push(census.keys as f64),
                 _ => return (sizes, false),
             }
@@ -160,22 +167,23 @@ impl Forecast {
         (sizes, true)
     }
 
-    /// Continues the `sizes` of a probe at their last rate, slowing as they near `states`.
+    /// Searches a little way, and continues the layers at their last rate, slowing as they near
+    /// `states`.
     pub(super) fn new(
         graph: &dyn KeyGraph,
-        (sizes, more): &(Vec<f64>, bool),
-        undirected: bool,
+        goal: &[u64],
         depth: Option<usize>,
         states: Option<f64>,
     ) -> Self {
+        let (mut sizes, more) = Self::probe(graph, goal, depth);
         // Without a bound, the search is taken to go on until no machine could hold it.
-        let states = if *more { states.unwrap_or(f64::MAX).min(1e30) } else { sizes.iter().sum() };
+        let states = if more { states.unwrap_or(f64::MAX).min(1e30) } else { sizes.iter().sum() };
         let rate = match sizes[..] {
             [_, _, .., earlier, _, last] => (last / earlier).sqrt(),
             [.., before, last] => last / before,
             _ => graph.degree() as f64,
         };
-        let (mut sizes, mut total) = (sizes.clone(), sizes.iter().sum::<f64>());
+        let mut total: f64 = sizes.iter().sum();
         while total < states * 0.999 && sizes.len() <= depth.unwrap_or(usize::MAX).min(1 << 16) {
             let (left, tried) = (states - total, sizes[sizes.len() - 1] * rate.max(1.0));
             let next = (left * -(-tried / states).exp_m1()).max(left.min(tried) / 4.0).max(1.0);
@@ -186,9 +194,9 @@ impl Forecast {
             if depth.is_some_and(|last| last + 1 == sizes.len()) { sizes.pop() } else { None };
         let parents = total - counted.unwrap_or(0.0);
         let widest = sizes.iter().copied().fold(0.0, f64::max);
-        let held = if undirected { parents.min(2.5 * widest) } else { parents };
+        let held = if graph.is_undirected() { parents.min(2.5 * widest) } else { parents };
         let (words, degree) = (graph.words() as f64, graph.degree() as f64);
-        Self { parents, held, layers: sizes.len() as f64, words, degree }
+        Self { parents, held, widest, layers: sizes.len() as f64, words, degree }
     }
 
     /// The time to expand every parent, reduced `order` times, at so many nanoseconds a child.
@@ -197,17 +205,21 @@ impl Forecast {
             / rayon::current_num_threads() as f64
     }
 
-    /// The seconds and bytes of a frontier, reduced `order` times at `extra` nanoseconds a child.
-    pub(super) fn frontier(&self, order: f64, extra: f64) -> (f64, f64) {
-        let held = self.held / order * self.words * 8.0;
-        // Children are dealt in passes, but more than a few dozen cost more than they save.
-        let bytes = held * (1.0 + self.degree / 64.0).max(1.2);
-        (self.seconds(order, 12.0 + 6.0 * self.words + extra), bytes)
+    /// The cost of a frontier, reduced `order` times at `extra` nanoseconds a child.
+    pub(super) fn frontier(&self, order: f64, extra: f64) -> Cost {
+        let bytes_of = |states: f64| states / order * self.words * 8.0;
+        Cost {
+            seconds: self.seconds(order, 12.0 + 6.0 * self.words + extra),
+            // Children are dealt in passes, but more than a few dozen cost more than they save.
+            bytes: bytes_of(self.held) * (1.0 + self.degree / 64.0).max(1.2),
+            children: bytes_of(self.widest) * self.degree,
+        }
     }
 
     /// The same for a search over `size` ranks, whose marks are all read for each layer.
-    pub(super) fn ranks(&self, size: u64, order: f64, extra: f64) -> (f64, f64) {
-        let bytes = super::ranks::bytes(size);
-        (self.seconds(order, 25.0 + extra) + bytes * (self.layers + 4.0) * 2e-10, bytes)
+    pub(super) fn ranks(&self, size: u64, order: f64, extra: f64) -> Cost {
+        let bytes = ranks::bytes(size);
+        let seconds = self.seconds(order, 25.0 + extra) + bytes * (self.layers + 4.0) * 2e-10;
+        Cost { seconds, bytes, children: 0.0 }
     }
 }

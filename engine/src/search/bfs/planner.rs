@@ -1,4 +1,4 @@
-//! Works out which ways of searching a permutation puzzle apply, and sets up the one that is chosen.
+//! Works out which ways of searching apply, and sets up the one that is chosen.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::classes::{Folded, Labelled};
 use super::graph::{KeyGraph, Quotient};
-use super::plan::{Forecast, Method, Plan};
+use super::plan::{Cost, Forecast, Method, Plan};
 use super::ranks::RankSweep;
 use super::rows::RowSweep;
 use super::run::{Run, no_room};
@@ -59,36 +59,56 @@ pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchErr
     let planner = Planner::new(puzzle, &plain, &goal, run, &planning)?;
     run.states = planner.states.clone().filter(|_| !puzzle.has_rules());
     run.try_each(planner.ways(run, &planning)?, |way, run| {
-        let (Way::Ranks(graph) | Way::Frontier(graph)) = way else {
-            let Way::Rows(cut) = way else { unreachable!("the other ways have a graph") };
-            return run.sweep(&mut RowSweep::new(puzzle, *cut, control)?);
+        let (graph, index) = match way {
+            Way::Rows(cut) => {
+                return run.sweep(&mut RowSweep::new(puzzle, *cut, control)?, control);
+            }
+            Way::Ranks(graph) => (graph, planner.index.as_ref().map(|index| index as _)),
+            Way::Frontier(graph) => (graph, None),
         };
-        let index = planner.index.as_ref().filter(|_| matches!(way, Way::Ranks(_)));
         match (graph, &planner.symmetries) {
             (Graph::Folded { invert }, _) => {
                 let folding = Folding::new(puzzle, &planner.listed, invert).into();
                 let folded = Folded { puzzle, moves: puzzle.moves().searched().to_vec(), folding };
-                sweep(puzzle, &folded, index, &goal, planner.table_bytes(invert), run)
+                sweep(&folded, index, &goal, planner.table_bytes(invert), run)
             }
             (Graph::Labelled { invert }, Some(symmetries)) => {
-                sweep(puzzle, &Labelled { puzzle, symmetries, invert }, index, &goal, 0, run)
+                sweep(&Labelled { puzzle, symmetries, invert }, index, &goal, 0, run)
             }
-            _ => sweep(puzzle, &plain, index, &goal, 0, run),
+            _ => sweep(&plain, index, &goal, 0, run),
         }
     })
 }
 
-fn sweep(
-    puzzle: &Puzzle,
+/// Searches a graph that a plugin gave, which may be `reduced`, by its index or by a frontier.
+pub(super) fn search_given(
     graph: &dyn KeyGraph,
-    index: Option<&MultisetIndex<'_>>,
+    reduced: bool,
+    index: Option<&dyn KeyIndex>,
+    goal: &[u64],
+    run: &mut Run<'_>,
+) -> Result<(), SearchError> {
+    let size = index.map(KeyIndex::size);
+    let forecast = Forecast::new(graph, goal, run.options.depth, size.map(|size| size as f64));
+    let plan = |method, cost| Plan::new(method, (!reduced).then(|| 1u8.into()), cost);
+    let mut ways = vec![(plan(Method::Frontier, forecast.frontier(1.0, 0.0)), None)];
+    ways.extend(size.map(|size| (plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0)), index)));
+    run.try_each(ways, |index, run| sweep(graph, index, goal, 0, run))
+}
+
+/// Searches by ranks if there is an `index`, or else by a frontier beside `reserved` bytes.
+fn sweep(
+    graph: &dyn KeyGraph,
+    index: Option<&dyn KeyIndex>,
     goal: &[u64],
     reserved: usize,
     run: &mut Run<'_>,
 ) -> Result<(), SearchError> {
     match index {
-        Some(index) => run.sweep(&mut RankSweep::new(graph, index, goal, run.control)?),
-        None => run.frontier(graph, goal, puzzle.moves().is_undirected(), reserved),
+        Some(index) => {
+            run.sweep(&mut RankSweep::new(graph, index, goal, run.control)?, run.control)
+        }
+        None => run.frontier(graph, goal, reserved),
     }
 }
 
@@ -100,27 +120,17 @@ impl<'a> Planner<'a> {
         run: &Run<'a>,
         control: &Control,
     ) -> Result<Self, SearchError> {
-        let (options, undirected) = (run.options, puzzle.moves().is_undirected());
-        let probe = Forecast::probe(plain, goal, undirected, options.depth);
+        let options = run.options;
         // A group that is past the limits leaves the frontier, which needs none.
         let states = puzzle.reach(control).ok().map(|reach| reach.states());
         let bound = states.as_ref().and_then(BigUint::to_f64);
-        let forecast = Forecast::new(plain, &probe, undirected, options.depth, bound);
+        let forecast = Forecast::new(plain, goal, options.depth, bound);
 
-        let seconds = forecast.frontier(1.0, 0.0).0;
+        let seconds = forecast.frontier(1.0, 0.0).seconds;
         let wanted =
             options.symmetry != Reduction::Off && (seconds > BRIEF || options.method.is_some());
         // A plan that is shared cannot depend on the clock, nor on the depth that is asked for today.
-        let shared = run.is_shared().then(|| {
-            Forecast::new(
-                plain,
-                &Forecast::probe(plain, goal, undirected, None),
-                undirected,
-                None,
-                bound,
-            )
-            .layers
-        });
+        let shared = run.is_shared().then(|| Forecast::new(plain, goal, None, bound).layers);
         let symmetries = if options.classes.is_some()
             || (shared.is_some() && options.symmetry != Reduction::Off)
         {
@@ -196,20 +206,19 @@ impl<'a> Planner<'a> {
                 Graph::Folded { invert } => self.table_bytes(invert) as f64,
                 _ => 0.0,
             };
-            let plan = |method, (seconds, bytes): (f64, f64)| Plan {
+            let plan = |method, cost: Cost| Plan {
                 inversion: graph.inverts(),
                 labelled: matches!(graph, Graph::Labelled { .. }),
-                ..Plan::new(
-                    method,
-                    Some(symmetries.clone()),
-                    seconds + tables * 2e-9,
-                    bytes + tables,
-                )
+                seconds: cost.seconds + tables * 2e-9,
+                bytes: cost.bytes + tables,
+                ..Plan::new(method, Some(symmetries.clone()), cost)
             };
-            // Inversion halves the states and doubles the children of each.
-            let (seconds, bytes) = self.forecast.frontier(order, extra);
-            let halved = if graph.inverts() { bytes / 2.0 } else { bytes };
-            ways.push((plan(Method::Frontier, (seconds, halved)), Way::Frontier(graph)));
+            let mut cost = self.forecast.frontier(order, extra);
+            if graph.inverts() {
+                // Inversion halves the states and doubles the children of each.
+                cost.bytes /= 2.0;
+            }
+            ways.push((plan(Method::Frontier, cost), Way::Frontier(graph)));
             if let Some(index) = &self.index {
                 let cost = self.forecast.ranks(index.size(), order, extra + 3.0 * slots);
                 ways.push((plan(Method::Ranks, cost), Way::Ranks(graph)));
@@ -254,7 +263,8 @@ impl<'a> Planner<'a> {
         let layers = self.layers * 0.6;
         let symmetries = self.listed.iter().map(Listed::points).collect_vec();
         let cut = Cut::choose(puzzle, &symmetries, layers, control)?.ok_or(Stop::Memory)?;
-        let plan = Plan::new(Method::Rows, Some(cut.symmetries().into()), cut.seconds, cut.bytes);
+        let cost = Cost { seconds: cut.seconds, bytes: cut.bytes, children: 0.0 };
+        let plan = Plan::new(Method::Rows, Some(cut.symmetries().into()), cost);
         Ok(Some((plan, Way::Rows(Box::new(cut)))))
     }
 }

@@ -99,7 +99,7 @@ impl<'a> RankSweep<'a> {
                 new.extend_from_slice(key);
             }
         }
-        *census += Census { keys: (new.len() / words) as u64, states: self.graph.weigh(&new) };
+        *census += Census::of(self.graph, &new);
     }
 }
 

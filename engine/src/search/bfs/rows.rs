@@ -114,6 +114,7 @@ impl Sweep for RowSweep<'_> {
         let sample =
             (0..rows).step_by(rows.div_ceil(64)).flat_map(|row| self.rows.elements(row, 0).next());
         let keys = sample.flat_map(|element| self.puzzle.key_after(&element));
+        // The planes are saved as they lie in memory, so the byte order is part of the layout.
         let sizes = [rows, bits, self.rows.row_states(), 1usize.to_le()].map(|n| n as u64);
         hash(&keys.chain(sizes).collect_vec())
     }

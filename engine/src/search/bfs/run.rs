@@ -1,18 +1,17 @@
 //! Carries out a plan, layer by layer, and keeps the score and the checkpoints.
 
-use std::path::Path;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::BfsOptions;
 use super::census::Census;
-use super::disk::DiskSweep;
+use super::disk::{self, DiskSweep};
 use super::folder::Folder;
 use super::frontier::KeySweep;
 use super::graph::KeyGraph;
 use super::manifest::Manifest;
 use super::plan::{Method, Plan, rank};
+use super::step::frugal_bytes;
 use super::sweep::Sweep;
 use super::team::Team;
 use crate::packed::hash;
@@ -43,13 +42,18 @@ pub(super) struct Outcome {
     pub(super) farthest: Vec<Vec<u64>>,
 }
 
-/// Runs `search`, in the folder at `path` if there is one. `puzzle` stands for what is searched.
+/// Plans a search and carries it out.
+pub(super) type Search<'a> = dyn Fn(&mut Run<'_>) -> Result<(), SearchError> + 'a;
+
+/// Runs `search`, in the options' folder if they have one. `puzzle` stands for what is searched.
 pub(super) fn run(
-    (options, control, team): (&BfsOptions, &Control, &Team),
-    path: Option<&Path>,
-    puzzle: impl FnOnce() -> u128,
-    search: impl FnOnce(&mut Run<'_>) -> Result<(), SearchError>,
+    search: &Search<'_>,
+    puzzle: &dyn Fn() -> u128,
+    options: &BfsOptions,
+    team: &Team,
+    control: &Control,
 ) -> Result<Outcome, SearchError> {
+    let path = options.work_dir.as_deref();
     let puzzle = if path.is_some() { puzzle() } else { 0 };
     let (folder, manifest) = path.map(|path| Folder::open(path, puzzle, team)).transpose()?.unzip();
     let fresh = Manifest { puzzle, memory: team.min(control.memory())?, ..Manifest::default() };
@@ -91,8 +95,9 @@ impl Run<'_> {
             {
                 continue;
             }
-            self.control.report(Event::Plan(&plan));
-            self.outcome.plan = Some(plan.clone());
+            let chosen = Plan { bytes: self.expected_bytes(&plan), ..plan.clone() };
+            self.control.report(Event::Plan(&chosen));
+            self.outcome.plan = Some(chosen);
             self.record(0, Census { keys: 1, states: 1u8.into() });
             let ended = attempt(way, self);
             // What an unfinished layer left may have filled the disk.
@@ -111,6 +116,19 @@ impl Run<'_> {
         if self.outcome.plan.is_some() { Ok(()) } else { Err(no_room()) }
     }
 
+    /// The memory that a plan will take. A frontier fills what is spare with children.
+    fn expected_bytes(&self, plan: &Plan) -> f64 {
+        let (memory, ranks) = (self.control.memory() as f64, self.team.ranks());
+        let mut arena = plan.children / ranks as f64;
+        if plan.method == Method::Frontier && self.folder.is_some() {
+            return arena.min(disk::ARENA_WORDS as f64 * 8.0).min(memory);
+        } else if plan.is_plain() {
+            arena = arena.min(frugal_bytes((arena / 8.0) as usize, ranks) as f64);
+        }
+        (plan.bytes + arena).min(memory).max(plan.bytes)
+    }
+
+    /// The ways that are allowed, in the order in which to try them.
     fn order<W>(&self, mut ways: Vec<(Plan, W)>) -> Result<Vec<(Plan, W)>, SearchError> {
         let (memory, ranks) = (self.control.memory() as f64, self.team.ranks() as f64);
         ways.retain(|way| self.allows(way.0.method));
@@ -151,22 +169,23 @@ impl Run<'_> {
         &mut self,
         graph: &dyn KeyGraph,
         goal: &[u64],
-        undirected: bool,
         reserved: usize,
     ) -> Result<(), SearchError> {
+        let (team, room) = (self.team, &self.control.reserving(reserved));
         let plain = self.outcome.plan.as_ref().is_some_and(Plan::is_plain);
         match self.folder {
-            Some(folder) => self
-                .sweep(&mut DiskSweep::new(graph, goal, folder, self.team, undirected, reserved)),
-            None => self.sweep(
-                &mut KeySweep::new(graph, goal, self.team, undirected, reserved).frugal(plain),
-            ),
+            Some(folder) => self.sweep(&mut DiskSweep::new(graph, goal, folder, team), room),
+            None => self.sweep(&mut KeySweep::new(graph, goal, team, plain), room),
         }
     }
 
     /// Runs a search to its end. Reaching the depth limit with states left over is a [`Stop`].
-    pub(super) fn sweep(&mut self, sweep: &mut dyn Sweep) -> Result<(), SearchError> {
-        let (&BfsOptions { depth: limit, antipodes, .. }, control) = (self.options, self.control);
+    pub(super) fn sweep(
+        &mut self,
+        sweep: &mut dyn Sweep,
+        control: &Control,
+    ) -> Result<(), SearchError> {
+        let &BfsOptions { depth: limit, antipodes, .. } = self.options;
         let mut depth = self.resume(sweep)?;
         let mut total: BigUint =
             self.outcome.layers[..=depth].iter().map(|layer| &layer.states).sum();
@@ -215,12 +234,9 @@ impl Run<'_> {
         }
         let answered = limit.filter(|&limit| limit < saved.layers.len() && antipodes == 0);
         let depth = answered.unwrap_or(saved.depth);
-        saved
-            .layers
-            .into_iter()
-            .take(depth + 1)
-            .enumerate()
-            .for_each(|(at, layer)| self.record(at, layer));
+        for (at, layer) in saved.layers.into_iter().enumerate().take(depth + 1) {
+            self.record(at, layer);
+        }
         if answered.is_none() {
             sweep.load(folder, depth, &saved.files).map_err(|error| folder.failure(&error))?;
         }

@@ -31,7 +31,7 @@ pub(super) struct Pass {
     pub(super) arena_words: usize,
 }
 
-/// One thread's pages for one bucket.
+/// The page that one thread is filling for one bucket and rank.
 #[derive(Default)]
 struct Tray<'a> {
     open: &'a mut [u64],
@@ -101,6 +101,7 @@ impl Pass {
     }
 }
 
+/// One thread's share of a pass.
 struct Dealer<'a, 'p> {
     pass: &'p Pass,
     pages: &'p Mutex<ChunksExactMut<'a, u64>>,
@@ -114,20 +115,29 @@ impl<'a, 'p> Dealer<'a, 'p> {
         Self { pass, pages, trays: full.iter().map(|_| Tray::default()).collect(), full }
     }
 
+    /// With the width a constant, hashing and copying a key are a few instructions, and with one
+    /// rank a constant, finding its owner is none. So each common case has a loop of its own.
     fn deal(&mut self, keys: &[u64], words: usize) -> Option<()> {
-        // With the width a constant, hashing and copying a key are a few instructions.
-        match words {
-            1 => self.deal_keys(keys, 1),
-            2 => self.deal_keys(keys, 2),
-            3 => self.deal_keys(keys, 3),
-            4 => self.deal_keys(keys, 4),
-            _ => self.deal_keys(keys, words),
+        match self.pass.ranks {
+            1 => self.deal_among(keys, words, 1),
+            ranks => self.deal_among(keys, words, ranks),
         }
     }
 
     #[inline(always)]
-    fn deal_keys(&mut self, keys: &[u64], words: usize) -> Option<()> {
-        let (bits, ranks, first) = (self.pass.bits, self.pass.ranks, self.pass.buckets.start);
+    fn deal_among(&mut self, keys: &[u64], words: usize, ranks: usize) -> Option<()> {
+        match words {
+            1 => self.deal_keys(keys, 1, ranks),
+            2 => self.deal_keys(keys, 2, ranks),
+            3 => self.deal_keys(keys, 3, ranks),
+            4 => self.deal_keys(keys, 4, ranks),
+            _ => self.deal_keys(keys, words, ranks),
+        }
+    }
+
+    #[inline(always)]
+    fn deal_keys(&mut self, keys: &[u64], words: usize, ranks: usize) -> Option<()> {
+        let (bits, first) = (self.pass.bits, self.pass.buckets.start);
         for key in keys.chunks_exact(words) {
             let bucket =
                 (bucket_of(key, bits) * ranks + owner_of(key, ranks)).wrapping_sub(first * ranks);

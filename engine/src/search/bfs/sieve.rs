@@ -3,21 +3,28 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use super::census::Census;
+use super::graph::KeyGraph;
 use crate::packed::hash;
 
-/// The distinct keys in `children` that are not in `old`. All are runs of keys of `words` words.
-pub(super) fn sieve(words: usize, old: &[&[u64]], children: &[&[u64]]) -> Vec<u64> {
+/// The distinct keys in `children` that are not in `old`, and their census. Both are runs of keys.
+pub(super) fn sieve(
+    graph: &dyn KeyGraph,
+    old: &[&[u64]],
+    children: &[&[u64]],
+) -> (Census, Vec<u64>) {
     // Short keys sit in the table itself, and long ones stay where they are.
-    match words {
+    let new = match graph.words() {
         1 => sieve_as(1, old, children, |key| key[0]),
         2 => sieve_as(2, old, children, |key| [key[0], key[1]]),
-        _ => sieve_as(words, old, children, |key| key),
-    }
+        words => sieve_as(words, old, children, |key| key),
+    };
+    (Census::of(graph, &new), new)
 }
 
-/// The most bytes that [`sieve`] uses for each key given to it.
-pub(super) fn scratch_bytes(words: usize) -> usize {
-    words * 8 + 40
+/// The most bytes that are used if every thread gives [`sieve`] so many keys.
+pub(super) fn scratch_bytes(keys: usize, words: usize) -> usize {
+    keys.saturating_mul((words * 8 + 40) * rayon::current_num_threads())
 }
 
 #[inline(always)]

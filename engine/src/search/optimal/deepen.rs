@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use super::automaton::Automaton;
 use super::listing::Found;
 use super::tree::{Breeder, Tree};
-use crate::action::push_key;
+use crate::action::key_of;
 use crate::search::bidirectional::Bidirectional;
 use crate::search::{SearchError, SolveOptions};
 use crate::{Control, Move, Packed, Stop, Trivial};
@@ -48,12 +48,13 @@ pub(super) trait Guide<A: Packed>: Breeder {
     fn bytes(&self) -> usize;
 
     /// Builds whatever the demand pays for, and returns by how many moves that shortens the tree.
-    fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, Stop>;
+    fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, SearchError>;
 }
 
 /// What has been learnt of one state.
 pub(super) struct Quest<State> {
     start: State,
+    key: Vec<u64>,
     /// No solution is shorter.
     pub(super) at_least: usize,
     shortest: Option<Vec<Move>>,
@@ -89,6 +90,7 @@ pub(super) trait Deepen<State> {
 
 pub(super) struct Deepener<'a, A, G> {
     action: &'a A,
+    goal: Vec<u64>,
     options: &'a SolveOptions,
     guide: G,
     exact: Bidirectional<'a, A, Trivial>,
@@ -104,19 +106,20 @@ impl<'a, A: Packed, G: Guide<A>> Deepener<'a, A, G> {
         options: &'a SolveOptions,
     ) -> Result<Self, SearchError> {
         let exact = Bidirectional::new(action, &Trivial)?;
-        Ok(Self { action, options, guide, exact, automaton: None, spent: 0.0 })
+        let goal = key_of(action, &action.goal()).ok_or(SearchError::Inconsistent)?;
+        Ok(Self { action, goal, options, guide, exact, automaton: None, spent: 0.0 })
     }
 
+    /// Meets in the middle as far as `patience` goes, and tells the quest what that showed.
     fn meet(
         &mut self,
         quest: &mut Quest<A::State>,
         patience: usize,
         control: &Control,
     ) -> Result<(), SearchError> {
-        let room = control.clone().with_memory(control.memory().saturating_sub(self.guide.bytes()));
         quest.refused = None;
-        let met = self.exact.solve(&quest.start, patience, &room);
-        let reached = self.exact.reached;
+        let met = self.exact.solve(&quest.start, patience, &control.reserving(self.guide.bytes()));
+        let reached = self.exact.reached();
         match met {
             Ok(word) => (quest.at_least, quest.shortest) = (word.len(), Some(word)),
             Err(SearchError::Stopped(stop)) => {
@@ -137,40 +140,39 @@ impl<'a, A: Packed, G: Guide<A>> Deepener<'a, A, G> {
     /// Lets the guide grow, and forecasts the time of the walk.
     fn prepare(
         &mut self,
-        quest: &mut Quest<A::State>,
-        start: &[u64],
+        quest: &Quest<A::State>,
         length: usize,
         control: &Control,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, SearchError> {
         let children = match quest.walked {
             Some((last, children)) => children * quest.growth.powi((length - last) as i32),
             None => FIRST_PATIENCE as f64,
         };
         let nanos = children * self.guide.child_nanos();
-        let demand = Demand { nanos: nanos + self.spent, growth: quest.growth, length, start };
-        let room = control.clone().with_memory(control.memory().saturating_sub(self.exact.bytes()));
-        let gain = self.guide.grow(&demand, &room)?;
+        let demand =
+            Demand { nanos: nanos + self.spent, growth: quest.growth, length, start: &quest.key };
+        let gain = self.guide.grow(&demand, &control.reserving(self.exact.bytes()))?;
         if gain > 0.0 {
             self.spent = 0.0;
         }
         Ok(nanos / quest.growth.powf(gain))
     }
 
+    /// Walks the tree of one length, and tells whether longer sequences exist.
     fn walk(
         &mut self,
         quest: &mut Quest<A::State>,
-        start: &[u64],
-        (length, wanted): (usize, usize),
+        length: usize,
+        wanted: usize,
         found: &mut Found<'_>,
         control: &Control,
     ) -> Result<bool, Stop> {
-        let (Self { action, options, guide, automaton, .. }, mut goal) = (&mut *self, Vec::new());
+        let Self { action, goal, options, guide, automaton, .. } = self;
         let (moves, every) = (action.moves().searched(), !options.listing.is_single());
         let automaton = automaton.get_or_insert_with(|| guide.automaton(&options.free, every));
-        push_key(*action, &action.goal(), &mut goal);
-        let tree = Tree::new(&*guide, automaton, moves.len(), &goal, length);
-        let pass = |word: &[usize]| found(word.iter().map(|&m| moves[m]).collect());
-        let tally = tree.walk(start, wanted, control, pass)?;
+        let tree = Tree::new(&*guide, automaton, moves.len(), goal, length);
+        let pass = &mut |word: &[usize]| found(word.iter().map(|&m| moves[m]).collect());
+        let tally = tree.walk(&quest.key, wanted, control, pass)?;
         self.spent += tally.children as f64 * self.guide.child_nanos();
         quest.walked = Some((length, tally.children as f64));
         Ok(tally.open)
@@ -179,9 +181,10 @@ impl<'a, A: Packed, G: Guide<A>> Deepener<'a, A, G> {
 
 impl<A: Packed, G: Guide<A>> Deepen<A::State> for Deepener<'_, A, G> {
     fn open(&mut self, start: A::State, control: &Control) -> Result<Quest<A::State>, SearchError> {
+        let key = key_of(self.action, &start).ok_or_else(SearchError::separate)?;
         let (shortest, refused, parity, walked) = (None, None, None, None);
         let mut quest =
-            Quest { start, at_least: 0, shortest, refused, growth: 2.0, parity, walked };
+            Quest { start, key, at_least: 0, shortest, refused, growth: 2.0, parity, walked };
         let walkable = self.action.moves().searched().len() <= Automaton::MAX_MOVES;
         if !walkable && !self.options.listing.is_single() {
             return Err(SearchError::Unsupported("there are too many moves to list solutions"));
@@ -202,7 +205,7 @@ impl<A: Packed, G: Guide<A>> Deepen<A::State> for Deepener<'_, A, G> {
         found: &mut Found<'_>,
         control: &Control,
     ) -> Result<bool, SearchError> {
-        let (single, mut start) = (self.options.listing.is_single(), Vec::new());
+        let single = self.options.listing.is_single();
         if length < quest.at_least {
             return Ok(true);
         } else if let Some(word) = quest.shortest.take_if(|_| single) {
@@ -215,15 +218,14 @@ impl<A: Packed, G: Guide<A>> Deepen<A::State> for Deepener<'_, A, G> {
         if quest.parity.flatten().is_some_and(|parity| parity != length % 2) {
             return Ok(true);
         }
-        push_key(self.action, &quest.start, &mut start);
         if quest.walked.is_none() {
             // Short walks cost nothing, and show what this one would cost with the tables in hand.
             for shorter in 0..length {
-                self.prepare(quest, &start, shorter, control)?;
-                self.walk(quest, &start, (shorter, 1), &mut |_| ControlFlow::Break(()), control)?;
+                self.prepare(quest, shorter, control)?;
+                self.walk(quest, shorter, 1, &mut |_| ControlFlow::Break(()), control)?;
             }
         }
-        let nanos = self.prepare(quest, &start, length, control)?;
+        let nanos = self.prepare(quest, length, control)?;
         if let Some(Refusal { length: then, words }) = quest.refused {
             let words = words * quest.growth.powf((length + 1).saturating_sub(then) as f64 / 2.0);
             if 4.0 * words * WORD_NANOS <= nanos {
@@ -233,6 +235,6 @@ impl<A: Packed, G: Guide<A>> Deepen<A::State> for Deepener<'_, A, G> {
                 }
             }
         }
-        Ok(self.walk(quest, &start, (length, wanted), found, control)?)
+        Ok(self.walk(quest, length, wanted, found, control)?)
     }
 }

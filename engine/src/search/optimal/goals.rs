@@ -57,14 +57,14 @@ impl Goals<Puzzle> {
     /// rotations of `options` make of them.
     ///
     /// # Errors
-    /// Those moves make too many states, or the options have wildcards.
+    /// Those moves make too many states, or the options have an effort, a target or wildcards.
     pub fn new(puzzles: &[Puzzle], options: &SolveOptions) -> Result<Self, SearchError> {
         let with_goal =
             |puzzle: &Puzzle, goal| puzzle.clone().with_goal(&puzzle.pieces(&goal)).ok();
         let renaming = |puzzle: &Puzzle, end: &_| Some(Box::new(puzzle.renaming(end)?) as _);
         Self::gather(puzzles, options, with_goal, renaming, |puzzle, options, control| {
             let (reach, tables) =
-                (puzzle.reach(control)?, Tables::new(puzzle, options.cache.clone()));
+                (puzzle.reach(control)?, Tables::new(puzzle, options.cache.as_ref()));
             let check = Box::new(move |state: &_, control: &_| reach.check(state, control));
             Ok(Searcher { search: Box::new(Deepener::new(puzzle, tables, options)?), check })
         })
@@ -84,7 +84,7 @@ impl<A: Guided> Goals<A> {
             with_goal,
             |_, _| None,
             |action, options, _| {
-                let guide = Bounded::new(action, options.cache.clone());
+                let guide = Bounded::new(action, options.cache.as_ref());
                 let check = Box::new(|state: &_, _: &_| {
                     action.obstacle(state).map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
                 });
@@ -102,9 +102,7 @@ impl<A: Action> Goals<A> {
         renaming: impl Fn(&A, &A::State) -> Option<Box<Renaming<A::State>>>,
         open: Open<A>,
     ) -> Result<Self, SearchError> {
-        if options.wildcards > 0 {
-            return Err(SearchError::Unsupported("an optimal search takes no wildcards"));
-        }
+        options.check_for_proving()?;
         let (mut targets, mut ends, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (given, action) in actions.iter().enumerate() {
             let rotated = variants(action, action.goal(), &options.rotations)?;

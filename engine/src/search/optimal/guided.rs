@@ -6,7 +6,8 @@ use super::automaton::Automaton;
 use super::deepen::{Demand, Guide};
 use super::near::Near;
 use super::tree::{Breeder, Brood, lineage};
-use crate::action::push_key;
+use crate::action::key_of;
+use crate::search::SearchError;
 use crate::search::bfs::graph::Quotient;
 use crate::{Cache, Control, Heuristic, Move, Packed, Stop, Trivial};
 
@@ -40,14 +41,14 @@ pub trait Guided: Packed + Sized {
 
 pub(super) struct Bounded<'a, A: Guided> {
     action: &'a A,
-    cache: Option<Cache>,
+    cache: Option<&'a Cache>,
     asked: bool,
     bound: Option<Box<dyn Heuristic<A::State>>>,
     near: Option<Near>,
 }
 
 impl<'a, A: Guided> Bounded<'a, A> {
-    pub(super) fn new(action: &'a A, cache: Option<Cache>) -> Self {
+    pub(super) fn new(action: &'a A, cache: Option<&'a Cache>) -> Self {
         Self { action, cache, asked: false, bound: None, near: None }
     }
 
@@ -72,7 +73,7 @@ impl<A: Guided> Breeder for Bounded<'_, A> {
                 action.pack(&child, &mut keys[at as usize * *words..][..*words])
             })
         });
-        self.near.iter().for_each(|near| near.prune(brood, depth, |_| ()));
+        self.near.iter().for_each(|near| near.prune(brood, depth, None));
     }
 }
 
@@ -89,9 +90,9 @@ impl<A: Guided> Guide<A> for Bounded<'_, A> {
         self.near.as_ref().map_or(0, |near| near.table.len() * 8)
     }
 
-    fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, Stop> {
+    fn grow(&mut self, demand: &Demand<'_>, control: &Control) -> Result<f64, SearchError> {
         if !self.asked && demand.nanos >= HARD_NANOS {
-            self.bound = match self.action.bound(self.cache.as_ref(), control) {
+            self.bound = match self.action.bound(self.cache, control) {
                 Err(Stop::Memory) => None,
                 bound => bound?,
             };
@@ -112,10 +113,9 @@ impl<A: Guided> Guide<A> for Bounded<'_, A> {
                 .map(|f| f.depth)
         });
         if let Some(depth) = depth {
-            let (mut goal, undirected) = (Vec::new(), self.action.moves().is_undirected());
-            push_key(self.action, &self.action.goal(), &mut goal);
+            let goal = key_of(self.action, &self.action.goal()).ok_or(SearchError::Inconsistent)?;
             self.near = None;
-            self.near = Near::deepest(&graph, &goal, undirected, depth, control)?;
+            self.near = Near::deepest(&graph, &goal, depth, control)?;
         }
         Ok(self.depth() as f64 - before as f64)
     }

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::automaton::Automaton;
+use super::planner::Planner;
 use super::pruner::Pruner;
-use super::tables::Tables;
 use super::tree::Tree;
-use crate::action::push_key;
-use crate::puzzle::{Puzzle, State};
+use crate::action::key_of;
+use crate::puzzle::Puzzle;
+use crate::search::SearchError;
 use crate::{Action, Cache, Control, Move, Stop};
 
 /// Lists the solutions of any length of any reachable state, on any number of threads at once.
@@ -26,18 +27,13 @@ impl Leg {
         idle: &[Move],
         cache: Option<&Cache>,
         control: &Control,
-    ) -> Result<Self, Stop> {
-        let pruner = Tables::new(&puzzle, cache.cloned()).for_random_states(control)?;
-        let (mut automaton, mut goal) = (Automaton::of_puzzle(&puzzle, idle, true), Vec::new());
+    ) -> Result<Self, SearchError> {
+        let pruner = Planner::new(&puzzle, cache, control)?.for_random_states(control)?;
+        let goal = key_of(&puzzle, &puzzle.goal()).ok_or(SearchError::Inconsistent)?;
+        let mut automaton = Automaton::of_puzzle(&puzzle, idle, true);
+        // Idle moves are free only at the end, so a solution may start with one.
         automaton.first.fill(0);
-        push_key(&puzzle, &puzzle.goal(), &mut goal);
         Ok(Self { puzzle, pruner, automaton, goal })
-    }
-
-    pub(crate) fn key(&self, state: &State) -> Vec<u64> {
-        let mut key = Vec::new();
-        push_key(&self.puzzle, state, &mut key);
-        key
     }
 
     /// All solutions of this length, in an order that the tables have no part in.
@@ -50,7 +46,7 @@ impl Leg {
         let (moves, breeder, mut words) =
             (self.puzzle.moves().searched(), (&self.puzzle, &self.pruner), Vec::new());
         let tree = Tree::new(&breeder, &self.automaton, moves.len(), &self.goal, length);
-        tree.walk(key, usize::MAX, control, |word| {
+        tree.walk(key, usize::MAX, control, &mut |word| {
             words.push(word.iter().map(|&m| moves[m]).collect());
             ControlFlow::Continue(())
         })?;

@@ -47,7 +47,7 @@ impl Listing {
         &self,
         bound: usize,
         emit: &mut Emit<'_>,
-        mut iteration: impl FnMut(usize, usize, &mut Found<'_>) -> Result<bool, SearchError>,
+        iteration: &mut dyn FnMut(usize, usize, &mut Found<'_>) -> Result<bool, SearchError>,
     ) -> Result<(), SearchError> {
         let (mut optimum, mut left, mut listed) = (None, self.count.unwrap_or(usize::MAX), false);
         let (mut length, mut last) = (bound, self.max_depth.unwrap_or(usize::MAX));

@@ -1,8 +1,8 @@
 //! Shortest solutions, by iterative deepening with tables of lower bounds.
 //!
 //! `listing` says which lengths are searched, `goals` from where and to where, `deepen` by which
-//! method, and `tree` walks one length. A permutation puzzle is pruned by the `tables` that the
-//! engine derives for it, and any other action is `guided` by a bound of its own.
+//! method, and `tree` walks one length. A permutation puzzle is pruned by `tables`, which a
+//! `planner` adds to its `stock` as they pay. Any other action is `guided` by a bound of its own.
 
 mod automaton;
 mod cosets;
@@ -12,8 +12,10 @@ mod guided;
 mod leg;
 mod listing;
 mod near;
+mod planner;
 mod pruner;
 mod recipe;
+mod stock;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -30,6 +32,7 @@ pub use self::guided::Guided;
 pub(super) use self::leg::{Leg, branching};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
+use self::planner::Planner;
 use super::{SearchError, Solution};
 use crate::puzzle::Puzzle;
 use crate::{Action, Cache, Control, Move};
@@ -111,7 +114,7 @@ impl<'a, A: Action> Optimal<'a, A> {
         let control = &control.clone().with_memory(control.memory() / self.searchers.len().max(1));
         let mut routes = self.routes(starts, control)?;
         let bound = routes.iter().map(|route| route.quest.at_least).min().unwrap_or(0);
-        self.goals.options.listing.deepen(bound, emit, |length, wanted, found| {
+        self.goals.options.listing.deepen(bound, emit, &mut |length, wanted, found| {
             self.iterate(&mut routes, length, wanted, found, control)
         })
     }
@@ -192,5 +195,5 @@ impl<'a, A: Action> Optimal<'a, A> {
 /// # Errors
 /// A limit was reached, or the table cannot be written.
 pub fn build_tables(puzzle: &Puzzle, cache: &Cache, control: &Control) -> Result<(), SearchError> {
-    tables::Tables::new(puzzle, Some(cache.clone())).prepare(control)
+    Planner::new(puzzle, Some(cache), control)?.fill_cache(control)
 }

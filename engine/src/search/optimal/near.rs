@@ -12,6 +12,8 @@ use rayon::prelude::*;
 
 use super::tree::{Brood, retain};
 use crate::packed::{Buffer, hash, prefetch};
+use crate::puzzle::Folding;
+use crate::search::SearchError;
 use crate::search::bfs::frontier::{Frontier, Keep};
 use crate::search::bfs::graph::KeyGraph;
 use crate::{Control, Stop, Table};
@@ -91,25 +93,21 @@ impl Shape {
 }
 
 impl Near {
-    /// From filters that were filled to this shape.
-    pub(super) fn new(shape: Shape, table: Table) -> Option<Self> {
-        (shape.starts.last() == Some(&table.len())).then_some(Self { table, shape })
-    }
-
     /// Searches `graph` from `goal` to `depth`, or as near to it as the memory limit allows. A table
     /// that was cut short is never forecast to go deeper.
     pub(super) fn deepest(
         graph: &dyn KeyGraph,
         goal: &[u64],
-        undirected: bool,
         mut depth: usize,
         control: &Control,
-    ) -> Result<Option<Self>, Stop> {
+    ) -> Result<Option<Self>, SearchError> {
         let mut cut = false;
         loop {
-            match Self::fill(graph, goal, undirected, depth, control) {
-                Err(Stop::Memory) if depth == 0 => return Ok(None),
-                Err(Stop::Memory) => (depth, cut) = (depth - depth.div_ceil(8), true),
+            match Self::fill(graph, goal, depth, control) {
+                Err(SearchError::Stopped(Stop::Memory)) if depth == 0 => return Ok(None),
+                Err(SearchError::Stopped(Stop::Memory)) => {
+                    (depth, cut) = (depth - depth.div_ceil(8), true);
+                }
                 filled => {
                     let mut near = filled?;
                     near.shape.last = if cut { 0.0 } else { near.shape.last };
@@ -122,15 +120,14 @@ impl Near {
     fn fill(
         graph: &dyn KeyGraph,
         goal: &[u64],
-        undirected: bool,
         depth: usize,
         control: &Control,
-    ) -> Result<Self, Stop> {
-        let mut frontier = Frontier::new(goal.to_vec(), undirected);
+    ) -> Result<Self, SearchError> {
+        let mut frontier = Frontier::new(goal);
         let (mut states, mut ratios) = (1.0, [graph.degree().max(1) as f64; 2]);
         while frontier.depth() + 1 < depth && states > 0.0 {
             let stage = format!("pruning table, depth {}", frontier.depth() + 1);
-            let census = frontier.advance(graph, Keep::All, control.memory(), &stage, control)?;
+            let census = frontier.advance(graph, Keep::All, &stage, control)?;
             let before = std::mem::replace(&mut states, census.states.to_f64().unwrap_or(f64::MAX));
             ratios = [ratios[1], (states / before).max(1.0)];
         }
@@ -145,7 +142,7 @@ impl Near {
             within += size;
             let (start, words) = (starts[starts.len() - 1], within.div_ceil(KEYS_A_WORD));
             if start + words.div_ceil(CROWDING) > room {
-                return Err(Stop::Memory);
+                return Err(Stop::Memory.into());
             }
             starts.push((start + words).min(room));
         }
@@ -179,14 +176,14 @@ impl Near {
         })
     }
 
-    /// Drops children that are more than `depth` moves from the goal. `fold` takes keys to those of
-    /// the graph that was searched.
-    pub(super) fn prune(&self, brood: &mut Brood, depth: usize, fold: impl Fn(&mut [u64])) {
+    /// Drops children that are more than `depth` moves from the goal. `folding` takes keys to
+    /// those of the graph that was searched, if that was reduced.
+    pub(super) fn prune(&self, brood: &mut Brood, depth: usize, folding: Option<&Folding>) {
         let Some(&[start, end]) = self.shape.starts.get(depth..depth + 2) else { return };
         let (Brood { words, keys, alive, places, .. }, filter) = (brood, &self.table[start..end]);
         places.clear();
         alive.iter().for_each(|&child| places.extend(&keys[child as usize * *words..][..*words]));
-        fold(places);
+        folding.inspect(|folding| folding.fold(places));
         (0..alive.len()).for_each(|at| places[at] = hash(&places[at * *words..][..*words]));
         places[..alive.len()]
             .iter()

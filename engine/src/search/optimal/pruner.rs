@@ -11,6 +11,7 @@ use crate::group::random;
 use crate::puzzle::{Folding, Puzzle};
 use crate::{Action, Packed};
 
+/// The random sequences on which a table's reach is measured.
 const WALKERS: usize = 1024;
 
 #[derive(Default)]
@@ -47,9 +48,7 @@ impl Breeder for (&Puzzle, &Pruner) {
             });
         }
         pruner.cosets.iter().for_each(|own| own.prune(brood, depth, own.index.inverse_views()));
-        if let (Some(near), Some(folding)) = (&pruner.near, &pruner.folding) {
-            near.prune(brood, depth, |keys| folding.fold(keys));
-        }
+        pruner.near.iter().for_each(|near| near.prune(brood, depth, pruner.folding.as_deref()));
     }
 }
 

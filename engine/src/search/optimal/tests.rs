@@ -8,7 +8,7 @@ use super::cosets::Cosets;
 use super::near::Near;
 use super::pruner::Pruner;
 use super::tree::{Breeder, Brood};
-use crate::action::push_key;
+use crate::action::key_of;
 use crate::group::Cycles;
 use crate::index::{Frame, Product, Survey};
 use crate::puzzle::{Folding, Motion, Piece, PieceSet, Puzzle};
@@ -37,8 +37,7 @@ fn ring(rng: &mut StdRng) -> Puzzle {
 /// The keys at each distance to the goal.
 fn layers(puzzle: &Puzzle) -> Vec<Vec<u64>> {
     let backwards = puzzle.moves().undo(puzzle.moves().searched()).unwrap();
-    let mut layers = vec![Vec::new()];
-    push_key(puzzle, &puzzle.goal(), &mut layers[0]);
+    let mut layers = vec![key_of(puzzle, &puzzle.goal()).unwrap()];
     let mut seen = HashSet::<u64>::from([layers[0][0]]);
     while !layers[layers.len() - 1].is_empty() {
         let mut children = Vec::new();
@@ -103,10 +102,8 @@ fn no_table_prunes_a_state_that_is_within_reach() {
         let graph = Folded { puzzle, moves, folding: Folding::new(puzzle, &group, invert).into() };
         let (mut goal, depth) = (layers[0].clone(), rng.random_range(0..layers.len() + 2));
         graph.folding.fold(&mut goal);
-        let undirected = puzzle.moves().is_undirected();
-        let near = Near::deepest(&graph, &goal, undirected, depth, control).unwrap().unwrap();
-        by_near +=
-            check(&layers, |brood, depth| near.prune(brood, depth, |k| graph.folding.fold(k)));
+        let near = Near::deepest(&graph, &goal, depth, control).unwrap().unwrap();
+        by_near += check(&layers, |brood, depth| near.prune(brood, depth, Some(&graph.folding)));
     }
     assert!(by_cosets > 10_000 && by_near > 10_000, "{by_cosets} and {by_near} were pruned");
 }

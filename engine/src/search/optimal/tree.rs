@@ -107,7 +107,7 @@ impl<'a> Tree<'a> {
         start: &[u64],
         mut wanted: usize,
         control: &Control,
-        mut found: impl FnMut(&[usize]) -> ControlFlow<()>,
+        found: &mut dyn FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<Tally, Stop> {
         let mut roots = [start, &self.automaton.first, &vec![0; self.path.words()]].concat();
         let (mut level, mut total, mut worker) = (0, Tally::default(), Worker::new(self));

@@ -3,25 +3,23 @@
 
 use super::Method;
 use crate::puzzle::{Puzzle, State};
-use crate::search::bidirectional::Bidirectional;
-use crate::search::{BeamOptions, SearchError, Solution, beam};
-use crate::{Action, Control, Stop, Trivial};
+use crate::search::rounds::Rounds;
+use crate::search::{BeamOptions, SearchError, Solution};
+use crate::{Action, Control, Trivial};
 
-/// The words of children that the exact search may make in a step of the first round.
-const FIRST_PATIENCE: usize = 1 << 19;
-/// The slots of children that the beam may make in the second round, which is its first.
+/// The slots of children that the first beam may make.
 const FIRST_WORK: usize = 1 << 22;
 /// How deep the beam looks when there is nothing to beat.
 const DEPTH: usize = 1000;
 
 pub(super) struct Direct<'a> {
     puzzle: &'a Puzzle,
-    exact: Bidirectional<'a, Puzzle, Trivial>,
+    rounds: Rounds<'a, Puzzle, Trivial>,
 }
 
 impl<'a> Direct<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> Result<Self, SearchError> {
-        Ok(Self { puzzle, exact: Bidirectional::new(puzzle, &Trivial)? })
+        Ok(Self { puzzle, rounds: Rounds::new(puzzle, &Trivial)? })
     }
 }
 
@@ -33,23 +31,14 @@ impl Method for Direct<'_> {
         to_beat: Option<usize>,
         control: &Control,
     ) -> Result<Solution, SearchError> {
-        let (puzzle, scale) = (self.puzzle, 4usize.saturating_pow(round / 2));
-        if round.is_multiple_of(2) {
-            return match self.exact.solve(start, FIRST_PATIENCE.saturating_mul(scale), control) {
-                // The beam may still fit.
-                Err(SearchError::Stopped(Stop::Memory)) => Err(Stop::Depth.into()),
-                found => Ok(Solution::new(found?, true)),
-            };
-        }
-        let max_depth = to_beat.map_or(DEPTH, |length| length - 1);
-        let line = (max_depth * puzzle.moves().searched().len()).saturating_mul(puzzle.size());
-        let width = FIRST_WORK.saturating_mul(scale) / line.max(1);
-        if width == 0 {
-            return Err(Stop::Depth.into());
-        }
-        let room = control.clone().with_memory(control.memory().saturating_sub(self.exact.bytes()));
+        let (puzzle, max_depth) = (self.puzzle, to_beat.map_or(DEPTH, |length| length - 1));
         let misplaced = |state: &State| puzzle.misplaced(state) as u32;
-        let moves = beam(puzzle, &misplaced, start, &BeamOptions { width, max_depth }, &room)?;
-        Ok(Solution::new(moves, false))
+        // The work of a beam that is one state wide.
+        let line = (max_depth * puzzle.moves().searched().len()).saturating_mul(puzzle.size());
+        let shape = |scale| BeamOptions {
+            width: FIRST_WORK.saturating_mul(scale) / line.max(1),
+            max_depth,
+        };
+        self.rounds.attempt(start, round, &misplaced, shape, control)
     }
 }

@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 use self::cycles::ThreeCycles;
 use self::direct::Direct;
 use self::phases::Phases;
-pub use self::shorten::{Shortener, shorten};
+use self::shorten::Shortener;
+pub use self::shorten::shorten;
 pub use self::words::Words;
 use super::{SearchError, Solution, SolveOptions};
 use crate::puzzle::{Puzzle, Reach, State};
@@ -81,12 +82,14 @@ impl<'a> Short<'a> {
     /// A solver. Its tables are made for the first state that needs them, outside the effort.
     ///
     /// # Errors
-    /// The puzzle has rules, for which there is [`Solver`](super::Solver), or a limit was reached.
+    /// The puzzle has rules, for which there is [`Solver`](super::Solver), the options need an
+    /// optimal search, or a limit was reached.
     pub fn new(
         puzzle: &'a Puzzle,
         options: &SolveOptions,
         control: &Control,
     ) -> Result<Self, SearchError> {
+        options.check_for_improving()?;
         if puzzle.has_rules() {
             return Err(SearchError::Unsupported("this search needs moves that are always legal"));
         }
@@ -97,17 +100,19 @@ impl<'a> Short<'a> {
 
     /// Sets up the other methods, which states that are close to the goal do not need.
     fn prepare(&mut self, control: &Control) -> Result<(), SearchError> {
-        let (puzzle, reach) = (self.puzzle, self.reach.clone());
-        if !self.options.effort.is_zero() && Phases::suit(puzzle, &reach) {
+        // None is kept until all are made, since the next state may try again with more time.
+        let (puzzle, mut methods) = (self.puzzle, Vec::<Box<dyn Method + Send>>::new());
+        if !self.options.effort.is_zero() && Phases::suit(puzzle, &self.reach) {
             match Phases::new(puzzle, self.options.cache.as_ref(), control) {
-                Err(Stop::Memory) => {}
-                phases => self.methods.extend(phases?.map(|phases| Box::new(phases) as _)),
+                Err(SearchError::Stopped(Stop::Memory)) => {}
+                phases => methods.extend(phases?.map(|phases| Box::new(phases) as _)),
             }
         }
-        match ThreeCycles::new(puzzle, reach, self.options.wildcards, control) {
+        match ThreeCycles::new(puzzle, self.reach.clone(), self.options.wildcards, control) {
             Err(Stop::Memory) => {}
-            cycles => self.methods.push(Box::new(cycles?)),
+            cycles => methods.push(Box::new(cycles?)),
         }
+        self.methods.append(&mut methods);
         self.shortener = Some(Shortener::new(puzzle, control));
         Ok(())
     }
@@ -121,16 +126,9 @@ impl<'a> Short<'a> {
             return Ok(Solution::new(Vec::new(), true));
         }
         self.reach.check(start, control)?;
-        self.improve(start, self.options.effort, control)
-    }
-
-    fn improve(
-        &mut self,
-        start: &State,
-        effort: Duration,
-        whole: &Control,
-    ) -> Result<Solution, SearchError> {
-        let (mut began, mut control) = (Instant::now(), whole.clone());
+        // Once there is a solution, `limited` ends with the effort.
+        let (effort, mut began, mut limited) =
+            (self.options.effort, Instant::now(), control.clone());
         let mut accounts = vec![Account::default(); self.methods.len()];
         let mut best: Option<(usize, Solution)> = None;
         let stop = loop {
@@ -138,9 +136,10 @@ impl<'a> Short<'a> {
             let Some(turn) = next(&accounts, holder) else { break Stop::Memory };
             let (account, lap) = (&mut accounts[turn], Instant::now());
             let to_beat = best.as_ref().map(|best| best.1.length);
+            // A later round of another method may not eat up the effort.
             let challenger = holder.is_some_and(|holder| holder != turn) && account.rounds > 0;
             let own =
-                control.clone().with_time(if challenger { effort / 4 } else { Duration::MAX });
+                limited.clone().with_time(if challenger { effort / 4 } else { Duration::MAX });
             match self.methods[turn].attempt(start, account.rounds, to_beat, &own) {
                 Ok(found) => {
                     account.closed = found.optimal;
@@ -155,23 +154,24 @@ impl<'a> Short<'a> {
             account.rounds += 1;
             account.spent += lap.elapsed();
             if let Some((_, best)) = &best {
-                if best.optimal || self.options.target.is_some_and(|target| best.length <= target) {
+                if self.options.are_met_by(best) {
                     return Ok(best.clone());
                 }
-                control =
-                    control.with_time((effort - effort / POLISH).saturating_sub(began.elapsed()));
+                limited =
+                    limited.with_time((effort - effort / POLISH).saturating_sub(began.elapsed()));
             }
-            if let Err(stop) = control.check() {
+            if let Err(stop) = limited.check() {
                 break stop;
             } else if best.is_none() && self.shortener.is_none() {
-                self.prepare(&control)?;
+                self.prepare(control)?;
                 accounts.resize(self.methods.len(), Account::default());
                 began = Instant::now();
             }
         };
         let (_, mut best) = best.ok_or(stop)?;
         if let Some(shortener) = self.shortener.as_ref().filter(|_| !effort.is_zero()) {
-            best.moves = shortener.shorten(&best.moves, &whole.clone().with_time(effort / POLISH));
+            best.moves =
+                shortener.shorten(&best.moves, &control.clone().with_time(effort / POLISH));
         }
         self.finish(start, best)
     }

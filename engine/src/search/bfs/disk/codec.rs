@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::search::bfs::layer::bucket_of;
+use crate::search::bfs::layer::split;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"ORBITRYL");
 const VERSION: u64 = 1;
@@ -149,13 +149,8 @@ impl Reader {
         self.with_file(|reader, file| {
             let bucket = |_| {
                 if reader.parts.len() == 0 {
-                    let (keys, mut parts) =
-                        (decode(file, reader.words)?, vec![Vec::new(); 1 << (bits - reader.bits)]);
-                    let mask = parts.len() - 1;
-                    for key in keys.chunks_exact(reader.words) {
-                        parts[bucket_of(key, bits) & mask].extend_from_slice(key);
-                    }
-                    reader.parts = parts.into_iter();
+                    let keys = decode(file, reader.words)?;
+                    reader.parts = split(&keys, reader.words, bits, bits - reader.bits).into_iter();
                 }
                 Ok(reader.parts.next().unwrap_or_default())
             };

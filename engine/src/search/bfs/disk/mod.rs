@@ -18,15 +18,15 @@ use self::codec::Reader;
 use self::spill::Spill;
 use super::census::Census;
 use super::folder::{Folder, Writer};
-use super::frontier::bucket_bits;
 use super::graph::KeyGraph;
 use super::layer::{Layer, owner_of};
 use super::manifest::Entry;
 use super::scatter::{Dealt, Pass};
 use super::sieve::{scratch_bytes, sieve};
+use super::step::bucket_bits;
 use super::sweep::Sweep;
 use super::team::Team;
-use crate::packed::Buffer;
+use crate::packed::{Buffer, hash};
 use crate::search::SearchError;
 use crate::{Control, Stop};
 
@@ -34,7 +34,7 @@ use crate::{Control, Stop};
 const MAX_BITS: u32 = 18;
 /// The most words in the arena, since fresh memory is no quicker than the disk's cache, and in the
 /// buckets that are sieved together.
-const ARENA_WORDS: usize = 1 << 27;
+pub(super) const ARENA_WORDS: usize = 1 << 27;
 const GROUP_WORDS: usize = 1 << 22;
 
 pub(super) struct DiskSweep<'a> {
@@ -42,9 +42,6 @@ pub(super) struct DiskSweep<'a> {
     goal: &'a [u64],
     folder: &'a Folder,
     team: &'a Team,
-    undirected: bool,
-    /// The bytes of the memory limit that the graph takes.
-    reserved: usize,
     /// The layers that the next step needs. There are none until the goal's is written.
     layers: Vec<Entry>,
     depth: usize,
@@ -56,10 +53,8 @@ impl<'a> DiskSweep<'a> {
         goal: &'a [u64],
         folder: &'a Folder,
         team: &'a Team,
-        undirected: bool,
-        reserved: usize,
     ) -> Self {
-        Self { graph, goal, folder, team, undirected, reserved, layers: Vec::new(), depth: 0 }
+        Self { graph, goal, folder, team, layers: Vec::new(), depth: 0 }
     }
 
     fn create(&self, depth: usize, bits: u32) -> io::Result<Writer> {
@@ -90,8 +85,7 @@ impl<'a> DiskSweep<'a> {
         let load = team.max(parents.saturating_mul(graph.degree()).saturating_add(stored))?;
         let room = team.min(room)?;
         // Each thread needs room to sieve a bucket.
-        let scratch = load.saturating_mul(scratch_bytes(words) * rayon::current_num_threads());
-        let least = (scratch / (room / 4 + 1)).next_power_of_two().ilog2();
+        let least = (scratch_bytes(load, words) / (room / 4 + 1)).next_power_of_two().ilog2();
         let bits = old.iter().map(|layer| layer.bits).fold(least, u32::max);
         let bits =
             team.max(bits.max(bucket_bits(load, words, room, team.ranks())) as usize)? as u32;
@@ -106,9 +100,9 @@ impl<'a> DiskSweep<'a> {
         let fits = |&parents: &usize| {
             pass(parents).arena_words + parents * words * 2 <= ARENA_WORDS.min(room / 8 / 2)
         };
-        let fewer =
+        let mut fewer =
             std::iter::successors(Some(parents), |&own| (own > 1).then(|| own - own.div_ceil(8)));
-        let at_once = fewer.into_iter().find(fits).ok_or(Stop::Memory)?;
+        let at_once = fewer.find(fits).ok_or(Stop::Memory)?;
         Ok(Sizes { parents, at_once, pass: pass(at_once), files, group })
     }
 
@@ -118,8 +112,7 @@ impl<'a> DiskSweep<'a> {
         self.begin().map_err(failed)?;
         let old: Vec<Reader> =
             self.layers.iter().map(|layer| self.open(layer)).try_collect().map_err(failed)?;
-        let Sizes { parents, at_once, pass, files, group } =
-            self.sizes(&old, control.memory().saturating_sub(self.reserved))?;
+        let Sizes { parents, at_once, pass, files, group } = self.sizes(&old, control.memory())?;
         let (ranks, buckets) = (self.team.ranks(), pass.buckets.len());
         let mut reader = self.open(&self.layers[self.layers.len() - 1]).map_err(failed)?;
         let writer =
@@ -171,7 +164,7 @@ impl<'a> DiskSweep<'a> {
         if let Some(layer) = layer.filter(|_| census.keys > 0) {
             self.depth += 1;
             self.layers.push(layer);
-            self.layers.drain(..if self.undirected { self.layers.len() - 2 } else { 0 });
+            self.layers.drain(..if graph.is_undirected() { self.layers.len() - 2 } else { 0 });
         }
         Ok(census)
     }
@@ -204,13 +197,8 @@ impl Merge<'_, '_> {
         let old = self.old.par_iter_mut().map(|layer| layer.buckets(buckets.clone(), bits));
         let old = old.collect::<io::Result<Vec<_>>>().map_err(failed)?;
         let one = |(at, children): (usize, Vec<&[u64]>)| {
-            let new = sieve(
-                graph.words(),
-                &old.iter().map(|layer| &layer[at][..]).collect_vec(),
-                &children,
-            );
-            let census =
-                Census { keys: (new.len() / graph.words()) as u64, states: graph.weigh(&new) };
+            let old = old.iter().map(|layer| &layer[at][..]).collect_vec();
+            let (census, new) = sieve(graph, &old, &children);
             (census, if keep { codec::encode(new, graph.words()) } else { Vec::new() })
         };
         let sieved: Vec<_> = team.deliver(trays, |ours: Dealt<'_>| {
@@ -245,7 +233,7 @@ impl Sweep for DiskSweep<'_> {
     }
 
     fn layout(&self) -> u64 {
-        self.graph.layout(self.goal)
+        hash(&self.graph.sample(self.goal))
     }
 
     fn save(&mut self, _: &Folder) -> io::Result<(usize, Vec<Entry>)> {

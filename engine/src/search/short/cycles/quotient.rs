@@ -79,7 +79,7 @@ impl Quotient {
         let generators =
             alphabet.plain().map(|(m, letter)| (m, traces.of_letter(alphabet, letter)));
         let generators = generators.filter(|(_, perm)| !perm.is_identity()).collect_vec();
-        let words = Words::new(0, &generators, puzzle.moves(), control)?;
+        let words = Words::new(&generators, puzzle.moves(), control)?;
         Ok(Self { traces, words, letters: alphabet.plain().collect() })
     }
 

@@ -64,9 +64,10 @@ pub(super) struct Triples {
     twists: u32,
     prices: Prices,
     lists: Vec<Variants>,
-    /// For each point, the letters that move it.
-    movers: Vec<Vec<Letter>>,
-    /// For each point, a commutator's triple that starts at it or near it.
+    /// For each point, the letters that move it and where to. On a large orbit each letter's own
+    /// images lie far from the next's, and a search through those would miss the cache at each step.
+    movers: Vec<Vec<(Letter, u32)>>,
+    /// For each point, a commutator's triple that starts at it, if there is one.
     anchors: Vec<Option<Triple>>,
 }
 
@@ -81,9 +82,11 @@ impl Triples {
     ) -> Result<Self, Stop> {
         let points = u64::from(orbit.points());
         let all = u64::from(orbit.slots) * points * points;
-        let movers = |point| {
-            orbit.letters.iter().copied().filter(|&x| orbit.image(x, point) != point).collect()
-        };
+        let mut movers = vec![Vec::new(); points as usize];
+        for &letter in &orbit.letters {
+            let arrows = (0..).zip(orbit.images(letter)).filter(|&(point, &image)| point != image);
+            arrows.for_each(|(point, &image)| movers[point as usize].push((letter, image)));
+        }
         let mut table = Self {
             points,
             twists: orbit.twists,
@@ -93,7 +96,7 @@ impl Triples {
                 Prices::Sparse(HashMap::new())
             },
             lists: vec![Variants::default()],
-            movers: (0..orbit.points()).map(movers).collect(),
+            movers,
             anchors: vec![None; points as usize],
         };
         let mut open = BTreeMap::<usize, Vec<Triple>>::new();
@@ -182,7 +185,7 @@ impl Triples {
     fn neighbours(&self, orbit: &Orbit, triple: Triple, into: &mut Vec<(Letter, Triple)>) {
         into.clear();
         for (own, &point) in triple.iter().enumerate() {
-            for &letter in &self.movers[point as usize] {
+            for &(letter, _) in &self.movers[point as usize] {
                 let image = triple.map(|point| orbit.images(letter)[point as usize]);
                 if (0..own).all(|earlier| image[earlier] == triple[earlier]) {
                     into.push((letter, image));
@@ -261,21 +264,16 @@ impl Triples {
         if priced(start) {
             return Ok(Vec::new());
         }
-        let from_start = self.distances(orbit, start[0]);
-        let anchors = self.anchors.iter().flatten();
-        let anchor = anchors.min_by_key(|own| from_start[own[0] as usize]).ok_or(Stop::Memory)?;
-        let distances = anchor.map(|point| self.distances(orbit, point));
+        let distances =
+            self.anchor_near(start[0]).ok_or(Stop::Memory)?.map(|to| self.distances(to));
         let mut parents = HashMap::<Triple, _>::from_iter([(start, None)]);
         let (mut open, mut neighbours) = (BinaryHeap::from([Reverse((0, 0, start))]), Vec::new());
         while let Some(Reverse((_, depth, triple))) = open.pop() {
             if priced(triple) {
                 let steps = std::iter::successors(parents[&triple], |(_, parent)| parents[parent]);
-                return Ok(steps
-                    .map(|(letter, _)| letter)
-                    .collect_vec()
-                    .into_iter()
-                    .rev()
-                    .collect());
+                let mut word = steps.map(|(letter, _)| letter).collect_vec();
+                word.reverse();
+                return Ok(word);
             } else if parents.len() > control.memory() / 128 {
                 break;
             }
@@ -292,16 +290,29 @@ impl Triples {
         Err(Stop::Memory)
     }
 
-    fn distances(&self, orbit: &Orbit, from: u32) -> Vec<u32> {
-        let (mut distances, mut queue) = (vec![u32::MAX; self.movers.len()], vec![from]);
+    /// The commutator's triple that starts nearest to `point`.
+    fn anchor_near(&self, point: u32) -> Option<Triple> {
+        self.anchors[point as usize].or_else(|| {
+            let distances = self.distances(point);
+            self.anchors.iter().flatten().copied().min_by_key(|own| distances[own[0] as usize])
+        })
+    }
+
+    /// The fewest letters that take `from` to each point.
+    fn distances(&self, from: u32) -> Vec<u32> {
+        let points = self.movers.len();
+        let (mut distances, mut queue) = (vec![u32::MAX; points], vec![from; points + 1]);
         distances[from as usize] = 0;
-        let mut next = 0;
-        while let Some(&point) = queue.get(next).filter(|_| queue.len() < distances.len()) {
-            for image in self.movers[point as usize].iter().map(|&x| orbit.image(x, point)) {
-                if distances[image as usize] == u32::MAX {
-                    distances[image as usize] = distances[point as usize] + 1;
-                    queue.push(image);
-                }
+        let (mut next, mut found) = (0, 1);
+        while next < found && found < points {
+            let point = queue[next] as usize;
+            let onward = distances[point] + 1;
+            // Whether an image is new cannot be predicted, so nothing branches on it.
+            for &(_, image) in &self.movers[point] {
+                let known = &mut distances[image as usize];
+                queue[found] = image;
+                found += usize::from(*known == u32::MAX);
+                *known = onward.min(*known);
             }
             next += 1;
         }

@@ -33,6 +33,14 @@ pub(super) struct Link {
     pub(super) cosets: f64,
 }
 
+/// The outcome of a search among the subgroups.
+pub(super) struct Choice {
+    /// The generators of each subgroup, the whole group first. There are none if no chain will do.
+    pub(super) subgroups: Vec<Vec<Move>>,
+    /// How many subgroups were looked at.
+    pub(super) tried: usize,
+}
+
 struct Node {
     puzzle: Puzzle,
     parent: Option<usize>,
@@ -43,13 +51,13 @@ struct Node {
     best: Option<(f64, usize)>,
 }
 
-/// The phases for a puzzle that is its own core, if some chain has none too large. `cost` gives the
+/// The best chain with no phase too large, for a puzzle that is its own core. `cost` gives the
 /// number of searched moves that a power of a generator takes.
 pub(super) fn choose(
     puzzle: &Puzzle,
     cost: impl Fn(Move) -> usize + Sync,
     control: &Control,
-) -> Result<Option<Vec<Link>>, Stop> {
+) -> Result<Choice, Stop> {
     let node = |puzzle: Puzzle, parent| {
         let moves = puzzle.moves().searched();
         let mean = moves.iter().map(|&m| cost(m)).sum::<usize>() as f64 / moves.len().max(1) as f64;
@@ -57,7 +65,7 @@ pub(super) fn choose(
         Ok(Node { states: states(&puzzle, control)?, puzzle, parent, rate, best: None })
     };
     let mut nodes = vec![Node { best: Some((0.0, 0)), ..node(puzzle.clone(), None)? }];
-    let (mut level, mut seen) = (0..1, HashSet::new());
+    let (mut level, mut seen, mut tried) = (0..1, HashSet::new(), 0);
     while !level.is_empty() {
         // The most promising parents come first, so that theirs are the children that are kept.
         let promise = |&at: &usize| outlook(&nodes, at);
@@ -66,6 +74,7 @@ pub(super) fn choose(
             parents.flat_map(|at| demotions(&nodes[at].puzzle).map(move |own| (own, at)));
         let fresh =
             children.filter(|(own, _)| seen.insert(looks(own))).take(2 * WIDTH).collect_vec();
+        tried += fresh.len();
         let grow = |(own, parent)| {
             let mut child = node(own, Some(parent))?;
             child.best = cheapest(&nodes, &child, control)?;
@@ -84,25 +93,37 @@ pub(super) fn choose(
     }
 
     let finish = |(at, node): (usize, &Node)| Some((node.best?.0 + length(node, 1.0)?, at));
-    let Some((_, mut at)) =
-        nodes.iter().enumerate().filter_map(finish).min_by(|a, b| a.0.total_cmp(&b.0))
-    else {
-        return Ok(None);
-    };
-    let mut links =
-        vec![Link { puzzle: nodes[at].puzzle.clone(), next: Vec::new(), cosets: nodes[at].states }];
-    while let Some((_, before)) = nodes[at].best.filter(|_| at > 0) {
-        let (from, to) = (&nodes[before], &nodes[at]);
-        let Some(puzzle) = blurred(&from.puzzle, &to.puzzle) else { return Ok(None) };
-        links.push(Link {
-            puzzle,
-            next: to.puzzle.moves().basic().to_vec(),
-            cosets: from.states / to.states,
+    let last = nodes.iter().enumerate().filter_map(finish).min_by(|a, b| a.0.total_cmp(&b.0));
+    let before = |&at: &usize| nodes[at].best.filter(|_| at > 0).map(|best| best.1);
+    let chain = std::iter::successors(last.map(|last| last.1), before);
+    let mut subgroups = chain.map(|at| nodes[at].puzzle.moves().basic().to_vec()).collect_vec();
+    subgroups.reverse();
+    Ok(Choice { subgroups, tried })
+}
+
+/// The phases that lead down a chain of `subgroups` of `puzzle`, or none if they are no chain.
+pub(super) fn links(
+    puzzle: &Puzzle,
+    subgroups: &[Vec<Move>],
+    control: &Control,
+) -> Result<Vec<Link>, Stop> {
+    let (mut links, mut below) = (Vec::new(), None::<(Puzzle, f64)>);
+    for basic in subgroups.iter().rev() {
+        let Ok(own) = puzzle.clone().with_moves(Some(basic), puzzle.moves().metric()) else {
+            return Ok(Vec::new());
+        };
+        let size = states(&own, control)?;
+        links.push(match below {
+            None => Link { puzzle: own.clone(), next: Vec::new(), cosets: size },
+            Some((next, fewer)) => {
+                let Some(puzzle) = blurred(&own, &next) else { return Ok(Vec::new()) };
+                Link { puzzle, next: next.moves().basic().to_vec(), cosets: size / fewer }
+            }
         });
-        at = before;
+        below = Some((own, size));
     }
     links.reverse();
-    Ok(Some(links))
+    Ok(links)
 }
 
 fn states(puzzle: &Puzzle, control: &Control) -> Result<f64, Stop> {

@@ -5,6 +5,7 @@
 //! many solutions, shortest first, so that the next can pick the one that suits it.
 
 mod chain;
+mod kept;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -12,6 +13,7 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::Method;
+use crate::action::key_of;
 use crate::puzzle::{Puzzle, Reach, State};
 use crate::search::optimal::Leg;
 use crate::search::{SearchError, Solution};
@@ -24,8 +26,10 @@ const MAX_POINTS: usize = 256;
 /// A phase's table has a byte for this many cosets, within these sizes.
 const COSETS_A_BYTE: f64 = 500.0;
 const TABLE_BYTES: [usize; 2] = [8 << 20, 48 << 20];
-/// The most solutions that a phase keeps.
-const MAX_WIDTH: u32 = 20;
+/// The last round. Each doubles the solutions that a phase keeps.
+const LAST_ROUND: u32 = 20;
+/// A chain that was chosen from fewer subgroups than this is not worth a file.
+const KEEP_TRIED: usize = 100;
 
 pub(super) struct Phases<'a> {
     puzzle: &'a Puzzle,
@@ -54,12 +58,13 @@ impl<'a> Phases<'a> {
         puzzle: &'a Puzzle,
         cache: Option<&Cache>,
         control: &Control,
-    ) -> Result<Option<Self>, Stop> {
+    ) -> Result<Option<Self>, SearchError> {
         let Ok(core) = puzzle.of_core() else { return Ok(None) };
         let mut phases = Self { puzzle, core, legs: Vec::new() };
-        let Some(links) = chain::choose(&phases.core, |m| phases.spell(m).len(), control)? else {
+        let links = chain::links(&phases.core, &phases.subgroups(cache, control)?, control)?;
+        if links.is_empty() {
             return Ok(None);
-        };
+        }
         let room = control.memory() / 2 / links.len();
         for link in links {
             let bytes =
@@ -68,6 +73,18 @@ impl<'a> Phases<'a> {
             phases.legs.push(Leg::new(link.puzzle, &link.next, cache, &control)?);
         }
         Ok(Some(phases))
+    }
+
+    /// The chain, from the cache or else chosen now.
+    fn subgroups(&self, cache: Option<&Cache>, control: &Control) -> Result<Vec<Vec<Move>>, Stop> {
+        if let Some(subgroups) = cache.and_then(|cache| kept::load(&self.core, cache, control)) {
+            return Ok(subgroups);
+        }
+        let choice = chain::choose(&self.core, |m| self.spell(m).len(), control)?;
+        if let Some(cache) = cache.filter(|_| choice.tried >= KEEP_TRIED) {
+            kept::store(&self.core, &choice.subgroups, cache, control);
+        }
+        Ok(choice.subgroups)
     }
 
     /// A move of the core, in the puzzle's searched moves.
@@ -95,7 +112,7 @@ impl<'a> Phases<'a> {
         control: &Control,
     ) -> Result<Vec<Partial>, Stop> {
         let blur = leg.puzzle.recolouring(&self.core.goal()).ok_or(Stop::Memory)?;
-        let key = |partial: &Partial| blur(&partial.state).map(|state| leg.key(&state));
+        let key = |partial: &Partial| key_of(&leg.puzzle, &blur(&partial.state)?);
         let keys: Vec<_> =
             partials.par_iter().map(key).collect::<Option<_>>().ok_or(Stop::Memory)?;
         let (mut extended, mut seen) = (Vec::new(), HashSet::new());
@@ -147,7 +164,7 @@ impl Method for Phases<'_> {
         to_beat: Option<usize>,
         control: &Control,
     ) -> Result<Solution, SearchError> {
-        if round > MAX_WIDTH || (round > 0 && self.legs.len() == 1) {
+        if round > LAST_ROUND || (round > 0 && self.legs.len() == 1) {
             return Err(Stop::Memory.into());
         }
         let state = self.puzzle.in_core(&self.core, start).ok_or(SearchError::Inconsistent)?;

@@ -33,22 +33,7 @@ const SHORT_PATH: usize = 32;
 const LONG_PATH: usize = 64;
 
 /// Shortens sequences of one puzzle's searched moves. Rules are not looked at.
-///
-/// ```
-/// use orbitry_engine::search::Shortener;
-/// use orbitry_engine::{Action, Control, group::Perm, puzzle::Puzzle};
-///
-/// let row = Puzzle::builder()
-///     .slots(3)
-///     .generator("A", "(1 2)".parse::<Perm>()?)
-///     .generator("B", "(2 3)".parse::<Perm>()?)
-///     .build()?;
-/// let (moves, control) = (row.moves(), &Control::default());
-/// let short = Shortener::new(&row, control).shorten(&moves.parse("A B A B")?, control);
-/// assert_eq!(moves.write(&short), "B A");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub struct Shortener {
+pub(super) struct Shortener {
     letters: Letters,
     axes: Axes,
     ahead: Ball,
@@ -68,7 +53,7 @@ struct Route {
 
 impl Shortener {
     /// Tabulates the shortest words, for some milliseconds or as far as the limits allow.
-    pub fn new(puzzle: &Puzzle, control: &Control) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, control: &Control) -> Self {
         let letters = Letters::new(puzzle);
         let axes = Axes::new(puzzle, &letters);
         let [ahead, behind] = [Way::Forwards, Way::Backwards].map(Ball::new);
@@ -81,7 +66,7 @@ impl Shortener {
     /// length, and the result is the same on every run unless the time runs out.
     ///
     /// A word with a move that is not searched comes back as it is: [`shorten`] rewrites those.
-    pub fn shorten(&self, word: &[Move], control: &Control) -> Vec<Move> {
+    pub(super) fn shorten(&self, word: &[Move], control: &Control) -> Vec<Move> {
         let spelt: Option<Vec<Letter>> =
             word.iter().map(|m| self.letters.by_name.get(m).copied()).collect();
         spelt.map_or_else(|| word.to_vec(), |word| self.names(&self.improve(word, control).0))
@@ -224,6 +209,22 @@ fn settle(best: &mut Option<Route>, plain: u32) -> u32 {
 ///
 /// The word may hold any power of any generator. It is improved for `effort`, or until it is known
 /// to be shortest. With no effort, the result is the same on every run.
+///
+/// ```
+/// use orbitry_engine::search::shorten;
+/// use orbitry_engine::{Action, Control, group::Perm, puzzle::Puzzle};
+/// use std::time::Duration;
+///
+/// let row = Puzzle::builder()
+///     .slots(3)
+///     .generator("A", "(1 2)".parse::<Perm>()?)
+///     .generator("B", "(2 3)".parse::<Perm>()?)
+///     .build()?;
+/// let (moves, control) = (row.moves(), &Control::default());
+/// let short = shorten(&row, &moves.parse("A B A B")?, Duration::ZERO, control)?;
+/// assert_eq!(moves.write(&short), "B A");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// The puzzle has rules, the searched moves cannot make the effect, or a limit came before they had.

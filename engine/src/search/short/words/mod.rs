@@ -95,19 +95,15 @@ impl Level {
 }
 
 impl Words {
-    /// Words in `generators`, which are moves of `moves` with what each does to `degree` points.
-    /// No other move is used, so give every searched power and inverse.
-    ///
-    /// # Errors
-    /// A limit was reached.
-    pub fn new(
-        degree: usize,
+    /// Words in `generators`, which are moves of `moves` with what each does to some points. No
+    /// other move is used, so give every searched power and inverse.
+    pub(super) fn new(
         generators: &[(Move, Perm)],
         moves: &Moves,
         control: &Control,
     ) -> Result<Self, Stop> {
         let cycles = generators.iter().map(|(_, perm)| perm.cycles()).collect();
-        let degree = generators.iter().map(|(_, perm)| perm.degree()).fold(degree, usize::max);
+        let degree = generators.iter().map(|(_, perm)| perm.degree()).max().unwrap_or(0);
         Self::within(&Group::new(degree, cycles, control)?, generators, moves, control)
     }
 

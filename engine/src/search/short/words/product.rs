@@ -52,7 +52,7 @@ impl Alphabet {
     }
 
     /// Appends `letter`, cancelling or merging it with the last.
-    pub(super) fn push(&self, word: &mut Vec<Letter>, letter: Letter) {
+    fn push(&self, word: &mut Vec<Letter>, letter: Letter) {
         let Some(last) = word.last_mut() else { return word.push(letter) };
         let [a, b] = [*last, letter].map(|letter| self.names[letter as usize]);
         let merged = || self.by_name.get(&self.moves.merge(a, b)?);

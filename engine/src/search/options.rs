@@ -1,0 +1,94 @@
+//! What a solver is asked for, and what it answers.
+
+use std::time::Duration;
+
+use super::{Listing, SearchError};
+use crate::{Cache, Move};
+
+const DEFAULT_EFFORT: Duration = Duration::from_secs(1);
+
+/// How good a solution must be.
+///
+/// Some fields are for an [`Optimal`](super::Optimal) search, and others for [`Short`](super::Short)
+/// and [`Solver`](super::Solver), which improve a solution for a while. Each refuses options in
+/// which a field that it cannot honour has been changed from its default.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// Whether the length must be proved, as only an optimal search always does.
+    pub optimal: bool,
+    /// For an optimal search: which solutions it returns.
+    pub listing: Listing,
+    /// For an optimal search: moves that cost nothing before and after a solution.
+    pub free: Vec<Move>,
+    /// For an optimal search: turns of the whole puzzle, whose images of the goal are goals too.
+    pub rotations: Vec<Move>,
+    /// Where tables are kept between runs.
+    pub cache: Option<Cache>,
+    /// For the others: how long to spend on a state, if a solution is in hand by then. With zero,
+    /// the first solution is returned, and it is the same on every run. The default is a second.
+    pub effort: Duration,
+    /// For the others: a length that is short enough to stop at.
+    pub target: Option<usize>,
+    /// For [`Short`](super::Short) alone: how many slots may be left wrong.
+    pub wildcards: usize,
+}
+
+impl Default for SolveOptions {
+    fn default() -> Self {
+        Self {
+            optimal: false,
+            listing: Listing::default(),
+            free: Vec::new(),
+            rotations: Vec::new(),
+            cache: None,
+            effort: DEFAULT_EFFORT,
+            target: None,
+            wildcards: 0,
+        }
+    }
+}
+
+impl SolveOptions {
+    /// Refuses what an optimal search cannot honour.
+    pub(super) fn check_for_proving(&self) -> Result<(), SearchError> {
+        refuse(self.effort != DEFAULT_EFFORT, "an optimal search takes no effort")?;
+        refuse(self.target.is_some(), "an optimal search takes no target length")?;
+        refuse(self.wildcards > 0, "an optimal search takes no wildcards")
+    }
+
+    /// Refuses what only an optimal search can honour.
+    pub(super) fn check_for_improving(&self) -> Result<(), SearchError> {
+        refuse(self.optimal, "a proof of the length needs an optimal search")?;
+        refuse(self.listing != Listing::default(), "a listing needs an optimal search")?;
+        refuse(!self.free.is_empty(), "free moves need an optimal search")?;
+        refuse(!self.rotations.is_empty(), "rotations need an optimal search")
+    }
+
+    /// Whether nothing shorter than `solution` need be looked for.
+    pub(super) fn are_met_by(&self, solution: &Solution) -> bool {
+        solution.optimal || self.target.is_some_and(|target| solution.length <= target)
+    }
+}
+
+fn refuse(asked: bool, why: &'static str) -> Result<(), SearchError> {
+    if asked { Err(SearchError::Unsupported(why)) } else { Ok(()) }
+}
+
+/// A sequence that has been replayed and seen to reach the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The moves.
+    pub moves: Vec<Move>,
+    /// How many of them cost something: all but the free ones.
+    pub length: usize,
+    /// Whether no shorter sequence exists.
+    pub optimal: bool,
+}
+
+impl Solution {
+    pub(super) fn new(moves: Vec<Move>, optimal: bool) -> Self {
+        Self { length: moves.len(), moves, optimal }
+    }
+}
