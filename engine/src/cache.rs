@@ -83,14 +83,13 @@ pub struct CacheEntry {
     pub bytes: u64,
     /// What it holds, in words, or what is wrong with it.
     pub title: String,
-    /// What its maker needs in order to use it, unless the header is damaged.
-    pub recipe: Option<Vec<u64>>,
 }
 
 /// A folder of pruning tables. It is made when the first one is stored.
 ///
-/// A table that is truncated, altered or another puzzle's is reported as a [warning](crate::Event::Warning),
-/// removed, and treated as missing.
+/// A table is found by its puzzle's [`Fingerprint`] and its *recipe*: any words that tell it from
+/// that puzzle's other tables. One that is truncated, altered or another puzzle's is reported as a
+/// [warning](crate::Event::Warning), removed, and treated as missing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cache(PathBuf);
 
@@ -101,7 +100,7 @@ impl Cache {
     }
 
     /// Where the table with this recipe is kept.
-    pub fn path(&self, puzzle: Fingerprint, recipe: &[u64]) -> PathBuf {
+    fn path(&self, puzzle: Fingerprint, recipe: &[u64]) -> PathBuf {
         self.0.join(format!("{:032x}-{:016x}.{EXTENSION}", puzzle.0, xxh3_64(cast_slice(recipe))))
     }
 
@@ -128,31 +127,23 @@ impl Cache {
     pub fn entries(&self, puzzle: Option<Fingerprint>) -> io::Result<Vec<CacheEntry>> {
         let entry = |path: PathBuf| {
             let bytes = path.metadata().map_or(0, |about| about.len());
-            match File::open(&path)
-                .map_err(|_| "it cannot be opened")
-                .and_then(|f| Preamble::read(&f))
-            {
-                Ok(Preamble { title, recipe, .. }) => {
-                    CacheEntry { path, bytes, title, recipe: Some(recipe) }
-                }
-                Err(fault) => CacheEntry { path, bytes, title: fault.to_owned(), recipe: None },
-            }
+            let title = Preamble::at(&path).map_or_else(str::to_owned, |preamble| preamble.title);
+            CacheEntry { path, bytes, title }
         };
         Ok(self.files(puzzle, EXTENSION)?.into_iter().map(entry).collect())
     }
 
     /// The recipes of a puzzle's tables. Those whose headers are damaged are discarded.
-    pub fn recipes(&self, puzzle: Fingerprint, control: &Control) -> Vec<Vec<u64>> {
-        let sound = |CacheEntry { path, title, recipe, .. }: CacheEntry| {
-            let fault = match recipe {
-                Some(recipe) if self.path(puzzle, &recipe) == path => return Some(recipe),
-                Some(_) => "it is not the table that its name says",
-                None => &title,
-            };
-            discard(&path, fault, control);
-            None
+    pub(crate) fn recipes(&self, puzzle: Fingerprint, control: &Control) -> Vec<Vec<u64>> {
+        let sound = |path: PathBuf| {
+            let recipe = Preamble::at(&path).and_then(|Preamble { recipe, .. }| {
+                let named = self.path(puzzle, &recipe) == path;
+                named.then_some(recipe).ok_or("it is not the table that its name says")
+            });
+            recipe.inspect_err(|fault| discard(&path, fault, control)).ok()
         };
-        self.entries(Some(puzzle)).unwrap_or_default().into_iter().filter_map(sound).collect()
+        let files = self.files(Some(puzzle), EXTENSION).unwrap_or_default();
+        files.into_iter().filter_map(sound).collect()
     }
 
     /// Removes the tables of one puzzle or of all, finished or not, and counts them.
@@ -248,6 +239,10 @@ struct Preamble {
 }
 
 impl Preamble {
+    fn at(path: &Path) -> Result<Self, &'static str> {
+        Self::read(&File::open(path).map_err(|_| "it cannot be opened")?)
+    }
+
     fn read(mut file: &File) -> Result<Self, &'static str> {
         let mut header = [0; HEADER];
         file.read_exact(cast_slice_mut(&mut header)).map_err(|_| TRUNCATED)?;

@@ -74,9 +74,16 @@ impl Display for Place {
 }
 
 impl Error {
-    /// Bad input, at a place that a caller may add with [`at`](Self::at).
+    /// Bad input, at a place that a caller may add with [`at`](Self::at). A cause that quotes so
+    /// much of the input that it would fill a screen loses its middle.
     pub fn input(cause: impl Display) -> Self {
-        Self::Input { place: Place::default(), cause: cause.to_string() }
+        const KEPT: usize = 300;
+        let mut cause = cause.to_string();
+        let mut starts = cause.char_indices().map(|(start, _)| start);
+        if let Some((from, to)) = starts.nth(KEPT).zip(starts.nth_back(KEPT)) {
+            cause.replace_range(from..to, " ... ");
+        }
+        Self::Input { place: Place::default(), cause }
     }
 
     /// Places bad input that has no place yet in `source`, a file or an option.

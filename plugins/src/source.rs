@@ -26,24 +26,17 @@ impl Source {
     /// # Errors
     /// The file cannot be read, or is longer than [`MAX_BYTES`](Self::MAX_BYTES).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        if path == Path::new("-") {
-            return Self::read("standard input", io::stdin().lock());
+        let (name, reader) = open(path.as_ref())?;
+        let fault = |cause: String| Error::input(cause).at(&name, None);
+        let too_long = || fault(format!("longer than the limit of {} MiB", Self::MAX_BYTES >> 20));
+        if path.as_ref().metadata().is_ok_and(|about| about.len() > Self::MAX_BYTES) {
+            return Err(too_long());
         }
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| Error::input(error).at(&name, None))?;
-        if file.metadata().is_ok_and(|about| about.len() > Self::MAX_BYTES) {
-            return Err(too_long(&name));
-        }
-        Self::read(&name, file)
-    }
-
-    fn read(name: &str, reader: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         match reader.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 > Self::MAX_BYTES => Err(too_long(name)),
-            Ok(_) => Ok(Self::new(name, bytes)),
-            Err(error) => Err(Error::input(error).at(name, None)),
+            Ok(length) if length as u64 > Self::MAX_BYTES => Err(too_long()),
+            Ok(_) => Ok(Self::new(&name, bytes)),
+            Err(error) => Err(fault(error.to_string())),
         }
     }
 
@@ -69,12 +62,6 @@ impl Source {
         (1..).zip(self.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
     }
 
-    /// The number of the line that holds the byte at `offset`, or of the last line.
-    pub fn line_at(&self, offset: usize) -> usize {
-        let before = self.text.trim_end().bytes().take(offset);
-        before.filter(|&byte| byte == b'\n').count() + 1
-    }
-
     /// Bad input on a line of this text.
     pub fn error(&self, line: usize, cause: impl Display) -> Error {
         Error::input(cause).at(&self.name, Some(line))
@@ -82,12 +69,18 @@ impl Source {
 
     /// Bad input on the last line, for a text that ends too soon.
     pub fn error_at_end(&self, cause: impl Display) -> Error {
-        self.error(self.line_at(usize::MAX), cause)
+        self.error(self.text.trim_end().lines().count().max(1), cause)
     }
 }
 
-fn too_long(name: &str) -> Error {
-    Error::input(format!("longer than the limit of {} MiB", Source::MAX_BYTES >> 20)).at(name, None)
+/// A file, or standard input for the path `-`, after the name that errors call it.
+pub(crate) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
+    if path == Path::new("-") {
+        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| Error::input(error).at(&name, None))?;
+    Ok((name, Box::new(file)))
 }
 
 /// How a file's characters are stored.
@@ -136,7 +129,7 @@ impl Encoding {
             }
         };
         let untidy =
-            [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")];
+            [("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{a0}", " ")];
         if !text.is_ascii() || text.contains('\r') {
             text = untidy.iter().fold(text, |text, (from, to)| {
                 if text.contains(from) { text.replace(from, to) } else { text }

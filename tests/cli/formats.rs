@@ -212,12 +212,15 @@ fn an_error_shows_the_line_and_what_was_expected() {
         (KPUZZLE, "Delta\": [0, 1", "delta\": [0, 1", "line 5: expected `orientationDelta`"),
         (KPUZZLE, "\"B\":", "\"B\"", "line 6: expected `:`"),
         (KPUZZLE, "[1, 0, 3, 2]", "[1, 0, -3, 2]", "`-3`, expected a whole number"),
+        (KPUZZLE, "\n}\n}", "\n}\n", "line 7: EOF while parsing"),
         (GAP, "(3,4,9);;", "(3,4,9)", "line 3: expected `;`, found `B`"),
         (GAP, "(3,4,9)", "(3,0,9)", "line 2: expected a point counted from 1"),
         (GAP, "[A, B]", "[A, C]", "line 4: expected a permutation, found `C`"),
         (GAP, "B];", "B];\nAdd(Gen, (1,2));", "line 5: `Add` is not run"),
         (TOML, "twists = 3", "twists = 3.0", "`3.0`, expected a whole number"),
         (TOML, "e+1", "e+3", "line 7: expected a twist from 0 to 2"),
+        (TOML, "A =", "'A^2' =", "line 7: \"A^2\" cannot name a move"),
+        (TOML, "[moves]", "[[bandages]]\nP = '1 2+1'\n[moves]", "line 7: expected a label without"),
         (TOML, "4+2", "5", "line 8: expected a slot of P from 1 to 4"),
         (
             TOML,
@@ -257,6 +260,16 @@ fn definitions_past_a_limit_are_refused() {
     );
     refused(&format!("{TWS}MoveAlias {} A", "C".repeat(65)), "line 15: \"CCC");
     refused(&format!("Set P 1 1\n{}", "Move A\nEnd\n".repeat(131_073)), "more than 131072 moves");
+    refused(&format!("a := {}1;", "1*".repeat(131_072)), "more than 131072 items");
+    let cycle = (1..=60_000).join(",");
+    refused(&format!("a := ({cycle});{}", "Group(a);".repeat(300)), "shifts more than");
+    let state = "a ".repeat(2 << 20) + "a";
+    refused(&format!("goal = '{state}'\n[moves]"), "line 1: a state is longer than the limit");
+    for line in ["bfs - --goal-file {}", "solve - --states {}"] {
+        with_file(&state, line).fails(2, "longer than the limit of 4 MiB");
+    }
+    on_file("long", state, "canon necklace:2 {}")
+        .fails(2, "line 1: longer than the limit of 4 MiB");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("long.tws");
     std::fs::File::create(&path).unwrap().set_len((256 << 20) + 1).unwrap();
@@ -313,4 +326,25 @@ fn conversion_keeps_a_reshaped_puzzle() {
 #[test]
 fn a_line_break_in_a_name_is_escaped_in_messages() {
     run("info cube:3 --only 'a\nb'").fails(2, r"no piece set is called `a\nb`");
+}
+
+#[test]
+fn a_message_quotes_only_the_ends_of_a_long_word() {
+    let refusal = piped(format!("metric = '{}'\n[moves]", "å".repeat(9999)), "apply - ''");
+    refusal.fails(2, "å ... å");
+    assert!(refusal.err.len() < 2000 && refusal.err.ends_with("step or directed\n"));
+}
+
+#[test]
+fn states_are_read_as_a_spreadsheet_saves_them() {
+    let saved = "sep=,\n\"2\",\"1\",\"3\",\"4\"\n,,,\n3,2,1,4\n";
+    assert_eq!(piped(saved, "solve pancake:4 --optimal --states -").text(), "P2\nP3");
+    assert_eq!(piped(saved, "canon necklace:4").text(), "1 3 4 2\n1 4 3 2");
+}
+
+#[test]
+fn a_comment_inside_a_drawn_board_is_no_part_of_it() {
+    let (plain, noted) = ("12..\n.4..\n2...\n...1\n", "12..\n.4..\n# band 2\n2...\n...1\n");
+    let kept = |text: &str| piped(text, "canon sudoku:2x2 --keep").text().to_owned();
+    assert_eq!(kept(noted).replace("# band 2\n", ""), kept(plain));
 }

@@ -1,14 +1,21 @@
 //! Generators, their powers, and the metrics that say which powers count as one move.
 
+mod error;
+mod generator;
+mod metric;
 mod notation;
+mod sequence;
 
-use std::fmt;
 use std::hash::{BuildHasher, Hash};
-use std::str::FromStr;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 use itertools::Itertools;
 use num_integer::Integer;
+
+pub use self::error::MoveError;
+pub use self::generator::Generator;
+use self::generator::Powers;
+pub use self::metric::Metric;
 
 /// A power of a generator: `R`, `R2` or `R'`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,160 +30,6 @@ impl Move {
     /// The `power`-th power of the generator at position `generator`.
     pub const fn new(generator: usize, power: i32) -> Self {
         Self { generator: generator as u32, power }
-    }
-}
-
-/// Which powers of a generator count as one move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// Any power.
-    Turn,
-    /// The generator or its inverse.
-    #[default]
-    Step,
-    /// The generator only.
-    Directed,
-}
-
-impl FromStr for Metric {
-    type Err = MoveError;
-
-    fn from_str(text: &str) -> Result<Self, MoveError> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "turn" | "htm" => Ok(Self::Turn),
-            "step" | "qtm" => Ok(Self::Step),
-            "directed" => Ok(Self::Directed),
-            _ => Err(MoveError::UnknownMetric(text.to_owned())),
-        }
-    }
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Turn => "turn",
-            Self::Step => "step",
-            Self::Directed => "directed",
-        })
-    }
-}
-
-/// What is wrong with a set of moves, or with a sequence written in them.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MoveError {
-    /// A metric's name is not known.
-    #[error("unknown metric `{0}`: expected turn, step or directed")]
-    UnknownMetric(String),
-    /// A name is empty, too long, or holds a space or a control character.
-    #[error("{0:?} cannot name a move: a name has 1 to {max} bytes and no spaces", max = Moves::MAX_NAME)]
-    BadName(String),
-    /// Two generators have one name.
-    #[error("the move `{0}` is defined twice")]
-    Duplicate(String),
-    /// There are more than [`Moves::MAX_MOVES`] generators, or moves after powers.
-    #[error("more than {} moves, counting the powers that the metric allows", Moves::MAX_MOVES)]
-    TooMany,
-    /// A sequence names no declared move.
-    #[error("unknown move `{found}`: the moves are {known}")]
-    Unknown {
-        /// The word that was read.
-        found: String,
-        /// The first few declared names.
-        known: String,
-    },
-    /// A sequence breaks the notation.
-    #[error("expected {expected} at character {at} of the sequence")]
-    Syntax {
-        /// What would have been right.
-        expected: &'static str,
-        /// Where, counting from 1.
-        at: usize,
-    },
-    /// A sequence inverts a one-way generator.
-    #[error("the move `{0}` has no inverse")]
-    NoInverse(String),
-    /// A sequence expands to more than [`Moves::MAX_LENGTH`] moves.
-    #[error("the sequence expands to more than {} moves", Moves::MAX_LENGTH)]
-    TooLong,
-    /// Brackets are nested more than [`Moves::MAX_NESTING`] deep.
-    #[error("brackets are nested more than {} deep", Moves::MAX_NESTING)]
-    TooDeep,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Powers {
-    /// They repeat with this period.
-    Cyclic(u64),
-    /// None past this one is ever legal, either way.
-    Bounded(u32),
-    /// The first, and no inverse.
-    OneWay,
-}
-
-/// A named generator, and which powers it has.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Generator {
-    name: String,
-    powers: Powers,
-    opposite: Option<String>,
-    input_only: bool,
-}
-
-impl Generator {
-    fn new(name: String, powers: Powers) -> Self {
-        Self { name, powers, opposite: None, input_only: false }
-    }
-
-    /// A generator whose `order`-th power does nothing, like a face of a cube.
-    pub fn cyclic(name: impl Into<String>, order: u64) -> Self {
-        Self::new(name.into(), Powers::Cyclic(order.max(1)))
-    }
-
-    /// A generator that can be undone, and made at most `reach` times running, like a slide.
-    pub fn bounded(name: impl Into<String>, reach: u32) -> Self {
-        Self::new(name.into(), Powers::Bounded(reach))
-    }
-
-    /// A generator that cannot be undone, like a capture. Every metric takes it once, forwards.
-    pub fn one_way(name: impl Into<String>) -> Self {
-        Self::new(name.into(), Powers::OneWay)
-    }
-
-    /// Says that the generator named `opposite` is this one's inverse, as `D` is to `U` on a
-    /// sliding puzzle. Negative powers of this one are then made as positive powers of that.
-    #[must_use]
-    pub fn undone_by(mut self, opposite: impl Into<String>) -> Self {
-        self.opposite = Some(opposite.into());
-        self
-    }
-
-    /// Leaves the generator out of searches unless [`Moves::select`] names it.
-    #[must_use]
-    pub fn input_only(mut self) -> Self {
-        self.input_only = true;
-        self
-    }
-
-    /// The generator's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The generator's order, if it is cyclic.
-    pub fn order(&self) -> Option<u64> {
-        match self.powers {
-            Powers::Cyclic(order) => Some(order),
-            Powers::Bounded(_) | Powers::OneWay => None,
-        }
-    }
-
-    /// The power nearest to zero that equals `power`, the positive one on a tie.
-    fn reduce(&self, power: i64) -> i64 {
-        let Some(order) = self.order().map(i128::from) else { return power };
-        let least = i128::from(power).rem_euclid(order);
-        (if 2 * least > order { least - order } else { least }) as i64
     }
 }
 
@@ -243,8 +96,9 @@ impl Moves {
     }
 
     pub(crate) fn check_name(name: &str) -> Result<(), MoveError> {
-        let spaced = name.chars().any(|c| c.is_whitespace() || c.is_control());
-        if spaced || !(1..=Self::MAX_NAME).contains(&name.len()) {
+        // With no `^` in any name, every power has a spelling that no other name hides.
+        let reserved = |c: char| c.is_whitespace() || c.is_control() || c == '^';
+        if name.contains(reserved) || !(1..=Self::MAX_NAME).contains(&name.len()) {
             return Err(MoveError::BadName(name.chars().take(Self::MAX_NAME).collect()));
         }
         Ok(())
@@ -448,6 +302,8 @@ mod tests {
             Moves::new(names.iter().map(|&name| Generator::cyclic(name, 2)), Metric::Step)
         };
         assert_eq!(named(&["A", "A"]), Err(MoveError::Duplicate("A".into())));
-        assert_eq!(named(&["A B"]), Err(MoveError::BadName("A B".into())));
+        for name in ["A B", "A^2"] {
+            assert_eq!(named(&[name]), Err(MoveError::BadName(name.into())));
+        }
     }
 }

@@ -7,8 +7,11 @@
 //!
 //! The longest declared name wins, and one that ends in a digit takes digits only after `^`.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
+use super::sequence::Sequence;
 use super::{Move, MoveError, Moves};
 
 /// The apostrophe, and what word processors and phones put in its place.
@@ -24,8 +27,8 @@ impl Moves {
     /// An unknown name, broken notation, or a sequence past the limits on length and nesting.
     pub fn parse(&self, text: &str) -> Result<Vec<Move>, MoveError> {
         let mut reader = Reader { moves: self, text, rest: text };
-        let word = reader.sequence(0)?;
-        if reader.rest.is_empty() { Ok(word) } else { Err(reader.expected("a move")) }
+        let sequence = reader.sequence(0)?;
+        if reader.rest.is_empty() { sequence.expand(self) } else { Err(reader.expected("a move")) }
     }
 
     /// Reads moves separated by commas or spaces, such as `U,R2`.
@@ -85,6 +88,10 @@ impl Moves {
         }
         MoveError::Unknown { found: found.chars().take(Self::MAX_NAME).collect(), known }
     }
+
+    pub(super) fn one_way(&self, m: Move) -> MoveError {
+        MoveError::NoInverse(self.name(Move { power: 1, ..m }))
+    }
 }
 
 fn ends_in_digit(name: &str) -> bool {
@@ -99,11 +106,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Reads up to the end, or to punctuation that belongs to an enclosing bracket.
-    fn sequence(&mut self, nesting: usize) -> Result<Vec<Move>, MoveError> {
+    fn sequence(&mut self, nesting: usize) -> Result<Rc<Sequence>, MoveError> {
         if nesting > Moves::MAX_NESTING {
             return Err(MoveError::TooDeep);
         }
-        let mut word = Vec::new();
+        let mut sequence = Sequence::default();
         loop {
             self.skip_spaces();
             let start = self.rest;
@@ -116,36 +123,31 @@ impl Reader<'_> {
                     self.rest = start;
                     return Err(self.unknown());
                 }
-                if m.power != 0 {
-                    append(&mut word, &[m], 1)?;
-                }
+                sequence.push(m)?;
             } else if let Some(group) = self.bracket(nesting)? {
-                let power = self.power(true)?;
-                let group = if power < 0 { self.undo(&group)? } else { group };
-                append(&mut word, &group, power.unsigned_abs())?;
+                sequence.push_power(&group, self.power(true)?)?;
             } else if self.rest.is_empty() || self.rest.starts_with([')', ']', ',', ':']) {
-                return Ok(word);
+                return Ok(sequence.into());
             } else {
                 return Err(self.unknown());
             }
         }
     }
 
-    fn bracket(&mut self, nesting: usize) -> Result<Option<Vec<Move>>, MoveError> {
+    fn bracket(&mut self, nesting: usize) -> Result<Option<Rc<Sequence>>, MoveError> {
         let Some(opening) = self.eat(&['(', '[']) else { return Ok(None) };
-        let mut word = self.sequence(nesting + 1)?;
+        let a = self.sequence(nesting + 1)?;
         if opening == '(' {
-            return self.eat(&[')']).map(|_| Some(word)).ok_or_else(|| self.expected("`)`"));
+            return self.eat(&[')']).map(|_| Some(a)).ok_or_else(|| self.expected("`)`"));
         }
         let kind = self.eat(&[',', ':']).ok_or_else(|| self.expected("`,` or `:`"))?;
-        let (undone, second) = (self.undo(&word)?, self.sequence(nesting + 1)?);
+        let b = self.sequence(nesting + 1)?;
         self.eat(&[']']).ok_or_else(|| self.expected("`]`"))?;
-        append(&mut word, &second, 1)?;
-        append(&mut word, &undone, 1)?;
-        if kind == ',' {
-            append(&mut word, &self.undo(&second)?, 1)?;
+        let mut whole = Sequence::default();
+        for (part, power) in [(&a, 1), (&b, 1), (&a, -1), (&b, if kind == ',' { -1 } else { 0 })] {
+            whole.push_power(part, power)?;
         }
-        Ok(Some(word))
+        Ok(Some(whole.into()))
     }
 
     fn name(&mut self) -> Option<u32> {
@@ -157,10 +159,11 @@ impl Reader<'_> {
     fn power_of(&mut self, generator: u32) -> Result<Move, MoveError> {
         let declared = &self.moves.generators[generator as usize];
         let power = declared.reduce(self.power(!ends_in_digit(&declared.name))?);
-        let power = i32::try_from(power).map_err(|_| MoveError::TooLong)?;
-        let m = Move { generator, power };
-        if power < 0 {
-            self.undo(&[m])?;
+        // Each move that is read has an inverse that can be written, so -2^31 is out too.
+        let power = i32::try_from(power).ok().filter(|&power| power != i32::MIN);
+        let m = Move { generator, power: power.ok_or(MoveError::HugePower)? };
+        if m.power < 0 && self.moves.inverse(m).is_none() {
+            return Err(self.moves.one_way(m));
         }
         Ok(self.moves.forwards(m))
     }
@@ -171,20 +174,12 @@ impl Reader<'_> {
         let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
         let mut count = 1;
         if digits > 0 && (caret || bare_digits) {
-            count = self.rest[..digits].parse().map_err(|_| MoveError::TooLong)?;
+            count = self.rest[..digits].parse().map_err(|_| MoveError::HugePower)?;
             self.rest = &self.rest[digits..];
         } else if caret {
             return Err(self.expected("a number"));
         }
         Ok(if minus == self.eat(&PRIMES).is_some() { count } else { -count })
-    }
-
-    fn undo(&self, word: &[Move]) -> Result<Vec<Move>, MoveError> {
-        let inverse = |&m: &Move| {
-            let name = || self.moves.name(Move { power: 1, ..m });
-            self.moves.inverse(m).ok_or_else(|| MoveError::NoInverse(name()))
-        };
-        word.iter().rev().map(inverse).collect()
     }
 
     fn skip_spaces(&mut self) {
@@ -208,16 +203,6 @@ impl Reader<'_> {
             _ => self.expected("a move"),
         }
     }
-}
-
-/// Appends `part` to `word`, `times` over, within the limit on length.
-fn append(word: &mut Vec<Move>, part: &[Move], times: u64) -> Result<(), MoveError> {
-    let added = times.saturating_mul(part.len() as u64);
-    if added > (Moves::MAX_LENGTH - word.len()) as u64 {
-        return Err(MoveError::TooLong);
-    }
-    word.extend(part.iter().cycle().take(added as usize));
-    Ok(())
 }
 
 #[cfg(test)]
@@ -257,6 +242,15 @@ mod tests {
         assert_eq!(tidy("R, U"), Err(MoveError::Syntax { expected: "a move", at: 2 }));
         assert_eq!(tidy("((R U)9999)9999"), Err(MoveError::TooLong));
         assert_eq!(tidy(&"(".repeat(1000)), Err(MoveError::TooDeep));
+        assert_eq!(tidy("U99999999999999999999"), Err(MoveError::HugePower));
+    }
+
+    #[test]
+    fn only_the_moves_of_the_result_are_ever_made() {
+        assert_eq!(tidy(&("((U)9999999)0 ".repeat(10_000) + "()99999999999 R")).unwrap(), "R");
+        let held = "(U)9999999 (".repeat(99) + &")".repeat(99);
+        assert_eq!(tidy(&held), Err(MoveError::TooLong));
+        assert_eq!(tidy("([R, (U2 S1)2'])'").unwrap(), "S1' U2' S1' U2' R U2 S1 U2 S1 R'");
     }
 
     #[test]

@@ -2,12 +2,12 @@
 //!
 //! A state carries its own labels, so it may be any colouring of the slots, whatever the goal.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use num_bigint::BigInt;
 
 use super::PuzzleError;
 use super::slots::Slots;
@@ -58,10 +58,11 @@ impl Piece {
         self.period
     }
 
-    /// Reads labels separated by spaces, commas, semicolons or slashes. If that gives fewer than
-    /// `at_least` and the characters are enough, each character is a label.
+    /// Reads labels separated by spaces, commas, semicolons or slashes, each perhaps in the double
+    /// quotes of CSV. If that gives fewer than `at_least` and the characters are enough, each
+    /// character is a label.
     pub fn read_all(text: &str, at_least: usize) -> Vec<Self> {
-        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        let words = text.split(is_separator).map(unquoted).filter(|word| !word.is_empty());
         let characters = words.clone().flat_map(str::chars);
         let short = words.clone().count() < at_least;
         let run_together = short && characters.clone().count() >= at_least;
@@ -90,6 +91,10 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;/".contains(c)
 }
 
+fn unquoted(word: &str) -> &str {
+    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
+}
+
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { label, twist, period } = self;
@@ -98,6 +103,29 @@ impl fmt::Display for Piece {
             (_, None) => write!(f, "{label}+{twist}"),
             (_, Some(1)) => write!(f, "{label}+?"),
             (_, Some(period)) => write!(f, "{label}+{twist}%{period}"),
+        }
+    }
+}
+
+/// What labels are sorted by first. Digits are compared as text, after their count, since turning
+/// them into an integer takes quadratic time.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Value<'a> {
+    Negative(Reverse<(usize, &'a str)>),
+    Natural((usize, &'a str)),
+    Word,
+}
+
+impl<'a> Value<'a> {
+    fn of(label: &'a str) -> Self {
+        let digits = label.strip_prefix(['+', '-']).unwrap_or(label);
+        let size = digits.trim_start_matches('0');
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            Self::Word
+        } else if label.starts_with('-') && !size.is_empty() {
+            Self::Negative(Reverse((size.len(), size)))
+        } else {
+            Self::Natural((size.len(), size))
         }
     }
 }
@@ -132,10 +160,7 @@ impl State {
             return Err(PuzzleError::WrongLength { expected: slots.len(), found: pieces.len() });
         }
         let labels = pieces.iter().map(Piece::label).unique();
-        let labels = labels.sorted_by_cached_key(|&label| {
-            let value = label.parse::<BigInt>().ok().filter(|_| !label.contains('_'));
-            (value.is_none(), value, label)
-        });
+        let labels = labels.sorted_by_cached_key(|&label| (Value::of(label), label));
         let labels: Arc<[String]> = labels.map_into().collect();
         let unreadable = |label: &&String| Piece::read_all(label, 0) != [Piece::new(label)];
         if let Some(label) = labels.iter().find(unreadable) {
@@ -192,5 +217,25 @@ impl fmt::Debug for State {
         let pieces = self.cells.iter().enumerate();
         let pieces = pieces.map(|(slot, c)| Piece::new(self.label(slot)).twisted(c.twist.into()));
         write!(f, "[{}]", pieces.format(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigInt;
+
+    use super::*;
+
+    #[test]
+    fn labels_sort_as_big_integers_do() {
+        let words = (1..=4).flat_map(|length| {
+            vec!["+-019a".chars(); length].into_iter().multi_cartesian_product()
+        });
+        let labels = words.map(String::from_iter).collect_vec();
+        let naive = labels.iter().sorted_by_key(|&label| {
+            let value = label.parse::<BigInt>().ok();
+            (value.is_none(), value, label)
+        });
+        itertools::assert_equal(labels.iter().sorted_by_key(|&own| (Value::of(own), own)), naive);
     }
 }

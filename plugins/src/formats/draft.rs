@@ -32,16 +32,19 @@ impl Budget {
         Ok(())
     }
 
+    /// Pays for one pass over a motion.
+    pub(super) fn spend_on(&mut self, motion: &Motion) -> Result<()> {
+        let moved: usize = motion.cycles().iter().map(<[_]>::len).sum();
+        self.spend(moved + motion.twists().count() + motion.grips().len())
+    }
+
     /// [`Motion::product`], paid for before it is made.
     pub(super) fn product<'a>(
         &mut self,
         factors: impl IntoIterator<Item = (&'a Motion, i32)> + Clone,
         twists: impl Fn(usize) -> usize,
     ) -> Result<Motion> {
-        for (motion, _) in factors.clone() {
-            let moved: usize = motion.cycles().iter().map(<[_]>::len).sum();
-            self.spend(moved + motion.twists().count() + motion.grips().len())?;
-        }
+        factors.clone().into_iter().try_for_each(|(motion, _)| self.spend_on(motion))?;
         Ok(Motion::product(factors, twists))
     }
 }

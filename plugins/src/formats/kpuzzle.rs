@@ -130,7 +130,9 @@ impl<'a> Reader<'a> {
     fn syntax(&self, error: &serde_json::Error) -> Error {
         let (message, line, column) = (error.to_string(), error.line(), error.column());
         let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        self.source.error(line.max(1), format!("{}, at column {column}", in_plain_words(cause)))
+        // The parser puts the end of the file on the line after the last.
+        let line = line.clamp(1, self.lines.last());
+        self.source.error(line, format!("{}, at column {column}", in_plain_words(cause)))
     }
 
     /// Reads a pattern, over `pieces` for the orbits left out.

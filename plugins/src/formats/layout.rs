@@ -10,6 +10,9 @@ use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
 use super::expected;
 use crate::{Error, Result};
 
+/// The one set of a file that declares none.
+pub(super) const PLAIN_SET: &str = "pieces";
+
 /// The sets laid end to end.
 #[derive(Default)]
 pub(super) struct Layout {

@@ -23,6 +23,10 @@ pub use self::records::{Notation, Record, read_records};
 pub use self::toml::to_toml;
 use crate::{Error, Result, Source};
 
+/// The most bytes in the text of a state, or in a line of a collection. Each label takes many times
+/// its own length once it is read, so a longer text is refused unread.
+const MAX_STATE: usize = 4 << 20;
+
 /// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`.
 pub fn is_rotation(name: &str) -> bool {
     let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
@@ -85,6 +89,27 @@ fn expected(wanted: impl std::fmt::Display, found: &str) -> Error {
     Error::input(format!("expected {wanted}, found {found}"))
 }
 
+/// Passes on the text of a state, if it is within the limit.
+fn state_text(text: &str) -> Result<&str> {
+    if text.len() > MAX_STATE {
+        return Err(Error::input(format!(
+            "a state is longer than the limit of {} MiB",
+            MAX_STATE >> 20
+        )));
+    }
+    Ok(text)
+}
+
+/// Whether a line is a fence from a forum, or a spreadsheet's empty row.
+fn is_filler(line: &str) -> bool {
+    line.starts_with("```") || line.bytes().all(|byte| b",;\t \"".contains(&byte))
+}
+
+/// Whether a line is the first of a file, and tells Excel the separator.
+fn is_excel_hint(number: usize, line: &str) -> bool {
+    number == 1 && line.strip_prefix("sep=").is_some_and(|rest| ["", ",", ";"].contains(&rest))
+}
+
 /// A complaint of serde's, without the names of Rust's integer types.
 fn in_plain_words(message: &str) -> String {
     match message.rsplit_once(", expected ") {
@@ -112,6 +137,10 @@ struct LineIndex(Vec<usize>);
 impl LineIndex {
     fn new(source: &Source) -> Self {
         Self(source.text().trim_end().match_indices('\n').map(|(offset, _)| offset).collect())
+    }
+
+    fn last(&self) -> usize {
+        self.0.len() + 1
     }
 
     fn line(&self, offset: usize) -> usize {

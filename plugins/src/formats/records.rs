@@ -6,7 +6,7 @@ use orbitry_engine::{Action, Metric};
 
 use super::blocks::{self, Blocks, Keyword, Line, Statement};
 use super::layout::Layout;
-use super::{OnLine, expected, kpuzzle};
+use super::{OnLine, expected, is_excel_hint, is_filler, kpuzzle, state_text};
 use crate::{Error, Instance, Result, Source};
 
 /// How a line of text stands for a state.
@@ -27,7 +27,7 @@ impl Notation {
     pub fn state(self, puzzle: &dyn Instance, text: &str) -> Result<String> {
         match self {
             Self::Scramble => puzzle.apply(None, &puzzle.moves().parse(text)?),
-            Self::State => puzzle.apply(Some(text), &[]),
+            Self::State => puzzle.apply(Some(state_text(text)?), &[]),
         }
     }
 }
@@ -73,8 +73,9 @@ pub fn read_records<'a>(
     } else {
         Box::new(source.lines().filter_map(move |(line, text)| {
             let state = notation.state(puzzle, text);
-            // `#` may be a label, so it opens a comment only on a line that is not a state.
-            (state.is_ok() || !text.starts_with('#')).then(|| Record::new(line, state))
+            // Any character may be a label or a move, so only what is no state is taken for a comment.
+            let skipped = state.is_err() && (text.starts_with('#') || is_filler(text));
+            (!skipped && !is_excel_hint(line, text)).then(|| Record::new(line, state))
         }))
     }
 }
@@ -97,7 +98,8 @@ pub(crate) fn read_state(source: &Source, puzzle: &Puzzle) -> Result<Vec<Piece>>
     } else if kpuzzle::holds_patterns(source) {
         kpuzzle::patterns(source, Layout::of(puzzle), goal(puzzle)).take(2).collect_vec()
     } else {
-        return Ok(Piece::read_all(source.text(), puzzle.size()));
+        let text = state_text(source.text()).map_err(|error| error.at(source.name(), None))?;
+        return Ok(Piece::read_all(text, puzzle.size()));
     };
     let mut states = states.into_iter();
     let state = states.next().ok_or_else(|| source.error_at_end("expected a state"))?.1?;

@@ -1,14 +1,10 @@
-//! The lines of a file of any size, decoded as a [`Source`] would be, a block at a time.
+//! The lines of a file of any size, decoded as a [`Source`](crate::Source) would be, a block at a time.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
+use crate::formats::MAX_STATE;
 use crate::source::Encoding;
 use crate::{Error, Result};
-
-/// No line is longer than this. The largest state takes under a quarter of it.
-const MAX_LINE: usize = 4 << 20;
 
 pub(super) struct Lines {
     pub(super) name: String,
@@ -20,18 +16,8 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// A file, or standard input for the path `-`.
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::new("standard input", Box::new(io::stdin())));
-        }
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| Error::input(error).at(&name, None))?;
-        Ok(Self::new(&name, Box::new(file)))
-    }
-
-    pub(super) fn new(name: &str, reader: Box<dyn Read + Send>) -> Self {
-        Self { name: name.to_owned(), reader, encoding: None, rest: Vec::new(), ended: false }
+    pub(super) fn new(name: String, reader: Box<dyn Read + Send>) -> Self {
+        Self { name, reader, encoding: None, rest: Vec::new(), ended: false }
     }
 
     /// Whole lines from about `bytes` more of the file, which start at line `number`. A pipe gives
@@ -40,7 +26,7 @@ impl Lines {
         let fault = |cause: String| Error::input(cause).at(&self.name, Some(number));
         while !self.ended {
             let held = self.rest.len();
-            self.rest.resize(held + bytes, 0);
+            self.rest.resize((held + bytes.clamp(1, MAX_STATE)).min(MAX_STATE + 1), 0);
             let read = match self.reader.read(&mut self.rest[held..]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => None,
                 read => Some(read.map_err(|error| fault(error.to_string()))?),
@@ -55,11 +41,11 @@ impl Lines {
             if end > 0 {
                 let rest = self.rest.split_off(end);
                 return Ok(Some(encoding.decode(std::mem::replace(&mut self.rest, rest))));
-            } else if self.rest.len() > MAX_LINE {
+            } else if self.rest.len() > MAX_STATE {
                 self.ended = true;
                 return Err(fault(format!(
                     "longer than the limit of {} MiB a line",
-                    MAX_LINE >> 20
+                    MAX_STATE >> 20
                 )));
             }
         }

@@ -10,7 +10,7 @@ use orbitry_engine::puzzle::{Motion, Piece, PieceSet};
 
 use self::script::{Kind, Script, Value};
 use super::draft::{Body, Budget, Draft, Role};
-use super::layout::Layout;
+use super::layout::{Layout, PLAIN_SET};
 use super::{Definition, OnLine};
 use crate::{Result, Source};
 
@@ -24,14 +24,14 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
     let size = degrees.chain(classes.keys().map(|point| point + 1)).max().unwrap_or(0);
     let mut layout = Layout::default();
     if size > 0 {
-        layout.declare(PieceSet::new("pieces", size, 1))?;
+        layout.declare(PieceSet::new(PLAIN_SET, size, 1))?;
     }
     let mut draft = Draft::new(source, &layout, Metric::Step);
     // A list can name one large permutation many times over.
     let mut budget = Budget::new();
     for ((value, name), motion) in generators.iter().zip(names(&generators)).zip(&motions) {
         let line = value.token.line;
-        budget.spend(motion.cycles().iter().map(<[_]>::len).sum()).on(source, line)?;
+        budget.spend_on(motion).on(source, line)?;
         draft.define(line, &name, Role::Searched, Body::Motion((*motion).clone()))?;
     }
     if let Some(ip) = ip {

@@ -119,9 +119,18 @@ impl<'a> Script<'a> {
         Err(expected(format_args!("`{symbol}`"), text)).on(self.source, line)
     }
 
+    /// Pays for one more item of a list or factor of a product, after so many.
+    fn admit(&mut self, before: usize) -> Result<()> {
+        if before == Moves::MAX_MOVES {
+            return Err(Error::input(format!("a list or a product has more than {before} items")));
+        }
+        self.budget.spend(1)
+    }
+
     fn product(&mut self, depth: usize) -> Result<Value<'a>> {
         let mut factors = vec![(self.power(depth)?, 1)];
         while let Some((_, power)) = [("*", 1), ("/", -1)].iter().find(|op| self.tokens.eat(op.0)) {
+            self.admit(factors.len())?;
             factors.push((self.power(depth)?, *power));
         }
         if factors.len() == 1 {
@@ -187,7 +196,7 @@ impl<'a> Script<'a> {
     fn items(&mut self, close: &str, depth: usize) -> Result<Vec<Value<'a>>> {
         let mut items = Vec::new();
         while !self.tokens.eat(close) {
-            self.budget.spend(1)?;
+            self.admit(items.len())?;
             items.push(self.product(depth)?);
             if self.tokens.peek().text == ".." && close == "]" && items.len() == 1 {
                 return self.range(&items[0], depth);
@@ -250,10 +259,17 @@ impl<'a> Script<'a> {
         let arguments = self.items(")", depth)?;
         match (function.text, &arguments[..]) {
             ("Group" | "GroupByGenerators" | "GroupWithGenerators", all) => {
-                let generators = match all {
+                let generators: Rc<[_]> = match all {
                     [Value { kind: Kind::List(items, _), .. }, ..] => items.clone(),
                     _ => arguments.into(),
                 };
+                // Each group will be compared with the one that is read.
+                self.budget.spend(generators.len())?;
+                for generator in generators.iter() {
+                    if let Kind::Perm(perm) = &generator.kind {
+                        self.budget.spend_on(perm)?;
+                    }
+                }
                 self.groups.push((function.line, generators));
                 Ok(Kind::Unknown)
             }

@@ -17,12 +17,9 @@ use toml::Spanned;
 use self::moves::{MoveReader, Written};
 pub use self::write::to_toml;
 use super::draft::{Body, Draft, Role};
-use super::layout::Layout;
-use super::{Definition, LineIndex, OnLine, expected, in_plain_words};
+use super::layout::{Layout, PLAIN_SET};
+use super::{Definition, LineIndex, OnLine, expected, in_plain_words, state_text};
 use crate::{Error, Result, Source};
-
-/// The one set of a file that declares none.
-const PLAIN_SET: &str = "pieces";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +38,7 @@ struct File {
     #[serde(default)]
     illegal: Vec<Illegal>,
     #[serde(default)]
-    bandages: Vec<BTreeMap<Spanned<String>, String>>,
+    bandages: Vec<BTreeMap<Spanned<String>, Spanned<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -59,7 +56,7 @@ struct Set {
 struct Illegal {
     set: Option<Spanned<String>>,
     slot: Spanned<usize>,
-    labels: String,
+    labels: Spanned<String>,
 }
 
 struct Reader<'a> {
@@ -77,13 +74,23 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
     Reader { source, lines, file }.read()
 }
 
-fn labels(text: &str) -> impl Iterator<Item = String> {
-    Piece::read_all(text, 0).into_iter().map(|piece| piece.label().to_owned())
-}
-
 impl Reader<'_> {
     fn line<T>(&self, value: &Spanned<T>) -> usize {
         self.lines.line(value.span().start)
+    }
+
+    fn pieces(&self, text: &Spanned<String>, at_least: usize) -> Result<Vec<Piece>> {
+        Ok(Piece::read_all(state_text(text.get_ref()).on(self.source, self.line(text))?, at_least))
+    }
+
+    /// The labels of a rule, which holds for a piece however it is twisted.
+    fn labels(&self, text: &Spanned<String>) -> Result<Vec<String>> {
+        let label = |piece: Piece| match Piece::read_all(piece.label(), 0) {
+            plain if plain == [piece.clone()] => Ok(piece.label().to_owned()),
+            _ => Err(expected("a label without a twist", &piece.to_string())),
+        };
+        let labels: Result<_> = self.pieces(text, 0)?.into_iter().map(label).collect();
+        labels.on(self.source, self.line(text))
     }
 
     fn read(&self) -> Result<Definition> {
@@ -96,7 +103,8 @@ impl Reader<'_> {
         let given = file.size.as_ref().map(|size| (*size.get_ref(), self.line(size)));
         let at_least = layout.size().max(given.or(highest).map_or(0, |(size, _)| size));
         let goal =
-            file.goal.as_ref().map(|g| (Piece::read_all(g.get_ref(), at_least), self.line(g)));
+            file.goal.as_ref().map(|g| self.pieces(g, at_least).map(|own| (own, self.line(g))));
+        let goal = goal.transpose()?;
         let of_goal = goal.as_ref().map(|(pieces, line)| (pieces.len(), *line));
         if !file.sets.is_empty() {
             if let Some((size, line)) = given.filter(|given| given.0 != layout.size()) {
@@ -174,20 +182,21 @@ impl Reader<'_> {
     fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
         let find =
             |set: &Spanned<String>| layout.find(set.get_ref()).on(self.source, self.line(set));
-        for Illegal { set, slot, labels: text } in &self.file.illegal {
+        for Illegal { set, slot, labels } in &self.file.illegal {
             let set = set.as_ref().map(find).transpose()?;
             let mut slots = set.map_or(0..layout.size(), |set| set.slots.clone());
             let wanted = format!("a slot from 1 to {}", slots.len());
             let found = slot.get_ref().checked_sub(1).and_then(|own| slots.nth(own));
             let found = found.ok_or_else(|| expected(wanted, &slot.get_ref().to_string()));
             let slot = found.on(self.source, self.line(slot))?;
-            draft.edit(|builder| labels(text).fold(builder, |b, label| b.forbid(slot, label)));
+            let labels = self.labels(labels)?;
+            draft.edit(|builder| labels.iter().fold(builder, |b, label| b.forbid(slot, label)));
         }
         for bandage in &self.file.bandages {
             let mut pieces = Vec::new();
             for (set, text) in bandage {
                 let position = find(set)?.position;
-                pieces.extend(labels(text).map(|label| (position, label)));
+                pieces.extend(self.labels(text)?.into_iter().map(|label| (position, label)));
             }
             pieces.sort_by_key(|&(set, _)| set);
             draft.edit(|builder| builder.bandage(pieces));

@@ -6,8 +6,7 @@ use itertools::Itertools;
 use orbitry_engine::puzzle::{Motion, PieceSet, Puzzle};
 use orbitry_engine::{Action, Moves};
 
-use super::PLAIN_SET;
-use crate::formats::layout::Layout;
+use crate::formats::layout::{Layout, PLAIN_SET};
 
 /// The TOML that [`read`](crate::formats::read) turns back into `puzzle`.
 pub fn to_toml(puzzle: &Puzzle) -> String {
