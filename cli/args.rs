@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use crate::context::Context;
 use crate::engine::Metric;
+use crate::engine::puzzle::Puzzle;
 use crate::plugins::{Error, Instance, Result, Shape, Source, Under};
 
 #[derive(Args)]
@@ -78,6 +79,12 @@ impl PuzzleArgs {
             context.console.warn(warning);
         }
         Ok(puzzle)
+    }
+
+    /// What to call the opened puzzle in a picture.
+    pub(crate) fn title<'a>(&'a self, opened: &'a dyn Instance) -> &'a str {
+        let typed = if self.is_piped() { "The puzzle" } else { &self.puzzle };
+        opened.puzzle().and_then(Puzzle::name).unwrap_or(typed)
     }
 
     /// Whether the definition comes from standard input.

@@ -5,10 +5,14 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
+use serde_json::{Value, json};
+use terminal_size::terminal_size_of;
 
-use crate::plugins::{Error, Result};
+use crate::engine::Event;
+use crate::pictures::terminal;
+use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
 
 /// Work shorter than this shows no bar.
@@ -19,6 +23,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub(crate) struct Console {
     json: bool,
+    /// The columns and lines of standard output, if it is a terminal that takes colour.
+    room: Option<(usize, usize)>,
     progress: Option<Arc<Mutex<Progress>>>,
 }
 
@@ -34,7 +40,8 @@ impl Console {
         let terminal = io::stderr().is_terminal();
         let due = Instant::now() + if terminal { PATIENCE } else { Duration::ZERO };
         let progress = || Arc::new(Mutex::new(Progress { terminal, bar: None, due }));
-        Self { json, progress: (terminal || always_show_progress).then(progress) }
+        let room = room().filter(|_| !json);
+        Self { json, room, progress: (terminal || always_show_progress).then(progress) }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -44,6 +51,18 @@ impl Console {
     /// Prints a result in the form that was asked for.
     pub(crate) fn print(&self, text: impl Display, json: &Value) -> Result<()> {
         if self.json { self.line(json) } else { self.line(text) }
+    }
+
+    /// Prints a state as a result, with its board.
+    pub(crate) fn state(&self, puzzle: &dyn Instance, state: &str) -> Result<()> {
+        self.print(state, &json!({ "state": state }))?;
+        self.board(puzzle, state)
+    }
+
+    /// Shows a state in colour, on a terminal that has room for it.
+    pub(crate) fn board(&self, puzzle: &dyn Instance, state: &str) -> Result<()> {
+        let board = self.room.and_then(|room| terminal::paint(&puzzle.draw(state).ok()?, room));
+        board.map_or(Ok(()), |board| self.line(board))
     }
 
     pub(crate) fn line(&self, text: impl Display) -> Result<()> {
@@ -66,11 +85,7 @@ impl Console {
 
     /// Tells of a fault on one line, whatever the names that it quotes hold.
     pub(crate) fn complain(&self, text: impl Display) {
-        let mut line = "orbitry: ".to_owned();
-        for c in text.to_string().chars() {
-            if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
-        }
-        self.note(line);
+        self.note(format_args!("orbitry: {}", printable(&text.to_string())));
     }
 
     pub(crate) fn warn(&self, text: impl Display) {
@@ -84,6 +99,15 @@ impl Console {
         }
         self.complain(error);
         error.into()
+    }
+
+    /// Passes on the news that any job may have.
+    pub(crate) fn observe(&self, event: Event<'_>) {
+        match event {
+            Event::Progress { stage, done, total } => self.show_progress(stage, done, total),
+            Event::Warning(message) => self.warn(message),
+            _ => {}
+        }
     }
 
     pub(crate) fn show_progress(&self, stage: &str, done: u64, total: u64) {
@@ -115,4 +139,21 @@ impl Console {
             .as_ref()
             .map(|progress| progress.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+fn room() -> Option<(usize, usize)> {
+    let out = io::stdout();
+    let size = terminal_size_of(&out).map_or((80, 24), |(width, height)| (width.0, height.0));
+    let takes_colour = out.is_terminal() && AutoStream::choice(&out) != ColorChoice::Never;
+    takes_colour.then_some((size.0.into(), size.1.into()))
+}
+
+/// `text` with its control characters spelt out, and the two other characters that XML forbids.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let is_hidden = c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        if is_hidden { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
 }

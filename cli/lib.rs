@@ -19,6 +19,7 @@ mod console;
 mod context;
 mod jobs;
 mod limits;
+mod pictures;
 mod status;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,6 +34,12 @@ use crate::console::Console;
 use crate::jobs::Command;
 use crate::plugins::Registry;
 use crate::status::Status;
+
+/// The manual's Rust code is tested with this crate's.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/adding-a-puzzle.md")]
+#[doc = include_str!("../docs/symmetry.md")]
+struct Manual;
 
 const EXAMPLES: &str = "\
 Examples:

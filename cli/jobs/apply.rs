@@ -1,7 +1,6 @@
 //! `orbitry apply`
 
 use clap::Args;
-use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
@@ -28,7 +27,7 @@ impl Apply {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let puzzle = self.puzzle.open(context)?;
         let state = puzzle.apply(self.state.as_deref(), &puzzle.moves().parse(&self.sequence)?)?;
-        context.console.print(&state, &json!({ "state": state }))?;
+        context.console.state(&*puzzle, &state)?;
         Ok(Status::Done)
     }
 }

@@ -14,6 +14,7 @@ use crate::cluster;
 use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
+use crate::pictures::{OutputFile, plot};
 use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
 
@@ -22,7 +23,7 @@ use crate::status::Status;
 #[command(after_help = "\
 Examples:
   orbitry bfs pancake:10
-  orbitry bfs cube:3 --depth 7 --classes
+  orbitry bfs cube:3 --depth 7 --classes --plot cube.svg
   orbitry bfs cube:3 --moves U,R --antipodes 3
   orbitry bfs cube:3 --depth 8 --memory 1G --work-dir cube.work
   orbitry bfs ring.toml --csv")]
@@ -44,6 +45,9 @@ pub(crate) struct Bfs {
     /// Print the layers as CSV
     #[arg(long, conflicts_with = "antipodes")]
     csv: bool,
+    /// Draw the layers as an SVG chart
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
     /// Store the states in this way, whatever the planner expects
     #[arg(long)]
     method: Option<Storage>,
@@ -75,29 +79,41 @@ enum Storage {
 impl Bfs {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let (puzzle, console) = (self.puzzle.open(context)?, context.console);
+        if console.is_json() && self.csv {
+            return Err(Error::input("--csv cannot be used with --json"));
+        }
         let mut options = self.options();
         options.cluster = cluster::join(console);
-        if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0)
-            && !(console.is_json() && self.csv)
-        {
+        if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0) {
             // Every rank comes to the same result, and the first speaks for all.
-            return puzzle
-                .bfs(&options, &context.control.clone().with_observer(|_| ()))
-                .map(|_| Status::Done);
+            let silent = context.control.clone().with_observer(|_| ());
+            return puzzle.bfs(&options, &silent).map(|_| Status::Done);
         }
-        let growth = match (console.is_json(), self.csv) {
-            (true, true) => return Err(Error::input("--csv cannot be used with --json")),
-            (true, false) => puzzle.bfs(&options, &context.control)?,
-            (false, _) => puzzle.bfs(&options, &self.printing_layers(&*puzzle, context))?,
+        let chart = self.plot.as_ref().map(|path| OutputFile::claim(path, "svg")).transpose()?;
+        let growth = match console.is_json() {
+            true => puzzle.bfs(&options, &context.control)?,
+            false => puzzle.bfs(&options, &self.printing_layers(&*puzzle, context))?,
         };
         let mut antipodes = Vec::new();
         for word in &growth.antipodes {
             let names = word.iter().map(|&m| puzzle.moves().name(m)).collect_vec();
             antipodes.push((puzzle.apply(None, word)?, names));
         }
-        if !self.csv {
-            console
-                .print(summary(&growth, &antipodes), &self.report(&growth, &*puzzle, &antipodes))?;
+        if let Some(chart) = chart {
+            let (name, metric) = (self.puzzle.title(&*puzzle), puzzle.moves().metric());
+            chart.write(&plot::growth(&format!("{name}, {metric} metric"), &growth)?)?;
+        }
+        if console.is_json() {
+            console.line(self.report(&growth, &*puzzle, &antipodes))?;
+        } else if !self.csv {
+            console.line(summary(&growth))?;
+            if growth.diameter() == Some(0) {
+                console.note("No move changes the goal. Another can be given with --goal.");
+            }
+            for (state, moves) in &antipodes {
+                console.line(format_args!("{state}\n    {}", moves.join(" ")))?;
+                console.board(&*puzzle, state)?;
+            }
         }
         match growth.stop {
             None | Some(Stop::Depth) => Ok(Status::Done),
@@ -159,8 +175,7 @@ impl Bfs {
                     unread.fetch_or(console.line(text).is_err(), Ordering::Relaxed);
                 }
                 Event::Plan(plan) => console.note(format_args!("Searching {plan}")),
-                Event::Progress { stage, done, total } => console.show_progress(stage, done, total),
-                _ => {}
+                other => console.observe(other),
             },
         )
     }
@@ -170,6 +185,8 @@ impl Bfs {
             "metric": puzzle.moves().metric().to_string(),
             "generators": generators(puzzle.moves()),
             "plan": growth.plan.to_string(),
+            "symmetries_used": growth.plan.symmetries.as_ref().map(ToString::to_string),
+            "inversion_used": growth.plan.inversion,
             "layers": growth.layers.iter().map(ToString::to_string).collect_vec(),
             "total": growth.total().to_string(),
             "complete": growth.complete,
@@ -189,13 +206,11 @@ impl Bfs {
 /// A state, and the moves that take the goal to it.
 type Antipode = (String, Vec<String>);
 
-fn summary(growth: &Growth, antipodes: &[Antipode]) -> String {
+fn summary(growth: &Growth) -> String {
     let classes =
         growth.classes.iter().map(|classes| format!(" {:>16}", classes.iter().sum::<u64>()));
     let total = format!("total {:>16}{}", growth.total(), classes.format(""));
     let ending =
         growth.diameter().map_or("not complete".to_owned(), |d| format!("complete, diameter {d}"));
-    let antipodes =
-        antipodes.iter().map(|(state, moves)| format!("{state}\n    {}", moves.join(" ")));
-    [total, ending].into_iter().chain(antipodes).join("\n")
+    format!("{total}\n{ending}")
 }

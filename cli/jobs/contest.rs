@@ -1,12 +1,13 @@
 //! `orbitry contest` and `orbitry check`
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use crate::context::Context;
+use crate::pictures::Page;
 use crate::plugins::{ContestOptions, Error, Language, Result, Source};
 use crate::status::Status;
 
@@ -14,7 +15,7 @@ use crate::status::Status;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  orbitry contest torus board.txt
+  orbitry contest torus board.txt --html answer.html
   orbitry contest sudoku --lang en < boards.txt
   echo 5 | orbitry contest field --explain")]
 pub(crate) struct Contest {
@@ -29,6 +30,9 @@ pub(crate) struct Contest {
     /// Add the proof of the answer, on standard error (field)
     #[arg(long)]
     explain: bool,
+    /// Also write a web page that steps through the answer
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -40,17 +44,30 @@ enum Lang {
 impl Contest {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let contest = context.registry.contest(&self.problem)?;
-        let input = Source::open(&self.file)?;
+        if let Some(number) = self.file.to_str().filter(|word| word.parse::<u32>().is_ok())
+            && !self.file.exists()
+        {
+            let hint = format!("echo {number} | orbitry contest {}", self.problem);
+            return Err(Error::input(format!("no such file: to type the input, use `{hint}`"))
+                .at(number, None));
+        }
+        let page = self.html.as_ref().map(|path| Page::new(path, &self.problem));
+        let (mut page, input) = (page.transpose()?, Source::open(&self.file)?);
         let mut options = ContestOptions::default();
         options.explain = self.explain;
         if self.lang == Some(Lang::En) {
             options.language = Language::English;
         }
         let answer = |out: &mut dyn Write| contest.solve(&input, &options, &context.control, out);
-        let proof = if context.console.is_json() {
+        let proof = if context.console.is_json() || page.is_some() {
             let mut text = Vec::new();
             let proof = answer(&mut text)?;
-            context.console.line(json!({ "answer": String::from_utf8_lossy(&text) }))?;
+            let answer = Source::new("the answer", text);
+            let object = json!({ "answer": answer.text() });
+            context.console.print(answer.text().trim_end(), &object)?;
+            if let Some(page) = &mut page {
+                page.record(|stage| contest.perform(&input, &answer, stage));
+            }
             proof
         } else {
             let mut out = BufWriter::new(io::stdout());
@@ -60,6 +77,7 @@ impl Contest {
             proof
         };
         proof.inspect(|proof| context.console.note(proof.trim_end()));
+        page.map(Page::finish).transpose()?;
         Ok(Status::Done)
     }
 }
@@ -82,6 +100,9 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let contest = context.registry.contest(&self.problem)?;
+        if self.input == Path::new("-") && self.answer == self.input {
+            return Err(Error::input("standard input cannot hold both the input and the answer"));
+        }
         let (input, answer) = (Source::open(&self.input)?, Source::open(&self.answer)?);
         let (correct, detail) = match contest.check(&input, &answer) {
             Ok(summary) => (true, summary),

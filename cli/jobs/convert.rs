@@ -23,9 +23,7 @@ impl Convert {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let opened = self.puzzle.open(context)?;
         let toml = opened.puzzle().map(formats::to_toml).ok_or_else(|| {
-            Error::input(
-                "this puzzle has no TOML form: its moves are not fixed permutations of its slots",
-            )
+            Error::input("this puzzle has no TOML form: its plugin has states and moves of its own")
         })?;
         context.console.print(toml.trim_end(), &json!({ "toml": toml }))?;
         Ok(Status::Done)

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::args::PuzzleArgs;
 use crate::context::Context;
 use crate::engine::group::Palette;
-use crate::plugins::{Classes, Error, Result};
+use crate::plugins::{Classes, Error, Instance, Result};
 use crate::status::Status;
 
 /// Count colourings or solutions, in all and up to the moves
@@ -23,7 +23,7 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let count = self.subject.with(context, |classes| classes.count(&context.control))?;
+        let count = self.subject.with(context, |_, classes| classes.count(&context.control))?;
         let (total, classes) = (count.total.to_string(), count.classes.to_string());
         let text = format_args!("total    {total}\nclasses  {classes}");
         context.console.print(text, &json!({ "total": total, "classes": classes }))?;
@@ -48,10 +48,10 @@ impl Subject {
     pub(super) fn with<T>(
         &self,
         context: &Context<'_>,
-        job: impl FnOnce(&dyn Classes) -> Result<T>,
+        job: impl FnOnce(&dyn Instance, &dyn Classes) -> Result<T>,
     ) -> Result<T> {
         let puzzle = self.puzzle.open(context)?;
-        let Some(colours) = self.colours else { return job(puzzle.solutions()?) };
+        let Some(colours) = self.colours else { return job(&*puzzle, puzzle.solutions()?) };
         let palette = match self.content.len() {
             0 => Palette::any(colours),
             found if found == usize::from(colours) => Palette::exactly(self.content.clone()),
@@ -61,6 +61,6 @@ impl Subject {
             }
         };
         let colourings = puzzle.colourings(palette).map_err(|e| e.at("--colours", None))?;
-        job(&*colourings).map_err(|error| error.at("--content", None))
+        job(&*puzzle, &*colourings).map_err(|error| error.at("--content", None))
     }
 }

@@ -1,7 +1,6 @@
 //! `orbitry enumerate`
 
 use clap::Args;
-use serde_json::json;
 
 use super::count::Subject;
 use crate::context::Context;
@@ -22,8 +21,9 @@ pub(crate) struct Enumerate {
 
 impl Enumerate {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let print = &mut |state: &str| context.console.print(state, &json!({ "state": state }));
-        self.subject.with(context, |classes| classes.enumerate(&context.control, print))?;
+        self.subject.with(context, |puzzle, classes| {
+            classes.enumerate(&context.control, &mut |state| context.console.state(puzzle, state))
+        })?;
         Ok(Status::Done)
     }
 }

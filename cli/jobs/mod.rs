@@ -8,8 +8,10 @@ mod convert;
 mod count;
 mod enumerate;
 mod equiv;
+mod graph;
 mod info;
 mod list;
+mod manual;
 mod scramble;
 mod shorten;
 mod solve;
@@ -25,8 +27,10 @@ use self::convert::Convert;
 use self::count::Count;
 use self::enumerate::Enumerate;
 use self::equiv::Equiv;
+use self::graph::Graph;
 use self::info::Info;
 use self::list::List;
+use self::manual::{Completions, Manual};
 use self::scramble::Scramble;
 use self::shorten::Shorten;
 use self::solve::Solve;
@@ -34,7 +38,7 @@ use self::tables::Tables;
 use crate::args::Common;
 use crate::console::Console;
 use crate::context::Context;
-use crate::engine::{Event, Moves};
+use crate::engine::Moves;
 use crate::limits;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
@@ -53,9 +57,12 @@ pub(crate) enum Command {
     Canon(Canon),
     Equiv(Equiv),
     Convert(Convert),
+    Graph(Graph),
     Tables(Tables),
     Contest(Contest),
     Check(Check),
+    Completions(Completions),
+    Man(Manual),
 }
 
 pub(crate) fn run(
@@ -66,11 +73,7 @@ pub(crate) fn run(
 ) -> Result<Status> {
     let (pool, watcher) = (limits::pool(common)?, console.clone());
     let control = limits::control(common, pool.current_num_threads());
-    let control = control.with_observer(move |event| match event {
-        Event::Progress { stage, done, total } => watcher.show_progress(stage, done, total),
-        Event::Warning(message) => watcher.warn(message),
-        _ => {}
-    });
+    let control = control.with_observer(move |event| watcher.observe(event));
     let context = &Context { registry, console, control, cache: limits::cache(common) };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
@@ -85,9 +88,12 @@ pub(crate) fn run(
         Command::Canon(job) => job.run(context),
         Command::Equiv(job) => job.run(context),
         Command::Convert(job) => job.run(context),
+        Command::Graph(job) => job.run(context),
         Command::Tables(job) => job.run(context),
         Command::Contest(job) => job.run(context),
         Command::Check(job) => job.run(context),
+        Command::Completions(job) => job.run(context),
+        Command::Man(job) => job.run(context),
     })
 }
 

@@ -3,7 +3,6 @@
 use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
@@ -33,7 +32,7 @@ impl Scramble {
         let mut rng = self.seed.map_or_else(rand::make_rng, Xoshiro256PlusPlus::seed_from_u64);
         puzzle.scramble(self.count, &mut rng, control, &mut |state| {
             control.check()?;
-            context.console.print(state, &json!({ "state": state }))
+            context.console.state(&*puzzle, state)
         })?;
         Ok(Status::Done)
     }

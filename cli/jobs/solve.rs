@@ -10,10 +10,13 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::args::{PuzzleArgs, parse_seconds};
+use crate::console::Console;
 use crate::context::Context;
 use crate::engine::search::{Solution, SolveOptions};
 use crate::engine::{Move, Moves};
+use crate::pictures::Page;
 use crate::plugins::formats::{self, Notation, Record};
+use crate::plugins::picture::Stage;
 use crate::plugins::{self, Error, Instance, Result, Source};
 use crate::status::Status;
 
@@ -21,7 +24,7 @@ use crate::status::Status;
 #[derive(Args)]
 #[command(group = ArgGroup::new("start").required(true), after_help = "\
 Examples:
-  orbitry solve torus:3 --scramble \"R1 S2' R3\"
+  orbitry solve torus:3 --scramble \"R1 S2' R3\" --html torus.html
   orbitry solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal
   orbitry solve pancake:12 --states stacks.txt --json
   orbitry solve cube:3 --moves R,U --scramble \"R U R' U R U2 R'\" --optimal --slack 2 --free U")]
@@ -52,6 +55,9 @@ pub(crate) struct Solve {
     /// Accept an end with up to this many slots wrong
     #[arg(long, value_name = "K", conflicts_with = "optimal")]
     wildcards: Option<usize>,
+    /// Also write a web page that steps through the solutions
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     hunt: Hunt,
 }
@@ -120,15 +126,21 @@ impl Solve {
         options.wildcards = self.wildcards.unwrap_or(0);
         options.cache.clone_from(&context.cache);
         self.hunt.set(&mut options, puzzle.moves())?;
+        let mut page = self.page(&*puzzle)?;
         let mut status = Status::Done;
-        puzzle.with_solver(&options, &context.control, &mut |solve| {
+        let solved = puzzle.with_solver(&options, &context.control, &mut |solve| {
+            let mut desk = Desk { context, puzzle: &*puzzle, solve, page: page.as_mut() };
             status = match &batch {
-                Some(batch) => self.solve_batch(&*puzzle, batch, solve, context)?,
-                None => self.solve_one(&*puzzle, solve, context)?,
+                Some(batch) => desk.batch(batch, self.notation())?,
+                None => desk.single(&self.start(&*puzzle)?)?,
             };
             Ok(())
-        })?;
-        Ok(status)
+        });
+        // What was found before a limit is shown, as it is printed.
+        if matches!(solved, Ok(()) | Err(Error::Stopped(_) | Error::Unfinished { .. })) {
+            page.map(Page::finish).transpose()?;
+        }
+        solved.map(|()| status)
     }
 
     fn notation(&self) -> Notation {
@@ -136,78 +148,96 @@ impl Solve {
         if scrambled { Notation::Scramble } else { Notation::State }
     }
 
-    fn solve_one(
-        &self,
-        puzzle: &dyn Instance,
-        solve: &mut plugins::Solve<'_>,
-        context: &Context<'_>,
-    ) -> Result<Status> {
+    /// The state that `--scramble` or `--state` gives.
+    fn start(&self, puzzle: &dyn Instance) -> Result<String> {
         let option = if self.scramble.is_some() { "--scramble" } else { "--state" };
         let text = self.scramble.as_deref().or(self.state.as_deref()).unwrap_or_default();
-        let start = self.notation().state(puzzle, text).map_err(|error| error.at(option, None))?;
-        let answered = answer(context, puzzle.moves(), solve, &start, &json!({}));
+        self.notation().state(puzzle, text).map_err(|error| error.at(option, None))
+    }
+
+    /// The page for `--html`. A puzzle that is too large to draw is refused before it is searched.
+    fn page(&self, puzzle: &dyn Instance) -> Result<Option<Page>> {
+        let Some(path) = &self.html else { return Ok(None) };
+        puzzle.draw(&puzzle.apply(None, &[])?).map_err(|error| error.at("--html", None))?;
+        Page::new(path, self.puzzle.title(puzzle)).map(Some)
+    }
+}
+
+/// A solver that is set up, and the places that its answers go to.
+struct Desk<'a, 'b> {
+    context: &'a Context<'a>,
+    puzzle: &'a dyn Instance,
+    solve: &'a mut plugins::Solve<'b>,
+    page: Option<&'a mut Page>,
+}
+
+impl Desk<'_, '_> {
+    fn single(&mut self, state: &str) -> Result<Status> {
+        let (answered, console) = (self.answer(state, &json!({}), ""), self.context.console);
         if let Err(error @ Error::Unfinished { at_least, .. }) = &answered
-            && context.console.is_json()
+            && console.is_json()
         {
-            context.console.line(json!({ "error": error.to_string(), "lower_bound": at_least }))?;
+            console.line(json!({ "error": error.to_string(), "lower_bound": at_least }))?;
         }
         answered.map(|()| Status::Done)
     }
 
-    fn solve_batch(
-        &self,
-        puzzle: &dyn Instance,
-        batch: &Source,
-        solve: &mut plugins::Solve<'_>,
-        context: &Context<'_>,
-    ) -> Result<Status> {
-        let mut status = Status::Done;
-        let mut records = formats::read_records(batch, puzzle, self.notation()).peekable();
+    fn batch(&mut self, batch: &Source, notation: Notation) -> Result<Status> {
+        let (mut status, console) = (Status::Done, self.context.console);
+        let mut records = formats::read_records(batch, self.puzzle, notation).peekable();
         if records.peek().is_none() {
-            context.console.warn(format_args!("{} holds no records", batch.name()));
+            console.warn(format_args!("{} holds no records", batch.name()));
         }
         for record in records {
             let Record { line, name, state, warnings, .. } = record;
             for warning in warnings {
-                context.console.warn(warning);
+                console.warn(warning);
             }
             let mut object = json!({ "line": line });
+            let heading =
+                name.as_ref().map_or(format!("Line {line}: "), |name| format!("{name}: "));
             if let Some(name) = name {
                 object["name"] = json!(name);
             }
-            match state.and_then(|state| answer(context, puzzle.moves(), solve, &state, &object)) {
+            match state.and_then(|state| self.answer(&state, &object, &heading)) {
                 Ok(()) => {}
                 Err(error @ Error::Write(_)) => return Err(error),
-                Err(error) => status = status.max(print_failure(context, batch, &error, object)?),
+                Err(error) => status = status.max(print_failure(console, batch, &error, object)?),
             }
         }
         Ok(status)
     }
-}
 
-/// Prints each solution of a state as it is found, with the keys of `object`.
-fn answer(
-    context: &Context<'_>,
-    moves: &Moves,
-    solve: &mut plugins::Solve<'_>,
-    state: &str,
-    object: &Value,
-) -> Result<()> {
-    let mut printed = Ok(());
-    solve(state, &context.control, &mut |solution: Solution| {
-        let (mut object, names) = (object.clone(), solution.moves.iter().map(|&m| moves.name(m)));
-        object["moves"] = names.collect();
-        object["length"] = json!(solution.length);
-        object["optimal"] = json!(solution.optimal);
-        printed = context.console.print(moves.write(&solution.moves), &object);
-        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    printed
+    /// Prints each solution of a state as it is found, with the keys of `object`, and gives it a
+    /// scene whose title starts with `heading`.
+    fn answer(&mut self, state: &str, object: &Value, heading: &str) -> Result<()> {
+        let Self { context, puzzle, solve, page } = self;
+        let mut tell = |Solution { moves: word, length, optimal, .. }| {
+            let (mut object, moves) = (object.clone(), puzzle.moves());
+            object["moves"] = word.iter().map(|&m| moves.name(m)).collect();
+            object["length"] = json!(length);
+            object["optimal"] = json!(optimal);
+            context.console.print(moves.write(&word), &object)?;
+            if let Some(page) = page {
+                let unit = if length == 1 { "move" } else { "moves" };
+                let proof = if optimal { ", the fewest" } else { "" };
+                page.scene(&format!("{heading}{length} {unit}{proof}"));
+                page.record(|stage| puzzle.perform(state, &word, stage));
+            }
+            Ok(())
+        };
+        let mut told = Ok(());
+        solve(state, &context.control, &mut |solution| {
+            told = tell(solution);
+            if told.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        told
+    }
 }
 
 /// Stands in for the answer to a record, so that output stays aligned with input.
 fn print_failure(
-    context: &Context<'_>,
+    console: &Console,
     batch: &Source,
     error: &Error,
     mut object: Value,
@@ -218,11 +248,11 @@ fn print_failure(
         _ => (None, error.to_string()),
     };
     let line = line.map_or_else(|| object["line"].clone(), Value::from);
-    context.console.complain(format_args!("{}: line {line}: {cause}", batch.name()));
+    console.complain(format_args!("{}: line {line}: {cause}", batch.name()));
     object["error"] = json!(cause);
     if let Error::Unfinished { at_least, .. } = error {
         object["lower_bound"] = json!(at_least);
     }
-    context.console.print("!", &object)?;
+    console.print("!", &object)?;
     Ok(error.into())
 }

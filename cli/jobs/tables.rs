@@ -1,6 +1,7 @@
 //! `orbitry tables`
 
 use clap::Args;
+use indicatif::HumanBytes;
 use serde_json::json;
 
 use crate::args::PuzzleArgs;
@@ -42,13 +43,20 @@ impl Tables {
                 .console
                 .print(format_args!("removed {removed}"), &json!({ "removed": removed }))?;
             return Ok(Status::Done);
-        } else if let Some(puzzle) = puzzle.filter(|_| !self.list) {
+        }
+        if let Some(puzzle) = puzzle.filter(|_| !self.list) {
             puzzle.build_tables(cache, &context.control)?;
         }
-        for CacheEntry { path, bytes, title, .. } in cache.entries(fingerprint)? {
-            let (file, megabytes) = (path.display().to_string(), bytes as f64 / f64::from(1 << 20));
+        let entries = cache.entries(fingerprint)?;
+        if entries.is_empty() && !self.list {
+            context
+                .console
+                .note("No table is kept: this puzzle's are quicker to build than to read.");
+        }
+        for CacheEntry { path, bytes, title, .. } in entries {
+            let file = path.display().to_string();
             context.console.print(
-                format_args!("{file}\n  {megabytes:.1} MiB, {title}"),
+                format_args!("{file}\n  {}, {title}", HumanBytes(bytes)),
                 &json!({ "file": file, "bytes": bytes, "title": title }),
             )?;
         }

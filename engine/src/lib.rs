@@ -48,3 +48,5 @@ pub use control::{Control, Event, Stop};
 pub use moves::{Generator, Metric, Move, MoveError, Moves};
 pub use ranking::Ranking;
 pub use symmetry::{Symmetry, Trivial};
+// The crates whose types are in our signatures, so that a plugin needs no matching versions.
+pub use {num_bigint, petgraph, rand};

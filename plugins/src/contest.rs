@@ -4,7 +4,8 @@ use std::io::Write;
 
 use orbitry_engine::Control;
 
-use crate::{Result, Source};
+use crate::picture::Stage;
+use crate::{Error, Result, Source};
 
 /// The language of an answer's words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,4 +51,12 @@ pub trait Contest: Sync {
     /// [`Error::No`](crate::Error::No) with the first fault of a wrong or malformed answer, or
     /// [`Error::Input`](crate::Error::Input) if `input` itself is bad.
     fn check(&self, input: &Source, answer: &Source) -> Result<String>;
+
+    /// Shows an answer that [`solve`](Self::solve) wrote, in scenes on `stage`.
+    ///
+    /// # Errors
+    /// The problem has no pictures, they would be too large, a file is bad, or the stage fails.
+    fn perform(&self, _input: &Source, _answer: &Source, _stage: &mut dyn Stage) -> Result<()> {
+        Err(Error::input("this problem has no pictures"))
+    }
 }

@@ -15,6 +15,7 @@ pub mod formats;
 mod model;
 mod pancake;
 mod permutation;
+pub mod picture;
 mod placement;
 mod plugin;
 mod registry;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, Growth, Guided, SearchError, SolveOptions, Solver,
+    self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, SolveOptions, Solver,
+    StateGraph,
 };
 use orbitry_engine::{
     Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
@@ -14,6 +15,7 @@ use orbitry_engine::{
 use rand::Rng;
 
 use crate::canon::Listed;
+use crate::picture::{self, Panel, Stage};
 use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
@@ -29,6 +31,17 @@ pub trait Model: Packed + Send + 'static {
 
     /// Writes a state on one line, which reads back as that state.
     fn write_state(&self, state: &Self::State) -> String;
+
+    /// A picture of a state. The default lays out its text, with a row between slashes.
+    fn draw(&self, state: &Self::State) -> Vec<Panel> {
+        vec![Panel::of_text(&self.write_state(state))]
+    }
+
+    /// The cells of a picture that `m` takes pieces from and to, if that is the same in every
+    /// state. Without them, an animation follows the pieces whose texts are distinct.
+    fn carried(&self, _m: Move) -> Vec<(usize, usize)> {
+        Vec::new()
+    }
 
     /// A group that fixes `goal` and keeps `moves`, for searches to divide by. It may have no
     /// generators.
@@ -118,6 +131,11 @@ impl<M: Model> Modelled<M> {
         (own.basic().iter().all(is_kept) && self.moves.basic().iter().all(is_own))
             .then_some(&*self.model)
     }
+
+    fn panels(&self, state: &M::State) -> Result<Vec<Panel>> {
+        let panels = self.model.draw(state);
+        picture::check_size(panels.iter().map(|panel| panel.cells.len()).sum()).map(|()| panels)
+    }
 }
 
 impl<M: Model> Action for Modelled<M> {
@@ -205,6 +223,21 @@ impl<M: Model> Instance for Modelled<M> {
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.goal()), |text| self.model.read_state(text))?;
         Ok(self.model.write_state(&play(self, &state, word)?))
+    }
+
+    fn draw(&self, state: &str) -> Result<Vec<Panel>> {
+        self.panels(&self.model.read_state(state)?)
+    }
+
+    fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
+        let (play, carried) = ((self.model.read_state(state)?, word), |m| self.model.carried(m));
+        picture::perform(self, play, |state| self.panels(state), carried, stage)
+    }
+
+    fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {
+        let symmetry = self.model.symmetry(&self.moves, &self.goal);
+        let write = |state: &M::State| self.model.write_state(state);
+        Ok(search::state_graph(self, &symmetry, write, options, control)?)
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {

@@ -1,14 +1,22 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
+use itertools::Itertools;
+use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
-use orbitry_engine::search::{self, BfsOptions, Goals, Growth, Short, SolveOptions, Solver};
+use orbitry_engine::search::{
+    self, BfsOptions, Goals, GraphOptions, Growth, Short, SolveOptions, Solver, StateGraph,
+};
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
 use crate::canon::{Moved, Symmetric};
 use crate::model::play;
+use crate::picture::{self, Panel, Stage};
 use crate::relabel::{blur, sets};
 use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
+
+/// A set is drawn in even rows of at most this many slots, or as a square if that is wider.
+const ROW: usize = 16;
 
 pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
@@ -58,6 +66,32 @@ impl Permutation {
         }
         self.legal(puzzle.state(&pieces)?)
     }
+
+    /// The definition's grid if it has one, and else a panel for each set.
+    fn panels(&self, state: &State) -> Result<Vec<Panel>> {
+        let puzzle = self.first();
+        picture::check_size(puzzle.size())?;
+        let pieces = puzzle.pieces(state);
+        let cells = pieces.iter().map(|piece| (piece.label(), piece.to_string())).collect_vec();
+        if let Some((_, columns)) = puzzle.grid() {
+            return Ok(vec![Panel::labelled(columns, &cells)]);
+        }
+        let panels = sets(puzzle).map(|(set, slots)| {
+            let rows = set.size().div_ceil(ROW.max(set.size().isqrt()));
+            let panel = Panel::labelled(set.size().div_ceil(rows), &cells[slots]);
+            if puzzle.sets().len() > 1 { panel.titled(set.name()) } else { panel }
+        });
+        Ok(panels.collect())
+    }
+}
+
+/// Where a power of a generator with these cycles takes the piece of each slot that it moves.
+fn carried(cycles: &Cycles, power: i32) -> Vec<(usize, usize)> {
+    let pairs = cycles.iter().flat_map(|cycle| {
+        let ahead = cycle.iter().cycle().skip(power.rem_euclid(cycle.len() as i32) as usize);
+        cycle.iter().copied().zip(ahead.copied())
+    });
+    pairs.filter(|(from, to)| from != to).collect()
 }
 
 impl Instance for Permutation {
@@ -92,6 +126,17 @@ impl Instance for Permutation {
         Ok(self.first().write_state(&play(self.first(), &state, word)?))
     }
 
+    fn draw(&self, state: &str) -> Result<Vec<Panel>> {
+        self.panels(&self.read_state(state)?)
+    }
+
+    fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
+        let (play, motions) =
+            ((self.read_state(state)?, word), self.first().motions().collect_vec());
+        let carried = |m: Move| carried(motions[m.generator as usize].cycles(), m.power);
+        picture::perform(self.first(), play, |state| self.panels(state), carried, stage)
+    }
+
     fn scramble(
         &self,
         count: usize,
@@ -110,6 +155,17 @@ impl Instance for Permutation {
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
         Ok(search::bfs(self.first(), options, control)?)
+    }
+
+    fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {
+        let puzzle = self.first();
+        let write = |state: &State| puzzle.write_state(state);
+        Ok(match options.classes {
+            true => {
+                search::state_graph(puzzle, &puzzle.symmetries(control)?, write, options, control)?
+            }
+            false => search::state_graph(puzzle, &Trivial, write, options, control)?,
+        })
     }
 
     fn canon(&self, options: &CanonOptions, control: &Control) -> Result<Box<dyn Canon + '_>> {

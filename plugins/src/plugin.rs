@@ -6,11 +6,14 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::Puzzle;
-use orbitry_engine::search::{self, BfsOptions, Emit, Growth, SolveOptions};
+use orbitry_engine::search::{
+    self, BfsOptions, Emit, GraphOptions, Growth, SolveOptions, StateGraph,
+};
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
 use crate::counting::Colourings;
+use crate::picture::{Panel, Stage};
 use crate::{Canon, CanonOptions, Classes, Contest, Error, Result, Shape};
 
 /// A family of puzzles, named on the command line as `name` or `name:arguments`.
@@ -138,13 +141,26 @@ pub trait Instance: Sync {
     /// The state cannot be read, or a move is illegal.
     fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String>;
 
+    /// A picture of a state.
+    ///
+    /// # Errors
+    /// The state cannot be read, or has more than [`MAX_CELLS`](crate::picture::MAX_CELLS) cells.
+    fn draw(&self, state: &str) -> Result<Vec<Panel>>;
+
+    /// Shows `state` on `stage`, and then the state after each move of `word`.
+    ///
+    /// # Errors
+    /// As for [`draw`](Self::draw), or a move is illegal, or the stage fails.
+    fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()>;
+
     /// A short sequence of searched moves with the effect of `word`, improved for `effort`.
     ///
     /// # Errors
     /// What a move does, or whether it is legal, depends on the state; the searched moves cannot
     /// make the effect; or a limit came before they had.
     fn shorten(&self, word: &[Move], effort: Duration, control: &Control) -> Result<Vec<Move>> {
-        let cause = "cannot shorten: this puzzle's moves are not fixed permutations of slots";
+        let cause =
+            "cannot shorten: this plugin has states and moves of its own; use `solve --scramble`";
         let puzzle = self.puzzle().ok_or_else(|| Error::input(cause))?;
         Ok(search::shorten(puzzle, word, effort, control)?)
     }
@@ -166,6 +182,12 @@ pub trait Instance: Sync {
     /// # Errors
     /// An option cannot be honoured. A limit is not an error: it is told in the result.
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth>;
+
+    /// The graph of the states that the searched moves reach from the goal.
+    ///
+    /// # Errors
+    /// It has too many nodes, or a limit was reached.
+    fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>>;
 
     /// Sets up canonical forms.
     ///

@@ -1,16 +1,24 @@
 //! The command line, run as a user runs it.
 
 mod bfs;
+mod browser;
 mod canon;
 mod catalogue;
 mod contest;
 mod count;
+mod everywhere;
 mod formats;
 mod groups;
+#[cfg(unix)]
+mod manual;
 mod optimal;
+mod outsider;
+mod pictures;
 mod resume;
 mod shorten;
 mod solve;
+
+use std::path::Path;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
@@ -70,6 +78,29 @@ fn piped(input: impl Into<Vec<u8>>, line: &str) -> Run {
 fn run(line: &str) -> Run {
     piped("", line)
 }
+
+/// A path as one word of a command line.
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+}
+
+/// Runs a command line that ends with an option which takes a file, and returns what that holds.
+#[track_caller]
+fn written(input: &str, line: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture");
+    piped(input, &format!("{line} {}", quoted(&path))).text();
+    std::fs::read_to_string(path).unwrap()
+}
+
+/// A puzzle whose names are markup, quotes and escapes.
+const AWKWARD: &str = r#"
+name = "</script><script>document.body.remove()</script> & \" \u0001"
+goal = '<script> " &lt \N'
+[moves]
+'<script>' = "(1 2)"
+'"' = "(1 2 3 4)"
+"#;
 
 /// A list of counts, which JSON holds as strings.
 fn counts(list: &Value) -> Vec<u64> {

@@ -3,6 +3,7 @@
 mod beam;
 mod bfs;
 mod bidirectional;
+mod graph;
 mod optimal;
 mod options;
 mod rounds;
@@ -12,6 +13,7 @@ mod solver;
 pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with};
 pub use bidirectional::bidirectional;
+pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
 pub use options::{Solution, SolveOptions};
 pub use short::{Short, Words, shorten};
@@ -40,6 +42,9 @@ pub enum SearchError {
         /// The bound.
         at_least: usize,
     },
+    /// A state graph has more nodes than this, the most that were allowed.
+    #[error("the graph has more than {0} nodes")]
+    TooManyNodes(usize),
     /// A search's folder is another's, in use or damaged, as the text says. It was left untouched.
     #[error("{0}")]
     Folder(String),

@@ -13,6 +13,7 @@ use rand::prelude::*;
 use smallvec::SmallVec;
 
 use super::{number, pair};
+use crate::picture::{Cell, Panel, Tint};
 use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
 
 const MAX_PEGS: usize = 16;
@@ -48,6 +49,10 @@ struct Fields {
 impl Fields {
     fn width(pegs: Peg) -> u32 {
         (pegs - 1).ilog2() + 1
+    }
+
+    fn peg(self, discs: Discs, disc: u32) -> Peg {
+        (discs >> (disc * self.width)) as Peg % (1 << self.width)
     }
 
     /// The lowest bit of each field that holds `peg`.
@@ -163,9 +168,19 @@ impl Model for Towers {
     }
 
     fn write_state(&self, discs: &Discs) -> String {
-        let width = self.fields.width;
-        let peg = |disc| (discs >> (disc * width)) as Peg % (1 << width);
-        (0..self.discs).map(peg).map(letter).join(" ")
+        (0..self.discs).map(|disc| letter(self.fields.peg(*discs, disc))).join(" ")
+    }
+
+    /// A column for each peg.
+    fn draw(&self, &discs: &Discs) -> Vec<Panel> {
+        let (height, pegs) = (self.discs as usize, usize::from(self.pegs));
+        let (mut cells, mut tops) = (vec![Cell::default(); height * pegs], vec![height; pegs]);
+        for disc in (0..height).rev() {
+            let peg = usize::from(self.fields.peg(discs, disc as u32));
+            tops[peg] -= 1;
+            cells[tops[peg] * pegs + peg] = Cell::new(disc + 1, Tint::spread(disc, height));
+        }
+        vec![Panel::new(pegs, cells)]
     }
 
     /// Two pegs are alike if the goal leaves both empty and swapping them keeps the moves.

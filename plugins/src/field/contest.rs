@@ -7,6 +7,7 @@ use orbitry_engine::constraint::{CliqueCover, Constraint, Fault, Optimal};
 use orbitry_engine::{Control, Stop};
 
 use super::rules::{Field, check_symbols, read_row};
+use crate::picture::Stage;
 use crate::{Contest, ContestOptions, Error, Result, Source};
 
 const MAX_SIDE: usize = 10_000;
@@ -52,6 +53,12 @@ impl Contest for Diggers {
 
     fn check(&self, input: &Source, answer: &Source) -> Result<String> {
         judge(read_field(input)?, answer).map_err(Error::into_no)
+    }
+
+    fn perform(&self, input: &Source, _: &Source, stage: &mut dyn Stage) -> Result<()> {
+        let field = read_field(input)?;
+        stage.scene(&format!("The most diggers on a {field} field"));
+        field.perform(stage)
     }
 }
 
@@ -115,12 +122,12 @@ fn judge(field: Field, answer: &Source) -> Result<String> {
     let (mut rows, expected) = (answer.lines(), "expected the number of diggers");
     let (first, claim) = rows.next().ok_or_else(|| answer.error_at_end(expected))?;
     let claim: u64 = claim.parse().map_err(|_| answer.error(first, expected))?;
-    let mut seen = 0;
+    let (rows, mut seen) = (rows.map(|(number, row)| (number, row.replace([' ', '\t'], ""))), 0);
     for (number, row) in rows.clone() {
         if seen == field.rows {
             return Err(answer.error(number, "text after the last row"));
         }
-        check_symbols(row).map_err(|error| error.at(answer.name(), Some(number)))?;
+        check_symbols(&row).map_err(|error| error.at(answer.name(), Some(number)))?;
         if row.len() != field.columns {
             let cause = format!("a row has {} cells, not {}", field.columns, row.len());
             return Err(answer.error(number, cause));
@@ -131,7 +138,7 @@ fn judge(field: Field, answer: &Source) -> Result<String> {
         return Err(answer.error_at_end(format!("the field has {} rows, not {seen}", field.rows)));
     }
 
-    let diggers = rows.enumerate().flat_map(|(row, (_, line))| read_row(row, line.as_bytes()));
+    let diggers = rows.enumerate().flat_map(|(row, (_, line))| read_row(row, line.into_bytes()));
     let count =
         field.check(diggers).map_err(|fault| Error::input(fault).at(answer.name(), None))?;
     let best = field.check_solution(&field.witness()).map_err(internal)?;
@@ -190,7 +197,7 @@ mod tests {
 
     #[test]
     fn the_judge_names_the_first_fault() {
-        assert_eq!(check("3", "8\n<^^\n<.>\nvv>").unwrap(), "8 diggers");
+        assert_eq!(check("3", "8\n<^^\n< . >\nvv>").unwrap(), "8 diggers");
         for (answer, wanted) in [
             ("8\n<^^\n<.>\n>v>", "`>` in row 3, column 1 hits the digger `v` in row 3, column 2"),
             ("7\n<^^\n<.>\nv.>", "line 1: 7 diggers stand safely, but 8 can"),

@@ -2,6 +2,7 @@
 
 mod contest;
 mod model;
+mod picture;
 mod proof;
 mod rules;
 

@@ -29,13 +29,19 @@ impl Field {
     /// Each vertex of the conflict graph, labelled with the border cell that it is charged to.
     pub(super) fn certificate(self) -> CliqueCover {
         let (bottom, right) = (self.rows - 1, self.columns - 1);
-        CliqueCover::new(self.vertices().map(|Digger { row, column, facing }| match facing {
-            _ if [0, bottom].contains(&row) || [0, right].contains(&column) => (row, column),
-            Facing::Up => (0, column),
-            Facing::Right => (row, right),
-            Facing::Down => (bottom, column),
-            Facing::Left => (row, 0),
-        }))
+        CliqueCover::new(self.vertices().map(
+            |digger @ Digger { row, column, facing }| match facing {
+                _ if self.is_on_border(digger) => (row, column),
+                Facing::Up => (0, column),
+                Facing::Right => (row, right),
+                Facing::Down => (bottom, column),
+                Facing::Left => (row, 0),
+            },
+        ))
+    }
+
+    pub(super) fn is_on_border(self, Digger { row, column, .. }: Digger) -> bool {
+        [0, self.rows - 1].contains(&row) || [0, self.columns - 1].contains(&column)
     }
 
     /// The digger that a vertex stands for.

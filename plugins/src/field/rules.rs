@@ -137,8 +137,8 @@ pub(super) fn check_symbols(text: &str) -> Result<()> {
 }
 
 /// The diggers drawn in one row.
-pub(super) fn read_row(row: usize, symbols: &[u8]) -> impl Iterator<Item = Digger> {
-    symbols.iter().enumerate().filter_map(move |(column, &symbol)| {
+pub(super) fn read_row(row: usize, symbols: Vec<u8>) -> impl Iterator<Item = Digger> {
+    symbols.into_iter().enumerate().filter_map(move |(column, symbol)| {
         Some(Digger { row, column, facing: Facing::from_symbol(symbol)? })
     })
 }

@@ -10,6 +10,7 @@ use orbitry_engine::{Control, Symmetry};
 
 use super::board::{Board, BoxShape};
 use super::operation::Operation;
+use crate::picture::Stage;
 use crate::{Contest, ContestOptions, Error, Language, Result, Source};
 
 const SHAPE: BoxShape = BoxShape::NINE;
@@ -67,7 +68,35 @@ impl Contest for Disguises {
     }
 
     fn check(&self, input: &Source, answer: &Source) -> Result<String> {
-        judge(&read_boards(input)?, answer).map_err(Error::into_no)
+        let (boards, mut alike) = (read_boards(input)?, 0);
+        let count = |_, _, _: &[Operation]| {
+            alike += 1;
+            Ok(())
+        };
+        judge(&boards, answer, count).map_err(Error::into_no)?;
+        Ok(format!("{alike} of {} pairs equivalent", boards.len() * (boards.len() - 1) / 2))
+    }
+
+    /// A scene for each pair of copies, and then for each board that is in none.
+    fn perform(&self, input: &Source, answer: &Source, stage: &mut dyn Stage) -> Result<()> {
+        let boards = read_boards(input)?;
+        let draw = |board: &Board, i: usize| SHAPE.draw(board).titled(format!("board {}", i + 1));
+        let mut alone = vec![true; boards.len()];
+        judge(&boards, answer, |i, j, word| {
+            (alone[i], alone[j]) = (false, false);
+            let (mut board, copy) = (boards[i], draw(&boards[j], j));
+            stage.scene(&format!("Board {} turns into board {}", i + 1, j + 1));
+            stage.frame("start", &[draw(&board, i), copy.clone()], &[])?;
+            word.iter().try_for_each(|&operation| {
+                board = replay(board, &[operation]);
+                let panels = [draw(&board, i), copy.clone()];
+                stage.frame(&operation.to_string(), &panels, &SHAPE.carried(operation))
+            })
+        })?;
+        alone.into_iter().positions(|alone| alone).try_for_each(|i| {
+            stage.scene(&format!("Board {} has no copy", i + 1));
+            stage.frame("start", &[draw(&boards[i], i)], &[])
+        })
     }
 }
 
@@ -99,7 +128,13 @@ fn read_boards(input: &Source) -> Result<Vec<Board>> {
         }
         let row = SHAPE.cells(line).map_err(|error| error.at(input.name(), Some(number)))?;
         if row.len() != side && !(cells.is_empty() && row.len() == side * side) {
-            return Err(input.error(number, format!("a row has {side} cells, not {}", row.len())));
+            let whole = if row.len() > 2 * side {
+                format!(" and a board {}", side * side)
+            } else {
+                String::new()
+            };
+            let cause = format!("a row has {side} cells{whole}, not {}", row.len());
+            return Err(input.error(number, cause));
         }
         cells.extend(row);
         if cells.len() == side * side {
@@ -115,10 +150,15 @@ fn read_boards(input: &Source) -> Result<Vec<Board>> {
     Ok(boards)
 }
 
-/// Checks each yes by replaying it, and each no by the least images.
-fn judge(boards: &[Board], answer: &Source) -> Result<String> {
+/// Checks each no by the least images, and each yes by replaying it, after which `joined` is told
+/// its boards and operations.
+fn judge(
+    boards: &[Board],
+    answer: &Source,
+    mut joined: impl FnMut(usize, usize, &[Operation]) -> Result<()>,
+) -> Result<()> {
     let forms = boards.iter().map(|board| SHAPE.canonical(board).0).collect_vec();
-    let (mut lines, mut pairs, mut alike) = (answer.lines(), 0, 0);
+    let mut lines = answer.lines();
     for (i, j) in (0..boards.len()).tuple_combinations() {
         let pair = format!("boards {} and {}", i + 1, j + 1);
         let mut next = || {
@@ -138,18 +178,18 @@ fn judge(boards: &[Board], answer: &Source) -> Result<String> {
                     let (number, line) = next()?;
                     Operation::read(SHAPE, line).map_err(|e| e.at(answer.name(), Some(number)))
                 });
-                if replay(boards[i], &word.collect::<Result<Vec<_>>>()?) != boards[j] {
+                let word: Vec<Operation> = word.try_collect()?;
+                if replay(boards[i], &word) != boards[j] {
                     return Err(answer.error(at, missed(i, j)));
                 }
-                alike += 1;
+                joined(i, j, &word)?;
             }
             _ => return Err(answer.error(at, format!("expected Bəli, Xeyr, Yes or No for {pair}"))),
         }
-        pairs += 1;
     }
     match lines.next() {
         Some((number, _)) => Err(answer.error(number, "text after the last pair")),
-        None => Ok(format!("{alike} of {pairs} pairs equivalent")),
+        None => Ok(()),
     }
 }
 

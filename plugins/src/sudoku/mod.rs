@@ -9,6 +9,7 @@ mod least;
 mod model;
 mod operation;
 mod orbit;
+mod picture;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use rand::Rng;
 
 use super::operation::Operation;
 use super::{Board, BoxShape, Transform};
+use crate::picture::Panel;
 use crate::{Canon, Classes, Model, Result};
 
 pub(super) struct Boards {
@@ -73,6 +74,15 @@ impl Model for Boards {
 
     fn write_state(&self, board: &Board) -> String {
         board.to_string()
+    }
+
+    fn draw(&self, board: &Board) -> Vec<Panel> {
+        vec![self.shape.draw(board)]
+    }
+
+    fn carried(&self, m: Move) -> Vec<(usize, usize)> {
+        let operation = self.operations.get(m.generator as usize).filter(|_| m.power % 2 != 0);
+        operation.map_or(Vec::new(), |&operation| self.shape.carried(operation))
     }
 
     /// The length of the word that the least images give.

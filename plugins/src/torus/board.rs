@@ -12,6 +12,8 @@ use bitvec::prelude::*;
 use itertools::iproduct;
 use orbitry_engine::{Action, Generator, Metric, Move, MoveError, Moves, Packed};
 
+use crate::picture::{Cell, Panel, Tint};
+
 /// The cells of a board, column by column.
 pub(super) type Board = BitVec<u64>;
 
@@ -71,6 +73,23 @@ impl BitTorus {
                 }
             }
         }
+    }
+
+    pub(super) fn draw(&self, board: &Board) -> Panel {
+        let bits =
+            iproduct!(0..self.side, 0..self.side).map(|(row, column)| column * self.side + row);
+        let tints = bits.map(|bit| if board[bit] { Tint::Black } else { Tint::White });
+        Panel::new(self.side, tints.map(|tint| Cell::new("", tint)))
+    }
+
+    /// Where `m` takes each cell of its line, with cells numbered in reading order.
+    pub(super) fn carried(&self, m: Move) -> Vec<(usize, usize)> {
+        let (side, cells) = (self.side, m.power.rem_euclid(self.side as i32) as usize);
+        let cell = |along: usize| match self.line(m) {
+            Line::Row(row) => row * side + along % side,
+            Line::Column(column) => along % side * side + column,
+        };
+        (0..side).map(|along| (cell(along), cell(along + cells))).collect()
     }
 }
 

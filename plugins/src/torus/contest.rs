@@ -10,6 +10,7 @@ use orbitry_engine::{Action, Control, Move};
 
 use super::board::{BitTorus, Board, Line};
 use super::solve::{WIDTHS, solve};
+use crate::picture::Stage;
 use crate::{Contest, ContestOptions, Error, Result, Source};
 
 /// The sides that are read. The statement stops at 10.
@@ -37,10 +38,7 @@ impl Contest for BlackFirst {
         }
         let (torus, board) = read_board(input)?;
         for m in solve(&torus, &board, &WIDTHS, control)? {
-            match torus.line(m) {
-                Line::Row(row) => writeln!(out, "R {} {}", row + 1, m.power)?,
-                Line::Column(column) => writeln!(out, "S {} {}", column + 1, m.power)?,
-            }
+            writeln!(out, "{}", write_move(&torus, m))?;
         }
         writeln!(out, "K")?;
         Ok(None)
@@ -58,6 +56,16 @@ impl Contest for BlackFirst {
             return Err(answer.error_at_end(cause).into_no());
         }
         Ok(format!("{} move{}", word.len(), if word.len() == 1 { "" } else { "s" }))
+    }
+
+    fn perform(&self, input: &Source, answer: &Source, stage: &mut dyn Stage) -> Result<()> {
+        let (torus, mut board) = read_board(input)?;
+        stage.scene("Black cells first");
+        stage.frame("start", &[torus.draw(&board)], &[])?;
+        read_answer(&torus, answer)?.into_iter().try_for_each(|m| {
+            torus.play(&mut board, m);
+            stage.frame(&write_move(&torus, m), &[torus.draw(&board)], &torus.carried(m))
+        })
     }
 }
 
@@ -103,6 +111,13 @@ fn read_answer(torus: &BitTorus, answer: &Source) -> Result<Vec<Move>> {
         word.push(read_move(torus, text).map_err(|cause| answer.error(at, cause))?);
     }
     Err(answer.error_at_end("the answer does not end with a line `K`"))
+}
+
+fn write_move(torus: &BitTorus, m: Move) -> String {
+    match torus.line(m) {
+        Line::Row(row) => format!("R {} {}", row + 1, m.power),
+        Line::Column(column) => format!("S {} {}", column + 1, m.power),
+    }
 }
 
 fn read_move(torus: &BitTorus, text: &str) -> Result<Move, String> {

@@ -18,6 +18,7 @@ use rand::prelude::*;
 use smallvec::SmallVec;
 
 use self::mirror::{Mirror, transposal};
+use crate::picture::{Cell, Panel, Tint};
 use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
 
 /// The name of each generator, that of its opposite, and the way that it takes the blank.
@@ -163,6 +164,14 @@ impl Model for Board {
 
     fn write_state(&self, tiles: &Tiles) -> String {
         tiles.chunks(self.columns).map(|row| row.iter().join(" ")).join(" / ")
+    }
+
+    fn draw(&self, tiles: &Tiles) -> Vec<Panel> {
+        let cell = |&tile: &u16| match tile {
+            BLANK => Cell::default(),
+            _ => Cell::new(tile, Tint::spread(usize::from(tile) - 1, self.cells())),
+        };
+        vec![Panel::new(self.columns, tiles.iter().map(cell))]
     }
 
     fn symmetry(&self, moves: &Moves, goal: &Tiles) -> impl Symmetry<Tiles> {

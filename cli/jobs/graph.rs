@@ -1,0 +1,43 @@
+//! `orbitry graph`
+
+use clap::Args;
+
+use crate::args::PuzzleArgs;
+use crate::context::Context;
+use crate::engine::search::GraphOptions;
+use crate::pictures::dot::Drawing;
+use crate::plugins::Result;
+use crate::status::Status;
+
+/// Print the state graph as DOT, for Graphviz
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  orbitry graph hanoi:3,3 | neato -Elen=2 -Tsvg > hanoi.svg
+  orbitry graph cube:3 --depth 2 --classes")]
+pub(crate) struct Graph {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Leave out the states that are farther than this from the goal
+    #[arg(long, value_name = "D")]
+    depth: Option<usize>,
+    /// Divide by the puzzle's symmetries, so that a node is a class of states
+    #[arg(long)]
+    classes: bool,
+    /// Refuse a graph with more nodes
+    #[arg(long, value_name = "N", default_value_t = GraphOptions::default().max_nodes)]
+    max_nodes: usize,
+}
+
+impl Graph {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let (puzzle, mut options) = (self.puzzle.open(context)?, GraphOptions::default());
+        (options.depth, options.classes) = (self.depth, self.classes);
+        options.max_nodes = self.max_nodes;
+        // Writing a graph out takes several times the memory of finding it.
+        let control = context.control.clone().with_memory(context.control.memory() / 16);
+        let drawing = Drawing::new(&puzzle.graph(&options, &control)?, puzzle.moves());
+        context.console.print(drawing.dot.trim_end(), &drawing.report())?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,65 @@
+//! `orbitry completions` and `orbitry man`
+
+use std::fs;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::Cli;
+use crate::context::Context;
+use crate::plugins::{Error, Result};
+use crate::status::Status;
+
+/// Print a script that completes commands and options in a shell
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  orbitry completions bash > ~/.local/share/bash-completion/completions/orbitry")]
+pub(crate) struct Completions {
+    /// The shell to write for
+    shell: Shell,
+}
+
+impl Completions {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        refuse_json(context)?;
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "orbitry", &mut script);
+        context.console.lines(&script).map(|()| Status::Done)
+    }
+}
+
+/// Print the man page, or write one for each command
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  orbitry man | man -l -
+  orbitry man ~/.local/share/man/man1")]
+pub(crate) struct Manual {
+    /// The folder to write all the pages to
+    dir: Option<PathBuf>,
+}
+
+impl Manual {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        refuse_json(context)?;
+        if let Some(dir) = &self.dir {
+            fs::create_dir_all(dir)?;
+            clap_mangen::generate_to(Cli::command(), dir)?;
+        } else {
+            let mut page = Vec::new();
+            Man::new(Cli::command()).render(&mut page)?;
+            context.console.lines(&page)?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn refuse_json(context: &Context<'_>) -> Result<()> {
+    match context.console.is_json() {
+        true => Err(Error::input("this command has no JSON form").at("--json", None)),
+        false => Ok(()),
+    }
+}
