@@ -1,7 +1,7 @@
 //! The arguments that every command shares.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -74,6 +74,7 @@ impl PuzzleArgs {
 
     /// The same for a job that takes several goals.
     pub(crate) fn open_with_goals(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
+        read_once(self.files())?;
         let puzzle = context.registry.open(&self.puzzle, &self.shape()?)?;
         for warning in puzzle.warnings() {
             context.console.warn(warning);
@@ -83,13 +84,13 @@ impl PuzzleArgs {
 
     /// What to call the opened puzzle in a picture.
     pub(crate) fn title<'a>(&'a self, opened: &'a dyn Instance) -> &'a str {
-        let typed = if self.is_piped() { "The puzzle" } else { &self.puzzle };
+        let typed = if self.puzzle == "-" { "The puzzle" } else { &self.puzzle };
         opened.puzzle().and_then(Puzzle::name).unwrap_or(typed)
     }
 
-    /// Whether the definition comes from standard input.
-    pub(crate) fn is_piped(&self) -> bool {
-        self.puzzle == "-"
+    /// The files that opening the puzzle may read.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.goal_file.iter().map(PathBuf::as_path).chain([Path::new(&self.puzzle)])
     }
 
     fn shape(&self) -> Result<Shape> {
@@ -104,6 +105,32 @@ impl PuzzleArgs {
             self.same.iter().map(|list| list.split(',').map(Into::into).collect()).collect();
         shape.ignore_twist.clone_from(&self.ignore_twist);
         Ok(shape)
+    }
+}
+
+/// The group that `canon` and `equiv` work under.
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Group {
+    /// The group of the searched moves
+    Moves,
+    /// The puzzle's rotations, mirrors and recolourings
+    Symmetries,
+}
+
+impl From<Group> for Under {
+    fn from(group: Group) -> Self {
+        match group {
+            Group::Moves => Self::Moves,
+            Group::Symmetries => Self::Symmetries,
+        }
+    }
+}
+
+/// Refuses to take two of a command's `files` from standard input.
+pub(crate) fn read_once<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    match files.into_iter().filter(|&file| file == Path::new("-")).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::input("standard input can be read only once")),
     }
 }
 
@@ -138,24 +165,6 @@ mod tests {
         }
         for text in ["", "512", "-1G", "1X", "G", "nanG"] {
             assert!(parse_bytes(text).is_err(), "{text}");
-        }
-    }
-}
-
-/// The group that `canon` and `equiv` work under.
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Group {
-    /// The group of the searched moves
-    Moves,
-    /// The puzzle's rotations, mirrors and recolourings
-    Symmetries,
-}
-
-impl From<Group> for Under {
-    fn from(group: Group) -> Self {
-        match group {
-            Group::Moves => Self::Moves,
-            Group::Symmetries => Self::Symmetries,
         }
     }
 }

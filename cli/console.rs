@@ -14,6 +14,7 @@ use crate::engine::Event;
 use crate::pictures::terminal;
 use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
+use crate::text::printable;
 
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -146,14 +147,4 @@ fn room() -> Option<(usize, usize)> {
     let size = terminal_size_of(&out).map_or((80, 24), |(width, height)| (width.0, height.0));
     let takes_colour = out.is_terminal() && AutoStream::choice(&out) != ColorChoice::Never;
     takes_colour.then_some((size.0.into(), size.1.into()))
-}
-
-/// `text` with its control characters spelt out, and the two other characters that XML forbids.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        let is_hidden = c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        if is_hidden { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown
 }

@@ -21,6 +21,7 @@ mod jobs;
 mod limits;
 mod pictures;
 mod status;
+mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;

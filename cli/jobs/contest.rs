@@ -1,11 +1,12 @@
 //! `orbitry contest` and `orbitry check`
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
+use crate::args::read_once;
 use crate::context::Context;
 use crate::pictures::Page;
 use crate::plugins::{ContestOptions, Error, Language, Result, Source};
@@ -100,9 +101,7 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let contest = context.registry.contest(&self.problem)?;
-        if self.input == Path::new("-") && self.answer == self.input {
-            return Err(Error::input("standard input cannot hold both the input and the answer"));
-        }
+        read_once([&*self.input, &self.answer])?;
         let (input, answer) = (Source::open(&self.input)?, Source::open(&self.answer)?);
         let (correct, detail) = match contest.check(&input, &answer) {
             Ok(summary) => (true, summary),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use crate::args::{PuzzleArgs, parse_seconds};
+use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::context::Context;
 use crate::plugins::{Error, Result, Source};
 use crate::status::Status;
@@ -29,14 +29,11 @@ pub(crate) struct Shorten {
 
 impl Shorten {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        read_once(self.puzzle.files().chain([self.sequence.as_ref()]))?;
         let puzzle = self.puzzle.open(context)?;
         let moves = puzzle.moves();
         let word = if self.sequence != "-" {
             moves.parse(&self.sequence)?
-        } else if self.puzzle.is_piped() {
-            return Err(Error::input(
-                "standard input cannot hold both the puzzle and the sequence",
-            ));
         } else {
             let source = Source::open("-")?;
             moves.parse(source.text()).map_err(|e| Error::from(e).at(source.name(), None))?

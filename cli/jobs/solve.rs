@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::args::{PuzzleArgs, parse_seconds};
+use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::console::Console;
 use crate::context::Context;
 use crate::engine::search::{Solution, SolveOptions};
@@ -116,9 +116,10 @@ impl Hunt {
 
 impl Solve {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        let batch = self.scrambles.as_deref().or(self.states.as_deref());
+        read_once(self.puzzle.files().chain(batch))?;
         let puzzle = self.puzzle.open_with_goals(context)?;
-        let batch =
-            self.scrambles.as_ref().or(self.states.as_ref()).map(Source::open).transpose()?;
+        let batch = batch.map(Source::open).transpose()?;
         let mut options = SolveOptions::default();
         options.optimal = self.optimal;
         options.effort = self.effort.unwrap_or(options.effort);

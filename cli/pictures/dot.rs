@@ -9,9 +9,9 @@ use petgraph::visit::EdgeRef;
 use petgraph::{Directed, EdgeType, Graph, Undirected};
 use serde_json::{Value, json};
 
-use crate::console::printable;
 use crate::engine::search::StateGraph;
 use crate::engine::{Move, Moves};
+use crate::text::printable;
 
 /// The text, and the numbers of nodes and edges in it.
 pub(crate) struct Drawing {

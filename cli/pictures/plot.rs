@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use plotters::prelude::*;
 
-use crate::console::printable;
 use crate::engine::search::Growth;
 use crate::plugins::{Error, Result};
+use crate::text::printable;
 
 const SIZE: (u32, u32) = (720, 440);
 const FONT: &str = "sans-serif";

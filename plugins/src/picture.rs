@@ -14,7 +14,6 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use orbitry_engine::{Action, Move};
 
-use crate::model::play;
 use crate::{Error, Result};
 
 /// The most cells in a picture.
@@ -164,8 +163,10 @@ pub(crate) fn perform<A: Action>(
 ) -> Result<()> {
     stage.frame("start", &draw(&state)?, &[])?;
     word.iter().try_for_each(|&m| {
-        state = play(action, &state, &[m])?;
-        stage.frame(&action.moves().name(m), &draw(&state)?, &carried(m))
+        let name = action.moves().name(m);
+        state =
+            action.apply(&state, m).ok_or_else(|| Error::input(format!("{name} is illegal")))?;
+        stage.frame(&name, &draw(&state)?, &carried(m))
     })
 }
 

@@ -27,5 +27,5 @@ fn moves_that_are_not_searched_are_rewritten() {
 #[test]
 fn what_cannot_be_shortened_is_refused_with_the_reason() {
     run("shorten cube:3 --moves U,R F").fails(2, "no sequence of the searched moves");
-    run("shorten sliding:3x3 'U L'").fails(2, "not fixed permutations");
+    run("shorten sliding:3x3 'U L'").fails(2, "states and moves of its own");
 }
