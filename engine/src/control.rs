@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use crate::search::Plan;
-
 /// The nanoseconds of one thread's work past which a count is refused: half an hour.
 pub(crate) const REACH: f64 = 1.8e12;
 
@@ -51,8 +49,8 @@ pub enum Event<'a> {
         /// The classes in it, if they are being counted.
         classes: Option<u64>,
     },
-    /// A breadth-first search starts in this way, or starts again after running out of memory.
-    Plan(&'a Plan),
+    /// A breadth-first search starts in the way described, or starts again after running out of memory.
+    Plan(&'a str),
     /// Something went wrong that the job could work round, such as a damaged table.
     Warning(&'a str),
 }

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, Short, SolveOptions, Solver, StateGraph,
+    self, BfsOptions, Goals, GraphOptions, Growth, SearchError, Short, SolveOptions, Solver,
+    StateGraph,
 };
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
@@ -206,8 +207,9 @@ impl Instance for Permutation {
             let reach = puzzle.reach(control)?;
             let misplaced = |state: &State| puzzle.misplaced(state) as u32;
             let mut solver = Solver::new(puzzle, &Trivial, misplaced, options.clone())?;
-            Ok(move |state: &State, control: &Control| {
-                reach.check(state, control).and_then(|()| solver.solve(state, control))
+            Ok(move |state: &State, control: &Control| match reach.obstacle(state, control)? {
+                Some(why) => Err(SearchError::Unreachable(why)),
+                None => solver.solve(state, control),
             })
         });
         solving::by_best(solvers.collect::<Result<_>>()?, starts, job)

@@ -22,7 +22,7 @@ impl Puzzle {
             builder = builder.generator(format!("{at}_"), self.motion_in_core(m));
         }
         let mut core = builder.goal(self.core_pieces(&self.goal_codes())).build()?;
-        core.name = Some(format!("a phase of {}", self.name().unwrap_or("a puzzle")));
+        core.name = Some(format!("a phase of {}", self.title()));
         Ok(core)
     }
 

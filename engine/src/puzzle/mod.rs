@@ -125,6 +125,14 @@ impl Puzzle {
         self.name.as_deref()
     }
 
+    /// Its name, or else its sets and its first moves, for a person to know it by.
+    pub(crate) fn title(&self) -> String {
+        let sets = self.sets().iter().map(|set| format!("{} {}", set.size(), set.name()));
+        let moves = self.moves.basic().iter().take(12).map(|&m| self.moves.name(m));
+        let described = || format!("{} under {}", sets.take(4).format(", "), moves.format(" "));
+        self.name.clone().unwrap_or_else(described)
+    }
+
     /// The piece sets, in the order of their slots.
     pub fn sets(&self) -> &[PieceSet] {
         self.slots.sets()

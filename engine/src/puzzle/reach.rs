@@ -7,7 +7,6 @@ use rand::Rng;
 use super::state::Cell;
 use super::{Puzzle, State};
 use crate::group::{Feature, Group, Obstacle, Perm, Stabiliser};
-use crate::search::SearchError;
 use crate::{Control, Stop};
 
 /// The orbit of the goal under the group of the searched moves.
@@ -28,7 +27,8 @@ use crate::{Control, Stop};
 ///     .build()?;
 /// let reach = triples.reach(control)?;
 /// assert_eq!(reach.states(), 12u8.into());
-/// assert!(reach.check(&triples.read_state("2 1 3 4")?, control).is_err());
+/// let why = reach.obstacle(&triples.read_state("2 1 3 4")?, control)?;
+/// assert_eq!(why.unwrap(), "the moves cannot make this parity of pieces");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -75,19 +75,16 @@ impl Reach<'_> {
         self.puzzle.goal.after(&self.group.random(rng), &self.puzzle.slots)
     }
 
-    /// Passes a state that the group can take to the goal.
+    /// Why the group cannot take `state` to the goal, in the puzzle's terms, if it cannot.
     ///
     /// # Errors
-    /// [`SearchError::Unreachable`], with the reason in the puzzle's terms, or a limit.
-    pub fn check(&self, state: &State, control: &Control) -> Result<(), SearchError> {
-        let why = match self.foreign(state) {
-            Some(why) => Some(why),
-            None => {
-                let obstacle = self.goal.obstacle(&state.colours(&self.puzzle.slots), control)?;
-                obstacle.map(|obstacle| self.explain(state, obstacle))
-            }
-        };
-        why.map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
+    /// A limit was reached.
+    pub fn obstacle(&self, state: &State, control: &Control) -> Result<Option<String>, Stop> {
+        if let Some(why) = self.foreign(state) {
+            return Ok(Some(why));
+        }
+        let obstacle = self.goal.obstacle(&state.colours(&self.puzzle.slots), control)?;
+        Ok(obstacle.map(|obstacle| self.explain(state, obstacle)))
     }
 
     /// An element of the group that takes `state` to the goal, on the points of the core.
@@ -130,14 +127,19 @@ impl Reach<'_> {
                 format!("the moves cannot bring a piece to lie as `{piece}` does in {place}")
             }
             Obstacle::Clash(features) => {
-                let named = features.iter().map(|&(feature, point)| self.feature(feature, point));
+                let alike = |&(feature, point): &(Feature, usize)| {
+                    (slots.set_of(slots.slot_at(point)), feature)
+                };
+                let groups = features.iter().copied().into_group_map_by(alike).into_iter().sorted();
+                let named = groups.map(|(_, own)| self.feature(own[0], own.len()));
                 let joint = if features.len() > 1 { "combination of " } else { "" };
                 format!("the moves cannot make this {joint}{}", named.format(" and "))
             }
         }
     }
 
-    fn feature(&self, feature: Feature, point: usize) -> String {
+    /// Names a feature of some `orbits` of one set, of which the first holds `point`.
+    fn feature(&self, (feature, point): (Feature, usize), orbits: usize) -> String {
         let slots = &self.puzzle.slots;
         let slot = slots.slot_at(point);
         let set = &slots.sets()[slots.set_of(slot)];
@@ -152,6 +154,8 @@ impl Reach<'_> {
         };
         if size == set.size() {
             format!("{feature} of {}", set.name())
+        } else if orbits > 1 {
+            format!("{feature} in {orbits} orbits of {}", set.name())
         } else {
             format!("{feature} in the orbit of {}", self.place(slot))
         }

@@ -211,7 +211,7 @@ fn reachable_states_are_those_that_search_finds() {
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
         let (reach, seen) = (puzzle.reach(control).unwrap(), distances(&puzzle, puzzle.goal()));
-        assert!(seen.keys().take(3).all(|state| reach.check(state, control).is_ok()));
+        assert!(seen.keys().take(3).all(|state| reach.obstacle(state, control) == Ok(None)));
         if puzzle.has_rules() {
             continue;
         }
@@ -222,7 +222,11 @@ fn reachable_states_are_those_that_search_finds() {
         first.shuffle(rng);
         first[0] = Piece::clone(&first[0]).twisted(rng.random_range(0..puzzle.sets()[0].twists()));
         let state = puzzle.state(&pieces).unwrap();
-        assert_eq!(reach.check(&state, control).is_ok(), seen.contains_key(&state), "{puzzle:?}");
+        assert_eq!(
+            reach.obstacle(&state, control) == Ok(None),
+            seen.contains_key(&state),
+            "{puzzle:?}"
+        );
     }
 }
 

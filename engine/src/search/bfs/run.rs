@@ -96,7 +96,7 @@ impl Run<'_> {
                 continue;
             }
             let chosen = Plan { bytes: self.expected_bytes(&plan), ..plan.clone() };
-            self.control.report(Event::Plan(&chosen));
+            self.control.report(Event::Plan(&chosen.to_string()));
             self.outcome.plan = Some(chosen);
             self.record(0, Census { keys: 1, states: 1u8.into() });
             let ended = attempt(way, self);

@@ -65,7 +65,9 @@ impl Goals<Puzzle> {
         Self::gather(puzzles, options, with_goal, renaming, |puzzle, options, control| {
             let (reach, tables) =
                 (puzzle.reach(control)?, Tables::new(puzzle, options.cache.as_ref()));
-            let check = Box::new(move |state: &_, control: &_| reach.check(state, control));
+            let check = Box::new(move |state: &_, control: &_| {
+                crate::search::reachable(&reach, state, control)
+            });
             Ok(Searcher { search: Box::new(Deepener::new(puzzle, tables, options)?), check })
         })
     }

@@ -88,7 +88,7 @@ impl Shelf {
         let (fingerprint, metric) = (puzzle.fingerprint(), puzzle.moves().metric());
         let recipes = cache.into_iter().flat_map(|cache| cache.recipes(fingerprint, control));
         let ours = recipes.filter_map(|words| Recipe::read(words.strip_prefix(&[group])?));
-        let name = format!("{}, {metric} metric", puzzle.name().unwrap_or("a puzzle"));
+        let name = format!("{}, {metric} metric", puzzle.title());
         let untried = ours.sorted_by_key(Recipe::bytes).collect();
         Self { cache: cache.cloned(), fingerprint, name, group, untried }
     }

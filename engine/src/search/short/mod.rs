@@ -125,7 +125,7 @@ impl<'a> Short<'a> {
         if self.accepts(start) {
             return Ok(Solution::new(Vec::new(), true));
         }
-        self.reach.check(start, control)?;
+        super::reachable(&self.reach, start, control)?;
         // Once there is a solution, `limited` ends with the effort.
         let (effort, mut began, mut limited) =
             (self.options.effort, Instant::now(), control.clone());

@@ -30,7 +30,7 @@ pub(super) fn load(core: &Puzzle, cache: &Cache, control: &Control) -> Option<Ve
 
 pub(super) fn store(core: &Puzzle, subgroups: &[Vec<Move>], cache: &Cache, control: &Control) {
     let table = subgroups.iter().flat_map(|basic| basic.iter().map(word).chain([0])).collect_vec();
-    let title = format!("{}: the chain of subgroups", core.name().unwrap_or("a puzzle"));
+    let title = format!("{}: the chain of subgroups", core.title());
     if let Err(error) = cache.store(core.fingerprint(), &recipe(core), &title, &table) {
         control.warn(&format!("a chain of subgroups could not be kept: {error}"));
     }
