@@ -26,7 +26,8 @@ pub(crate) struct Apply {
 impl Apply {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let puzzle = self.puzzle.open(context)?;
-        let state = puzzle.apply(self.state.as_deref(), &puzzle.moves().parse(&self.sequence)?)?;
+        let word = puzzle.moves().parse(&self.sequence)?;
+        let state = puzzle.apply(self.state.as_deref(), &word, &context.control)?;
         context.console.state(&*puzzle, &state)?;
         Ok(Status::Done)
     }

@@ -97,7 +97,7 @@ impl Bfs {
         let mut antipodes = Vec::new();
         for word in &growth.antipodes {
             let names = word.iter().map(|&m| puzzle.moves().name(m)).collect_vec();
-            antipodes.push((puzzle.apply(None, word)?, names));
+            antipodes.push((puzzle.apply(None, word, &context.control)?, names));
         }
         if let Some(chart) = chart {
             let (name, metric) = (self.puzzle.title(&*puzzle), puzzle.moves().metric());

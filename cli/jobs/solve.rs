@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::console::Console;
 use crate::context::Context;
+use crate::engine::Control;
 use crate::engine::search::{Solution, SolveOptions};
-use crate::engine::{Move, Moves};
 use crate::pictures::Page;
 use crate::plugins::formats::{self, Notation, Record};
 use crate::plugins::picture::Stage;
@@ -90,7 +89,7 @@ struct Hunt {
 }
 
 impl Hunt {
-    fn set(&self, options: &mut SolveOptions, moves: &Moves) -> Result<()> {
+    fn set(&self, options: &mut SolveOptions, puzzle: &dyn Instance) -> Result<()> {
         let (listing, range) = (&mut options.listing, self.min_depth.zip(self.max_depth));
         if range.is_some_and(|(least, most)| least > most) {
             return Err(Error::input("--min-depth is above --max-depth"));
@@ -100,11 +99,11 @@ impl Hunt {
         let bounded = listing.slack.is_some() || range.is_some();
         listing.count = self.count.map(Into::into).or((!bounded).then_some(1));
         if let Some(free) = &self.free {
-            options.free = moves.parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
+            options.free =
+                puzzle.moves().parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
         }
         if self.any_rotation {
-            let named = moves.generators().iter().positions(|g| formats::is_rotation(g.name()));
-            options.rotations = named.map(|generator| Move::new(generator, 1)).collect();
+            options.rotations = puzzle.rotations();
             if options.rotations.is_empty() {
                 let cause = "the puzzle has no rotations: moves named x, y, z, or like Uv";
                 return Err(Error::input(cause).at("--any-rotation", None));
@@ -126,14 +125,14 @@ impl Solve {
         options.target = self.target;
         options.wildcards = self.wildcards.unwrap_or(0);
         options.cache.clone_from(&context.cache);
-        self.hunt.set(&mut options, puzzle.moves())?;
-        let mut page = self.page(&*puzzle)?;
+        self.hunt.set(&mut options, &*puzzle)?;
+        let mut page = self.page(&*puzzle, &context.control)?;
         let mut status = Status::Done;
         let solved = puzzle.with_solver(&options, &context.control, &mut |solve| {
             let mut desk = Desk { context, puzzle: &*puzzle, solve, page: page.as_mut() };
             status = match &batch {
                 Some(batch) => desk.batch(batch, self.notation())?,
-                None => desk.single(&self.start(&*puzzle)?)?,
+                None => desk.single(&self.start(&*puzzle, &context.control)?)?,
             };
             Ok(())
         });
@@ -150,16 +149,18 @@ impl Solve {
     }
 
     /// The state that `--scramble` or `--state` gives.
-    fn start(&self, puzzle: &dyn Instance) -> Result<String> {
+    fn start(&self, puzzle: &dyn Instance, control: &Control) -> Result<String> {
         let option = if self.scramble.is_some() { "--scramble" } else { "--state" };
         let text = self.scramble.as_deref().or(self.state.as_deref()).unwrap_or_default();
-        self.notation().state(puzzle, text).map_err(|error| error.at(option, None))
+        self.notation().state(puzzle, text, control).map_err(|error| error.at(option, None))
     }
 
     /// The page for `--html`. A puzzle that is too large to draw is refused before it is searched.
-    fn page(&self, puzzle: &dyn Instance) -> Result<Option<Page>> {
+    fn page(&self, puzzle: &dyn Instance, control: &Control) -> Result<Option<Page>> {
         let Some(path) = &self.html else { return Ok(None) };
-        puzzle.draw(&puzzle.apply(None, &[])?).map_err(|error| error.at("--html", None))?;
+        puzzle
+            .draw(&puzzle.apply(None, &[], control)?)
+            .map_err(|error| error.at("--html", None))?;
         Page::new(path, self.puzzle.title(puzzle)).map(Some)
     }
 }
@@ -185,7 +186,8 @@ impl Desk<'_, '_> {
 
     fn batch(&mut self, batch: &Source, notation: Notation) -> Result<Status> {
         let (mut status, console) = (Status::Done, self.context.console);
-        let mut records = formats::read_records(batch, self.puzzle, notation).peekable();
+        let mut records =
+            formats::read_records(batch, self.puzzle, notation, &self.context.control).peekable();
         if records.peek().is_none() {
             console.warn(format_args!("{} holds no records", batch.name()));
         }

@@ -145,6 +145,9 @@ impl From<SearchError> for Error {
         match error {
             SearchError::Unreachable(_) => Self::No(error.to_string()),
             SearchError::Unsupported(_) | SearchError::Folder(_) => Self::input(error),
+            SearchError::TooManyNodes(_) => {
+                Self::input(format!("{error}: try --depth, --classes or a larger --max-nodes"))
+            }
             SearchError::Unfinished { stop, at_least } => Self::Unfinished { stop, at_least },
             SearchError::Stopped(stop) => Self::Stopped(stop),
             SearchError::Storage(cause) => std::io::Error::other(cause).into(),

@@ -17,6 +17,7 @@ mod pancake;
 mod permutation;
 pub mod picture;
 mod placement;
+mod play;
 mod plugin;
 mod registry;
 mod relabel;

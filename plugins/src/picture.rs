@@ -211,7 +211,8 @@ mod tests {
             ("sudoku:2x2", Some("12../3.../..4./...."), "F R1_2"),
         ] {
             let puzzle = Registry::builtin().open(name, &Shape::default()).unwrap();
-            let (state, mut frames) = (puzzle.apply(state, &[]).unwrap(), Vec::new());
+            let (state, mut frames) =
+                (puzzle.apply(state, &[], &Default::default()).unwrap(), Vec::new());
             puzzle.perform(&state, &puzzle.moves().parse(sequence).unwrap(), &mut frames).unwrap();
             check_carrying(&frames);
         }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::Puzzle;
@@ -105,6 +106,13 @@ pub struct Info {
     pub inversion: Option<bool>,
 }
 
+/// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`.
+pub(crate) fn is_rotation(name: &str) -> bool {
+    let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
+    let named = axis.is_some_and(|axis| axis.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
+    named || ["x", "y", "z"].contains(&name)
+}
+
 /// Solves one state after another, each given as text, and passes on each solution.
 pub type Solve<'a> = dyn FnMut(&str, &Control, &mut Emit<'_>) -> Result<()> + 'a;
 
@@ -124,6 +132,13 @@ pub trait Instance: Sync {
         None
     }
 
+    /// The moves that turn the whole puzzle. By default they are known by their names: `x`, `y`,
+    /// `z`, or like `UFv`.
+    fn rotations(&self) -> Vec<Move> {
+        let named = self.moves().generators().iter().positions(|g| is_rotation(g.name()));
+        named.map(|generator| Move::new(generator, 1)).collect()
+    }
+
     /// What the user should know about how the definition was read.
     fn warnings(&self) -> &[String] {
         &[]
@@ -138,8 +153,8 @@ pub trait Instance: Sync {
     /// The state after `word` is made on `state`, or on the goal.
     ///
     /// # Errors
-    /// The state cannot be read, or a move is illegal.
-    fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String>;
+    /// The state cannot be read, a move is illegal, or a limit was reached.
+    fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String>;
 
     /// A picture of a state.
     ///

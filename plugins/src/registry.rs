@@ -11,10 +11,12 @@ use crate::{
 /// A set of plugins, each under its own name. The default is empty.
 ///
 /// ```
+/// use orbitry_engine::Control;
 /// use orbitry_plugins::{Registry, Shape};
 ///
 /// let stack = Registry::builtin().open("pancake:4", &Shape::default())?;
-/// assert_eq!(stack.apply(None, &stack.moves().parse("P3 P4")?)?, "4 1 2 3");
+/// let flips = stack.moves().parse("P3 P4")?;
+/// assert_eq!(stack.apply(None, &flips, &Control::default())?, "4 1 2 3");
 /// # Ok::<(), orbitry_plugins::Error>(())
 /// ```
 #[derive(Default)]

@@ -320,7 +320,7 @@ fn conversion_keeps_a_reshaped_puzzle() {
     let wanted = run(&format!("bfs torus:4 --json {options}")).object();
     assert_eq!(layers(converted.text(), ""), counts(&wanted["layers"]));
     assert_eq!(applied(converted.text(), "S4"), run(&format!("apply torus:4 S4 {options}")).text());
-    run("convert sliding:3x3").fails(2, "not fixed permutations");
+    run("convert sliding:3x3").fails(2, "states and moves of its own");
 }
 
 #[test]
@@ -347,4 +347,43 @@ fn a_comment_inside_a_drawn_board_is_no_part_of_it() {
     let (plain, noted) = ("12..\n.4..\n2...\n...1\n", "12..\n.4..\n# band 2\n2...\n...1\n");
     let kept = |text: &str| piped(text, "canon sudoku:2x2 --keep").text().to_owned();
     assert_eq!(kept(noted).replace("# band 2\n", ""), kept(plain));
+}
+
+#[test]
+fn slips_in_a_typed_definition_are_named() {
+    let sets = "[[sets]]\nname = 'rim'\nslots = ['N', 'E', 'S']\n";
+    for (rest, message) in [
+        (
+            "[moves]\nA = '(N W)'",
+            "line 5: expected a slot of rim from 1 to 3, or its name (N, E, S)",
+        ),
+        ("[moves]\nA = '(0 1)'", "from 1 to 3"),
+        ("[moves]\nA = '(N+1 E)'", "line 5: a twist needs a piece set with `twists = N`"),
+        ("[moves]\nA = '(N E)'\nB = 'A A'", "{ sequence = \"A B\" }"),
+        ("[moves]\nA = { from = [2, 3, 1] }", "lists count from 0"),
+        ("[moves]\nA = '(N E)'\ngoal = 'r r g'", "line 6: `goal` goes above the first table"),
+        ("metric = 'turn'\n[moves]", "line 4: `metric` goes above the first table"),
+    ] {
+        piped(format!("{sets}{rest}"), "info -").fails(2, message);
+    }
+    piped("[sets]\nname = 'rim'\n[moves]", "info -").fails(2, "[[sets]]");
+    piped(format!("size = [{}]", "1,".repeat(1 << 23)), "info -").fails(2, "lines and items");
+}
+
+#[test]
+fn rules_take_slots_by_name_and_warn_of_labels_that_bind_nothing() {
+    let ring =
+        "[[sets]]\nname = 'rim'\nslots = ['N', 'E', 'S']\n[moves]\nA = '(N E)'\nB = '(E S)'\n";
+    let with = |labels| {
+        piped(format!("{ring}[[illegal]]\nslot = 'S'\nlabels = '{labels}'"), "bfs - --json")
+    };
+    let (bound, idle) = (with("1"), with("N"));
+    assert_eq!((bound.object()["total"].as_str(), bound.err.as_str()), (Some("4"), ""));
+    idle.fails(0, "line 9: the rule binds no `N`: the goal labels rim 1, 2, 3");
+}
+
+#[test]
+fn a_move_may_be_a_sequence_of_others() {
+    let text = "[moves]\nC = { sequence = '[A: B]' }\nA = '(1 2)'\nB = '(2 3)'";
+    assert_eq!(piped(text, "apply - C").text(), "3 2 1");
 }

@@ -77,3 +77,10 @@ fn a_table_of_the_first_format_still_opens() {
         (run(&format!("tables --list {cache}")), run(&format!("tables pancake:7 {cache}")));
     assert_eq!((built.object(), &*built.err), (before.object(), ""));
 }
+
+#[test]
+fn short_commands_that_ask_for_endless_work_end() {
+    let deep = "solve pancake:4 --scramble P3 --optimal --min-depth 18446744073709551615";
+    run(deep).fails(2, "at most 1000");
+    run("apply lrx:65535 '(L X)5000000' --time 0.1").fails(3, "time limit");
+}

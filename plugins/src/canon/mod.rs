@@ -1,11 +1,5 @@
 //! Canonical forms and equivalence, for states that are given as text.
-//!
-//! A permutation puzzle's states are `moved` or `symmetric`. A model's orbits are `listed`, unless it
-//! knows better.
 
-mod listed;
-mod moved;
-mod symmetric;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +7,7 @@ use num_bigint::BigUint;
 use orbitry_engine::group::Images;
 use orbitry_engine::{Action, Control, Move};
 
-pub(crate) use self::listed::Listed;
-pub(crate) use self::moved::Moved;
-pub(crate) use self::symmetric::Symmetric;
-use crate::sudoku::BoxShape;
+use crate::sudoku::board::BoxShape;
 use crate::{Error, Result};
 
 /// Which member of an orbit stands for it.

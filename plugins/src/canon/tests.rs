@@ -55,12 +55,18 @@ fn witnesses_and_transporters_replay() {
         for kind in [Form::Least, Form::Fast] {
             let canon = canon(&*puzzle, kind, Under::Moves);
             let Witness { canonical, moves, .. } = canon.witness(&states[0], control).unwrap();
-            assert_eq!(puzzle.apply(Some(&states[0]), &moves.unwrap()).unwrap(), canonical);
+            assert_eq!(
+                puzzle.apply(Some(&states[0]), &moves.unwrap(), &Control::default()).unwrap(),
+                canonical
+            );
             assert_eq!(form(&*canon, &states[1]), canonical, "{name}");
         }
         let canon = canon(&*puzzle, Form::Any, Under::Moves);
         let way = canon.transporter(&states[0], &states[1], control).unwrap().unwrap();
-        assert_eq!(puzzle.apply(Some(&states[0]), &way.moves.unwrap()).unwrap(), states[1]);
+        assert_eq!(
+            puzzle.apply(Some(&states[0]), &way.moves.unwrap(), &Control::default()).unwrap(),
+            states[1]
+        );
     }
 }
 
@@ -76,7 +82,8 @@ fn a_board_has_its_least_text_and_its_stabiliser() {
 #[test]
 fn symmetries_rename_the_goals_pieces() {
     let (cube, control) = (open("cube:3"), &Control::default());
-    let after = |word| cube.apply(None, &cube.moves().parse(word).unwrap()).unwrap();
+    let after =
+        |word| cube.apply(None, &cube.moves().parse(word).unwrap(), &Control::default()).unwrap();
     for kind in [Form::Least, Form::Fast] {
         let canon = canon(&*cube, kind, Under::Symmetries);
         let turns = ["U", "R'", "F", "D2", "L2"].map(|word| form(&*canon, &after(word)));

@@ -61,7 +61,7 @@ pub(super) enum Role {
 impl Role {
     /// This role, unless `name` is that of a rotation.
     pub(super) fn unless_rotation(self, name: &str) -> Self {
-        if super::is_rotation(name) { Self::InputOnly } else { self }
+        if crate::plugin::is_rotation(name) { Self::InputOnly } else { self }
     }
 }
 

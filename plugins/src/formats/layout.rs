@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use itertools::Itertools;
 use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
 
-use super::expected;
+use super::{expected, shortlist};
 use crate::{Error, Result};
 
 /// The one set of a file that declares none.
@@ -66,9 +65,8 @@ impl Layout {
 
     pub(super) fn find(&self, name: &str) -> Result<&Set> {
         self.by_name.get(name).map(|&position| &self.sets[position]).ok_or_else(|| {
-            let more = if self.sets.len() > 8 { ", ..." } else { "" };
-            let names = self.sets.iter().take(8).map(|set| set.pieces.name()).join(", ");
-            expected(format_args!("the name of a piece set ({names}{more})"), name)
+            let names = shortlist(self.sets.iter().map(|set| set.pieces.name()));
+            expected(format_args!("the name of a piece set ({names})"), name)
         })
     }
 

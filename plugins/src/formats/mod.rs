@@ -15,6 +15,7 @@ mod tws;
 
 use std::path::Path;
 
+use itertools::Itertools;
 use orbitry_engine::puzzle::Puzzle;
 
 pub use self::collection::{Batch, Collection, Entry, Field};
@@ -27,12 +28,9 @@ use crate::{Error, Result, Source};
 /// its own length once it is read, so a longer text is refused unread.
 const MAX_STATE: usize = 4 << 20;
 
-/// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`.
-pub fn is_rotation(name: &str) -> bool {
-    let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
-    let named = axis.is_some_and(|axis| axis.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
-    named || ["x", "y", "z"].contains(&name)
-}
+/// The most bytes in a definition, and the most lines and items. A parser keeps a hundred bytes or
+/// so for each of those. The TOML of the largest cube has 42 MB, and two million.
+const MAX_DEFINITION: (usize, usize) = (64 << 20, 1 << 23);
 
 /// What a definition file holds.
 #[derive(Clone, Debug)]
@@ -58,6 +56,12 @@ pub struct Definition {
 /// # Errors
 /// The definition is malformed, or past a limit.
 pub fn read(source: &Source) -> Result<Definition> {
+    let ((bytes, items), text) = (MAX_DEFINITION, source.text());
+    if text.len() > bytes || text.bytes().filter(|byte| b"\n,=[{".contains(byte)).count() > items {
+        let cause =
+            format!("a definition has at most {} MiB, and {items} lines and items", bytes >> 20);
+        return Err(Error::input(cause).at(source.name(), None));
+    }
     let extension = Path::new(source.name()).extension().unwrap_or_default().to_ascii_lowercase();
     let reader = match extension.to_str() {
         Some("toml") => toml::read,
@@ -87,6 +91,13 @@ fn expected(wanted: impl std::fmt::Display, found: &str) -> Error {
     let shown: String = found.chars().take(40).collect();
     let found = if found.is_empty() { "nothing".to_owned() } else { format!("`{shown}`") };
     Error::input(format!("expected {wanted}, found {found}"))
+}
+
+/// The first few of `names`, for a message.
+fn shortlist(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(8).map(|name| name.as_ref().to_owned()).collect_vec();
+    first.into_iter().chain(names.next().map(|_| "...".to_owned())).join(", ")
 }
 
 /// Passes on the text of a state, if it is within the limit.

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use orbitry_engine::puzzle::{Piece, Puzzle};
-use orbitry_engine::{Action, Metric};
+use orbitry_engine::{Action, Control, Metric};
 
 use super::blocks::{self, Blocks, Keyword, Line, Statement};
 use super::layout::Layout;
 use super::{OnLine, expected, is_excel_hint, is_filler, kpuzzle, state_text};
+use crate::play::play;
 use crate::{Error, Instance, Result, Source};
 
 /// How a line of text stands for a state.
@@ -23,11 +24,11 @@ impl Notation {
     /// The state of `puzzle` that `text` stands for.
     ///
     /// # Errors
-    /// The text is malformed, or a move or the state is illegal.
-    pub fn state(self, puzzle: &dyn Instance, text: &str) -> Result<String> {
+    /// The text is malformed, a move or the state is illegal, or a limit was reached.
+    pub fn state(self, puzzle: &dyn Instance, text: &str, control: &Control) -> Result<String> {
         match self {
-            Self::Scramble => puzzle.apply(None, &puzzle.moves().parse(text)?),
-            Self::State => puzzle.apply(Some(state_text(text)?), &[]),
+            Self::Scramble => puzzle.apply(None, &puzzle.moves().parse(text)?, control),
+            Self::State => puzzle.apply(Some(state_text(text)?), &[], control),
         }
     }
 }
@@ -58,9 +59,10 @@ pub fn read_records<'a>(
     source: &'a Source,
     puzzle: &'a dyn Instance,
     notation: Notation,
+    control: &'a Control,
 ) -> Box<dyn Iterator<Item = Record> + 'a> {
     if holds_blocks(source) {
-        let mut scrambles = Scrambles::new(source, puzzle);
+        let mut scrambles = Scrambles::new(source, puzzle, control);
         Box::new(blocks::statements(source).filter_map(move |next| scrambles.read(next)))
     } else if kpuzzle::holds_patterns(source) {
         let Some(definition) = puzzle.definition() else {
@@ -72,7 +74,7 @@ pub fn read_records<'a>(
         }))
     } else {
         Box::new(source.lines().filter_map(move |(line, text)| {
-            let state = notation.state(puzzle, text);
+            let state = notation.state(puzzle, text, control);
             // Any character may be a label or a move, so only what is no state is taken for a comment.
             let skipped = state.is_err() && (text.starts_with('#') || is_filler(text));
             (!skipped && !is_excel_hint(line, text)).then(|| Record::new(line, state))
@@ -120,7 +122,8 @@ fn sequence(body: &[Line<'_>]) -> String {
 }
 
 fn scrambled(puzzle: &Puzzle, text: &str) -> Result<Vec<Piece>> {
-    Ok(puzzle.pieces(&crate::model::play(puzzle, &puzzle.goal(), &puzzle.moves().parse(text)?)?))
+    let word = puzzle.moves().parse(text)?;
+    Ok(puzzle.pieces(&play(puzzle, puzzle.goal(), &word, &Control::default())?))
 }
 
 fn no_sets() -> Error {
@@ -142,13 +145,14 @@ fn written(puzzle: &dyn Instance, pieces: &[Piece]) -> Result<String> {
             )));
         }
     }
-    Notation::State.state(puzzle, &definition.write_state(&state))
+    Notation::State.state(puzzle, &definition.write_state(&state), &Control::default())
 }
 
 /// Reads a scramble file, in which a setting holds for the records after it.
 struct Scrambles<'a> {
     source: &'a Source,
     puzzle: &'a dyn Instance,
+    control: &'a Control,
     layout: Option<Layout>,
     /// The metric that the file asks for, and where.
     metric: Option<(usize, Metric)>,
@@ -156,9 +160,9 @@ struct Scrambles<'a> {
 }
 
 impl<'a> Scrambles<'a> {
-    fn new(source: &'a Source, puzzle: &'a dyn Instance) -> Self {
+    fn new(source: &'a Source, puzzle: &'a dyn Instance, control: &'a Control) -> Self {
         let layout = puzzle.definition().map(Layout::of);
-        Self { source, puzzle, layout, metric: None, warnings: Vec::new() }
+        Self { source, puzzle, control, layout, metric: None, warnings: Vec::new() }
     }
 
     fn read(&mut self, Statement { head, body }: Statement<'_>) -> Option<Record> {
@@ -195,7 +199,9 @@ impl<'a> Scrambles<'a> {
                 let blocks = Blocks { source: self.source, layout };
                 written(self.puzzle, &blocks.state(body, first, goal(definition))?)
             }
-            Some(Keyword::ScrambleAlg) => Notation::Scramble.state(self.puzzle, &sequence(body)),
+            Some(Keyword::ScrambleAlg) => {
+                Notation::Scramble.state(self.puzzle, &sequence(body), self.control)
+            }
             Some(Keyword::RandomScramble) => {
                 Err(Error::input("`RandomScramble` gives no state: `orbitry scramble` makes some"))
             }

@@ -1,6 +1,6 @@
 //! Sudoku boards under the operations that keep the rules.
 
-mod board;
+pub(crate) mod board;
 mod canon;
 mod contest;
 mod grids;

@@ -64,7 +64,8 @@ mod tests {
     #[test]
     fn rows_shift_right_and_columns_down() {
         let torus = Torus.open(Arguments::new("3x4"), &Shape::default()).unwrap();
-        let after = torus.apply(None, &torus.moves().parse("R1 S2").unwrap()).unwrap();
+        let after =
+            torus.apply(None, &torus.moves().parse("R1 S2").unwrap(), &Default::default()).unwrap();
         let tiles: Vec<&str> = after.split([' ', '/']).filter(|tile| !tile.is_empty()).collect();
         assert_eq!(tiles.join(" "), "4 10 2 3 5 1 7 8 9 6 11 12");
     }

@@ -1,4 +1,4 @@
-//! Inputs that once broke a reader, replayed against what the fuzzer in `fuzz/` checks.
+//! Inputs that once broke a reader, replayed against what the fuzzer in `.ci/fuzz/` checks.
 
 mod properties;
 

@@ -97,7 +97,7 @@ fn word_reads_back(moves: &Moves, word: &[Move]) {
 
 fn state_reads_back(puzzle: &dyn Instance, state: &str) {
     assert!(!state.contains('\n'), "{state:?}");
-    assert_eq!(puzzle.apply(Some(state), &[]).unwrap(), state);
+    assert_eq!(puzzle.apply(Some(state), &[], &Control::default()).unwrap(), state);
 }
 
 fn puzzle_reads_back(puzzle: &Puzzle) {
@@ -115,7 +115,7 @@ fn puzzle_reads_back(puzzle: &Puzzle) {
 }
 
 fn instance_reads_back(puzzle: &dyn Instance) {
-    state_reads_back(puzzle, &puzzle.apply(None, &[]).unwrap());
+    state_reads_back(puzzle, &puzzle.apply(None, &[], &Control::default()).unwrap());
     puzzle.puzzle().into_iter().for_each(puzzle_reads_back);
 }
 
@@ -159,7 +159,10 @@ fn sequence(input: &[u8]) {
         let moves = puzzle.moves();
         if let Ok(word) = moves.parse(source.text()) {
             word_reads_back(moves, &word);
-            let state = accepted(puzzle.apply(None, &word[..word.len().min(SMALL)]), source);
+            let state = accepted(
+                puzzle.apply(None, &word[..word.len().min(SMALL)], &Control::default()),
+                source,
+            );
             state.inspect(|state| state_reads_back(puzzle, state));
         }
         if let Ok(list) = moves.parse_list(source.text()) {
@@ -173,7 +176,8 @@ fn state(input: &[u8]) {
     with_puzzle(input, |puzzle, source| {
         let first = puzzle.moves().searched().iter().take(4).map(std::slice::from_ref);
         for word in first.chain([&[][..]]) {
-            let state = accepted(puzzle.apply(Some(source.text()), word), source);
+            let state =
+                accepted(puzzle.apply(Some(source.text()), word, &Control::default()), source);
             state.inspect(|state| state_reads_back(puzzle, state));
         }
     });
@@ -198,7 +202,7 @@ fn shape(input: &[u8]) {
 fn records(input: &[u8]) {
     with_puzzle(input, |puzzle, source| {
         for notation in [Notation::Scramble, Notation::State] {
-            for record in formats::read_records(source, puzzle, notation) {
+            for record in formats::read_records(source, puzzle, notation, &Control::default()) {
                 accepted::<()>(Err(source.error(record.line, "")), source);
                 accepted(record.state, source).inspect(|state| state_reads_back(puzzle, state));
             }

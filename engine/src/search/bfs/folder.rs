@@ -141,7 +141,7 @@ impl Folder {
 
     /// Makes `manifest` the folder's, on every rank, and removes what it does not name.
     pub(super) fn commit(&self, manifest: &mut Manifest) -> Result<(), SearchError> {
-        manifest.commits += 1;
+        manifest.commits = manifest.commits.saturating_add(1);
         let prepare = || {
             let mut file = File::create(self.path(NEXT))?;
             file.write_all(manifest.to_string().as_bytes()).and_then(|()| file.sync_data())

@@ -5,6 +5,9 @@ use std::ops::ControlFlow;
 use crate::search::{SearchError, Solution};
 use crate::{Move, Stop};
 
+/// A search keeps a stack as deep as its solutions are long.
+const MAX_MIN_DEPTH: usize = 1000;
+
 /// Which solutions an optimal search returns. The default is one shortest solution.
 ///
 /// A listed sequence never has two moves that merge or cancel, and of the orders of moves that
@@ -16,7 +19,7 @@ pub struct Listing {
     pub count: Option<usize>,
     /// Stop after those that are this much longer than the first.
     pub slack: Option<usize>,
-    /// Leave out those that are shorter than this.
+    /// Leave out those that are shorter than this, which is at most 1,000.
     pub min_depth: usize,
     /// Look no deeper than this.
     pub max_depth: Option<usize>,
@@ -49,12 +52,15 @@ impl Listing {
         emit: &mut Emit<'_>,
         iteration: &mut dyn FnMut(usize, usize, &mut Found<'_>) -> Result<bool, SearchError>,
     ) -> Result<(), SearchError> {
+        if self.min_depth > MAX_MIN_DEPTH {
+            return Err(SearchError::Unsupported("the least depth may be at most 1000"));
+        }
         let (mut optimum, mut left, mut listed) = (None, self.count.unwrap_or(usize::MAX), false);
         let (mut length, mut last) = (bound, self.max_depth.unwrap_or(usize::MAX));
         while length <= last && left > 0 {
             // Lengths that are left out are searched only to learn whether they hold the optimum.
             let shown = length >= self.min_depth;
-            let wanted = if shown { left } else { usize::from(optimum.is_none()) };
+            let wanted = if shown { left } else { 1 };
             let mut found = |moves| {
                 let optimal = *optimum.get_or_insert(length) == length;
                 if !shown {
@@ -66,7 +72,8 @@ impl Listing {
                     if emit(Solution { moves, length, optimal }).is_break() { 0 } else { left - 1 };
                 if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            match if wanted == 0 { Ok(true) } else { iteration(length, wanted, &mut found) } {
+            match iteration(length, wanted, &mut found) {
+                Ok(true) if optimum.is_some() => length = self.min_depth.max(length + 1),
                 Ok(true) => length += 1,
                 Ok(false) if optimum.is_none() => return Err(SearchError::separate()),
                 Ok(false) => break,

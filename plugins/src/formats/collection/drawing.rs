@@ -3,7 +3,7 @@
 use super::batch::Span;
 use super::fields;
 use crate::formats::is_filler;
-use crate::sudoku::BoxShape;
+use crate::sudoku::board::BoxShape;
 
 /// Whether a line is part of the frame of a drawn board.
 pub(super) fn is_rule(line: &str) -> bool {

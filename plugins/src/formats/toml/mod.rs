@@ -9,16 +9,16 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
-use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::puzzle::{Piece, PieceSet, Puzzle, PuzzleError};
 use orbitry_engine::{Action, Metric};
 use serde::Deserialize;
-use toml::Spanned;
+use toml::{Spanned, Value};
 
 use self::moves::{MoveReader, Written};
 pub use self::write::to_toml;
 use super::draft::{Body, Draft, Role};
 use super::layout::{Layout, PLAIN_SET};
-use super::{Definition, LineIndex, OnLine, expected, in_plain_words, state_text};
+use super::{Definition, LineIndex, OnLine, expected, in_plain_words, shortlist, state_text};
 use crate::{Error, Result, Source};
 
 #[derive(Deserialize)]
@@ -55,8 +55,15 @@ struct Set {
 #[serde(deny_unknown_fields)]
 struct Illegal {
     set: Option<Spanned<String>>,
-    slot: Spanned<usize>,
+    slot: Spanned<Value>,
     labels: Spanned<String>,
+}
+
+/// A label that a rule names, with the position of its set.
+struct Mention {
+    line: usize,
+    set: usize,
+    label: String,
 }
 
 struct Reader<'a> {
@@ -69,9 +76,25 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
     let lines = LineIndex::new(source);
     let file = toml::from_str(source.text()).map_err(|error| {
         let line = error.span().map_or(1, |span| lines.line(span.start));
-        source.error(line, in_plain_words(error.message()))
+        source.error(line, with_hint(&in_plain_words(error.message())))
     })?;
     Reader { source, lines, file }.read()
+}
+
+/// The keys that belong to no table. Below a header, TOML gives them to its table.
+const HEADING: [&str; 7] = ["name", "size", "goal", "metric", "grid", "input_only", "search"];
+const MISPLACED: &str = "goes above the first table";
+
+/// Adds the likely slip to a complaint of serde's.
+fn with_hint(message: &str) -> String {
+    let unknown = |key: &&&str| message.starts_with(&format!("unknown field `{key}`"));
+    match HEADING.iter().find(unknown) {
+        Some(key) => format!("`{key}` {MISPLACED}"),
+        None if message == "invalid type: map, expected a sequence" => {
+            "expected a list, whose tables have headers in two brackets, as [[sets]]".to_owned()
+        }
+        None => message.to_owned(),
+    }
 }
 
 impl Reader<'_> {
@@ -96,10 +119,14 @@ impl Reader<'_> {
     fn read(&self) -> Result<Definition> {
         let (file, source) = (&self.file, self.source);
         let mut layout = self.sets()?;
-        let moves = self.motions(&layout)?;
+        let moves = self.moves(&layout)?;
 
         // The size is that of the sets, or is given, or is the goal's, or the moves'.
-        let highest = moves.iter().map(|(name, m)| (m.degree(), self.line(name))).max();
+        let highest = moves.iter().filter_map(|(name, body)| match body {
+            Body::Motion(motion) => Some((motion.degree(), self.line(name))),
+            Body::Sequence(_) => None,
+        });
+        let highest = highest.max();
         let given = file.size.as_ref().map(|size| (*size.get_ref(), self.line(size)));
         let at_least = layout.size().max(given.or(highest).map_or(0, |(size, _)| size));
         let goal =
@@ -120,14 +147,15 @@ impl Reader<'_> {
             draft.goal(line, pieces)?;
         }
         let input_only = self.input_only()?;
-        for (name, motion) in moves {
+        for (name, body) in moves {
             let searched = file.search.is_none() && !input_only.contains(name.get_ref().as_str());
             let role = if searched { Role::Searched } else { Role::InputOnly };
-            draft.define(self.line(name), name.get_ref(), role, Body::Motion(motion))?;
+            draft.define(self.line(name), name.get_ref(), role, body)?;
         }
         self.describe(&layout, &mut draft)?;
-        self.rules(&layout, &mut draft)?;
-        let Definition { puzzle, warnings } = draft.finish()?;
+        let mentions = self.rules(&layout, &mut draft)?;
+        let Definition { puzzle, mut warnings } = draft.finish()?;
+        warnings.extend(self.idle_labels(&puzzle, &layout, mentions));
         Ok(Definition { puzzle: self.select(puzzle)?, warnings })
     }
 
@@ -142,12 +170,17 @@ impl Reader<'_> {
     }
 
     /// The moves, in the order of the file.
-    fn motions(&self, layout: &Layout) -> Result<Vec<(&Spanned<String>, Motion)>> {
+    fn moves(&self, layout: &Layout) -> Result<Vec<(&Spanned<String>, Body)>> {
         let reader = MoveReader::new(self.source, &self.lines, layout);
         let moves = self.file.moves.iter().sorted_by_key(|(name, _)| name.span().start);
-        moves
-            .map(|(name, own)| Ok((name, reader.motion(own).on(self.source, self.line(name))?)))
-            .collect()
+        let bodies = moves.map(|(name, own)| {
+            let body = reader.body(own).map_err(|error| match name.get_ref().as_str() {
+                key if HEADING.contains(&key) => Error::input(format!("`{key}` {MISPLACED}")),
+                _ => error,
+            });
+            Ok((name, body.on(self.source, self.line(name))?))
+        });
+        bodies.collect()
     }
 
     fn metric(&self) -> Result<Metric> {
@@ -179,29 +212,55 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
+    /// Adds the rules, and returns the labels that they name.
+    fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<Vec<Mention>> {
+        let (reader, mut mentions) =
+            (MoveReader::new(self.source, &self.lines, layout), Vec::new());
         let find =
             |set: &Spanned<String>| layout.find(set.get_ref()).on(self.source, self.line(set));
+        let mut read = |set: usize, text: &Spanned<String>| -> Result<Vec<String>> {
+            let (labels, line) = (self.labels(text)?, self.line(text));
+            mentions.extend(labels.iter().map(|label| Mention { line, set, label: label.clone() }));
+            Ok(labels)
+        };
         for Illegal { set, slot, labels } in &self.file.illegal {
-            let set = set.as_ref().map(find).transpose()?;
-            let mut slots = set.map_or(0..layout.size(), |set| set.slots.clone());
-            let wanted = format!("a slot from 1 to {}", slots.len());
-            let found = slot.get_ref().checked_sub(1).and_then(|own| slots.nth(own));
-            let found = found.ok_or_else(|| expected(wanted, &slot.get_ref().to_string()));
-            let slot = found.on(self.source, self.line(slot))?;
-            let labels = self.labels(labels)?;
-            draft.edit(|builder| labels.iter().fold(builder, |b, label| b.forbid(slot, label)));
+            let set =
+                set.as_ref().map(find).transpose()?.or(layout.sets().iter().exactly_one().ok());
+            let word =
+                slot.get_ref().as_str().map_or_else(|| slot.get_ref().to_string(), Into::into);
+            let place = reader.slot(&word, set).on(self.source, self.line(slot))?;
+            let own = set.map_or(0, |set| set.slots.start) + place - 1;
+            let set = layout.set_of(own).ok_or_else(|| expected("a slot of the puzzle", &word));
+            let labels = read(set.on(self.source, self.line(slot))?.position, labels)?;
+            draft.edit(|builder| labels.iter().fold(builder, |b, label| b.forbid(own, label)));
         }
         for bandage in &self.file.bandages {
             let mut pieces = Vec::new();
             for (set, text) in bandage {
                 let position = find(set)?.position;
-                pieces.extend(self.labels(text)?.into_iter().map(|label| (position, label)));
+                pieces.extend(read(position, text)?.into_iter().map(|label| (position, label)));
             }
             pieces.sort_by_key(|&(set, _)| set);
             draft.edit(|builder| builder.bandage(pieces));
         }
-        Ok(())
+        Ok(mentions)
+    }
+
+    /// Warns of the first few labels in rules that the goal lacks. Another goal may have them, but
+    /// they are more likely the names of slots, and then every count would be of the wrong puzzle.
+    fn idle_labels(&self, puzzle: &Puzzle, layout: &Layout, mentions: Vec<Mention>) -> Vec<String> {
+        let goal = puzzle.pieces(&puzzle.goal());
+        let labels = |set: usize| goal[layout.sets()[set].slots.clone()].iter().map(Piece::label);
+        let known = (0..layout.sets().len()).flat_map(|set| labels(set).map(move |own| (set, own)));
+        let known: HashSet<_> = known.collect();
+        let idle = mentions.iter().filter(|own| !known.contains(&(own.set, own.label.as_str())));
+        let warning = |Mention { line, set, label }: &Mention| {
+            let (name, known) =
+                (layout.sets()[*set].pieces.name(), shortlist(labels(*set).unique()));
+            let cause = format!("the rule binds no `{label}`: the goal labels {name} {known}");
+            self.source.error(*line, cause).to_string()
+        };
+        idle.take(8).map(warning).collect()
     }
 
     fn select(&self, puzzle: Puzzle) -> Result<Puzzle> {

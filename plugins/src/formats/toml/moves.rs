@@ -1,4 +1,4 @@
-//! The ways to write a move: cycles, cycles for each set, or a list.
+//! The ways to write a move: cycles, cycles for each set, a list, or a sequence of other moves.
 //!
 //! In a cycle, `4+1` twists the piece that arrives in slot 4, and `4+0` only grips it.
 
@@ -6,18 +6,19 @@ use std::fmt;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use orbitry_engine::group::{Cycles, Gather, Perm};
-use orbitry_engine::puzzle::Motion;
+use orbitry_engine::group::{Cycles, Gather, Perm, PermError};
+use orbitry_engine::puzzle::{Motion, Puzzle};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
+use crate::formats::draft::Body;
 use crate::formats::layout::{Layout, Parts, Set};
-use crate::formats::{LineIndex, OnLine, expected};
+use crate::formats::{LineIndex, OnLine, expected, shortlist};
 use crate::{Error, Result, Source};
 
-const FORMS: &str =
-    "a move: \"(1 2 3)\", { SET = \"(1 2 3)\" }, { from = [...] } or { to = [...] }";
+const FORMS: &str = "a move: \"(1 2 3)\", { SET = \"(1 2 3)\" }, { from = [...] }, { to = [...] } \
+                     or { sequence = \"A B\" }";
 
 /// A move as it stands in the file. A derived `untagged` reader would lose the keys' lines.
 pub(super) enum Written {
@@ -66,10 +67,13 @@ impl<'a> MoveReader<'a> {
         Self { source, lines, layout, named: named.collect() }
     }
 
-    pub(super) fn motion(&self, written: &Written) -> Result<Motion> {
+    pub(super) fn body(&self, written: &Written) -> Result<Body> {
         let list = |value: &Value| {
             let slots = value.clone().try_into::<Vec<usize>>();
             slots.map_err(|_| Error::input("expected a list of slots, counted from 0"))
+        };
+        let listed = |motion: Result<Motion, PermError>| {
+            motion.map(Body::Motion).map_err(|e| Error::input(format!("{e}; lists count from 0")))
         };
         let mut parts = Parts::default();
         match written {
@@ -80,44 +84,63 @@ impl<'a> MoveReader<'a> {
                 for (key, value) in entries {
                     let line = self.lines.line(key.span().start);
                     match (key.get_ref().as_str(), value, entries.len()) {
+                        (key @ "sequence", Value::String(text), 1)
+                            if self.layout.find(key).is_err() =>
+                        {
+                            return Ok(Body::Sequence(text.clone()));
+                        }
                         (set, Value::String(text), _) if self.layout.size() > 0 => {
                             let set = self.layout.find(set).on(self.source, line)?;
                             self.cycles(text, Some(set), &mut parts).on(self.source, line)?;
                         }
-                        ("from", slots, 1) => return Ok(Gather::new(list(slots)?)?.into()),
-                        ("to", slots, 1) => return Ok(Perm::new(list(slots)?)?.into()),
+                        ("from", slots, 1) => {
+                            return listed(Gather::new(list(slots)?).map(Into::into));
+                        }
+                        ("to", slots, 1) => return listed(Perm::new(list(slots)?).map(Into::into)),
                         (key, ..) => return Err(expected(FORMS, key)).on(self.source, line),
                     }
                 }
             }
         }
-        parts.motion()
+        parts.motion().map(Body::Motion)
+    }
+
+    /// The place from 1, in `set` or in the whole puzzle, of the slot with this number or name.
+    pub(super) fn slot(&self, word: &str, set: Option<&Set>) -> Result<usize> {
+        let whole = if self.layout.size() > 0 { self.layout.size() } else { Puzzle::MAX_SLOTS };
+        let size = set.map_or(whole, |set| set.slots.len());
+        let named = || self.named.get(&(set?.position, word)).copied();
+        let slot = word.parse().ok().or_else(named).filter(|slot| (1..=size).contains(slot));
+        slot.ok_or_else(|| {
+            let of = set.map_or(String::new(), |set| format!(" of {}", set.pieces.name()));
+            let names = match set.map(|set| set.pieces.slot_names()) {
+                Some(names @ [_, ..]) => format!(", or its name ({})", shortlist(names)),
+                None if !self.named.is_empty() => ", or a set and a name in it".to_owned(),
+                _ => String::new(),
+            };
+            expected(format_args!("a slot{of} from 1 to {size}{names}"), word)
+        })
     }
 
     /// Reads cycles of the slots of `set`, or of the whole puzzle.
     fn cycles(&self, text: &str, set: Option<&Set>, parts: &mut Parts) -> Result<()> {
+        if !text.trim_start().starts_with('(') && !text.trim().is_empty() {
+            return Err(expected(FORMS, text));
+        }
         let separates = |c: char| c.is_whitespace() || "(),".contains(c);
         let (mut plain, mut marked) = (String::new(), Vec::new());
         for chunk in text.split_inclusive(separates) {
             let (word, separator) = chunk.split_at(chunk.trim_end_matches(separates).len());
             let (slot, twist) = word.rsplit_once('+').map_or((word, None), |(s, t)| (s, Some(t)));
-            let named = || self.named.get(&(set?.position, slot)).copied();
-            match slot.parse::<usize>().ok().or_else(named) {
-                Some(slot) => {
-                    plain += &slot.to_string();
-                    marked.extend(twist.map(|twist| (slot, twist)));
-                }
-                None => plain += word,
+            if !word.is_empty() {
+                let slot = self.slot(slot, set)?;
+                plain += &slot.to_string();
+                marked.extend(twist.map(|twist| (slot, twist)));
             }
             plain += separator;
         }
         let cycles: Cycles = plain.parse()?;
         match set {
-            Some(set) if cycles.degree() > set.slots.len() => {
-                let wanted =
-                    format!("a slot of {} from 1 to {}", set.pieces.name(), set.slots.len());
-                return Err(expected(wanted, &cycles.degree().to_string()));
-            }
             Some(set) => parts.cycles.extend(set.shift(&cycles)),
             None => parts.cycles.extend(cycles.iter().map(<[_]>::to_vec)),
         }
@@ -127,6 +150,9 @@ impl<'a> MoveReader<'a> {
             match text.parse() {
                 Ok(0) => parts.grips.push(slot),
                 Ok(twist) if twist < twists => parts.twists.push((slot, twist)),
+                Ok(_) if twists == 1 => {
+                    return Err(Error::input("a twist needs a piece set with `twists = N`"));
+                }
                 _ => return Err(expected(format_args!("a twist from 0 to {}", twists - 1), text)),
             }
         }

@@ -1,117 +1,19 @@
-//! Puzzles that have states of their own, and the jobs that the engine does for them.
+//! The jobs that the engine does for a model.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
 use orbitry_engine::search::{
     self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, SolveOptions, Solver,
     StateGraph,
 };
-use orbitry_engine::{
-    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
-    Trivial,
-};
+use orbitry_engine::{Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Stop};
 use rand::Rng;
 
-use crate::canon::Listed;
+use super::Model;
+use super::listed::Listed;
 use crate::picture::{self, Panel, Stage};
+use crate::play::play;
 use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
-
-/// A packed action whose states can be written down, with whatever else it knows about itself.
-///
-/// The user may choose other moves and another goal, so the optional methods are told which are in
-/// force.
-pub trait Model: Packed + Send + 'static {
-    /// Reads a state. Each one that is accepted must have a key.
-    ///
-    /// # Errors
-    /// The text is not a state.
-    fn read_state(&self, text: &str) -> Result<Self::State>;
-
-    /// Writes a state on one line, which reads back as that state.
-    fn write_state(&self, state: &Self::State) -> String;
-
-    /// A picture of a state. The default lays out its text, with a row between slashes.
-    fn draw(&self, state: &Self::State) -> Vec<Panel> {
-        vec![Panel::of_text(&self.write_state(state))]
-    }
-
-    /// The cells of a picture that `m` takes pieces from and to, if that is the same in every
-    /// state. Without them, an animation follows the pieces whose texts are distinct.
-    fn carried(&self, _m: Move) -> Vec<(usize, usize)> {
-        Vec::new()
-    }
-
-    /// A group that fixes `goal` and keeps `moves`, for searches to divide by. It may have no
-    /// generators.
-    fn symmetry(&self, _moves: &Moves, _goal: &Self::State) -> impl Symmetry<Self::State> {
-        Trivial
-    }
-
-    /// A numbering of the states that the model's own moves reach from `goal`, if it is compact.
-    fn ranking(&self, _goal: &Self::State) -> Option<impl Ranking<Self::State>> {
-        None::<Infallible>
-    }
-
-    /// A guide towards `goal`, for states that are too far away to solve exactly.
-    fn heuristic(&self, _goal: &Self::State) -> impl Heuristic<Self::State> {
-        |_: &Self::State| 0
-    }
-
-    /// A lower bound on the `moves` from a state to `goal`, for optimal search. It must obey
-    /// [`laws::bound`](orbitry_engine::laws::bound).
-    ///
-    /// It is asked for only when a state proves hard, so it may take time to build. Costly tables
-    /// belong in `cache`, under the [`fingerprint`](Self::fingerprint).
-    ///
-    /// # Errors
-    /// A limit was reached.
-    fn bound(
-        &self,
-        _moves: &Moves,
-        _goal: &Self::State,
-        _cache: Option<&Cache>,
-        _control: &Control,
-    ) -> Result<Option<Box<dyn Heuristic<Self::State>>>, Stop> {
-        Ok(None)
-    }
-
-    /// What the tables of that bound are kept under, if it has any.
-    fn fingerprint(&self, _moves: &Moves, _goal: &Self::State) -> Option<Fingerprint> {
-        None
-    }
-
-    /// Canonical forms under the model's own moves, if it has a quicker way than listing an orbit.
-    fn canon(&self) -> Option<Box<dyn Canon + '_>> {
-        None
-    }
-
-    /// Why no moves at all take `state` to `goal`, where that is known without a search.
-    fn obstacle(&self, _state: &Self::State, _goal: &Self::State) -> Option<String> {
-        None
-    }
-
-    /// The solutions of the model's constraint, under its own moves, if it has one.
-    fn solutions(&self) -> Option<&dyn Classes> {
-        None
-    }
-
-    /// The order of the group that the model's own moves generate, if they form one.
-    fn group_order(&self) -> Option<BigUint> {
-        None
-    }
-
-    /// The number of states that the model's own moves reach from `goal`, if it is known.
-    fn states(&self, _goal: &Self::State) -> Option<BigUint> {
-        None
-    }
-
-    /// One of those states, each as likely as any other, if that can be done.
-    fn random_state(&self, _goal: &Self::State, _rng: &mut dyn Rng) -> Option<Self::State> {
-        None
-    }
-}
 
 /// A model under the moves and the goal that the user chose.
 pub(crate) struct Modelled<M: Model> {
@@ -220,9 +122,9 @@ impl<M: Model> Instance for Modelled<M> {
         })
     }
 
-    fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
+    fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.goal()), |text| self.model.read_state(text))?;
-        Ok(self.model.write_state(&play(self, &state, word)?))
+        Ok(self.model.write_state(&play(self, state, word, control)?))
     }
 
     fn draw(&self, state: &str) -> Result<Vec<Panel>> {
@@ -230,8 +132,8 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
-        let (play, carried) = ((self.model.read_state(state)?, word), |m| self.model.carried(m));
-        picture::perform(self, play, |state| self.panels(state), carried, stage)
+        let (start, carried) = ((self.model.read_state(state)?, word), |m| self.model.carried(m));
+        picture::perform(self, start, |state| self.panels(state), carried, stage)
     }
 
     fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {
@@ -293,12 +195,4 @@ impl<M: Model> Instance for Modelled<M> {
         });
         solving::by_best(solvers.collect::<Result<_>>()?, starts, job)
     }
-}
-
-/// Replays a sequence that the user wrote, in which an illegal move is bad input.
-pub(crate) fn play<A: Action>(action: &A, state: &A::State, word: &[Move]) -> Result<A::State> {
-    action.replay(state, word).map_err(|at| {
-        let name = action.moves().name(word[at]);
-        Error::input(format!("move {} of the sequence, {name}, is illegal there", at + 1))
-    })
 }

@@ -1,5 +1,8 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
+mod moved;
+mod symmetric;
+
 use itertools::Itertools;
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
@@ -10,9 +13,10 @@ use orbitry_engine::search::{
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
-use crate::canon::{Moved, Symmetric};
-use crate::model::play;
+use self::moved::Moved;
+use self::symmetric::Symmetric;
 use crate::picture::{self, Panel, Stage};
+use crate::play::play;
 use crate::relabel::{blur, sets};
 use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
 
@@ -122,9 +126,9 @@ impl Instance for Permutation {
         Ok(Info { group_order, states: states.map(|reach| reach.states()), symmetries, inversion })
     }
 
-    fn apply(&self, state: Option<&str>, word: &[Move]) -> Result<String> {
+    fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.first().goal()), |text| self.read_state(text))?;
-        Ok(self.first().write_state(&play(self.first(), &state, word)?))
+        Ok(self.first().write_state(&play(self.first(), state, word, control)?))
     }
 
     fn draw(&self, state: &str) -> Result<Vec<Panel>> {
@@ -132,10 +136,10 @@ impl Instance for Permutation {
     }
 
     fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
-        let (play, motions) =
+        let (start, motions) =
             ((self.read_state(state)?, word), self.first().motions().collect_vec());
         let carried = |m: Move| carried(motions[m.generator as usize].cycles(), m.power);
-        picture::perform(self.first(), play, |state| self.panels(state), carried, stage)
+        picture::perform(self.first(), start, |state| self.panels(state), carried, stage)
     }
 
     fn scramble(

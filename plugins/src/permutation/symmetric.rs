@@ -3,18 +3,18 @@
 use orbitry_engine::Control;
 use orbitry_engine::puzzle::{State, Symmetries};
 
-use super::{Canon, Form, Spelling, Transporter, Witness};
-use crate::permutation::Permutation;
+use super::Permutation;
+use crate::canon::{Canon, Form, Spelling, Transporter, Witness};
 use crate::{Error, Result};
 
-pub(crate) struct Symmetric<'a> {
+pub(super) struct Symmetric<'a> {
     opened: &'a Permutation,
     form: Form,
     symmetries: Symmetries<'a>,
 }
 
 impl<'a> Symmetric<'a> {
-    pub(crate) fn new(opened: &'a Permutation, form: Form, control: &Control) -> Result<Self> {
+    pub(super) fn new(opened: &'a Permutation, form: Form, control: &Control) -> Result<Self> {
         Ok(Self { opened, form, symmetries: opened.first().symmetries(control)? })
     }
 

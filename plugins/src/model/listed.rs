@@ -4,14 +4,14 @@ use hashbrown::HashSet;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{Action, Control, Move, Stop, Symmetry};
 
-use super::{Canon, Spelling, Transporter, Under, Witness, replayed};
-use crate::model::Modelled;
+use super::Modelled;
+use crate::canon::{Canon, Spelling, Transporter, Under, Witness, replayed};
 use crate::{Error, Model, Result};
 
 /// The most states in an orbit.
 const MAX_ORBIT: usize = 1 << 18;
 
-pub(crate) struct Listed<'a, M: Model> {
+pub(super) struct Listed<'a, M: Model> {
     opened: &'a Modelled<M>,
     under: Under,
 }
@@ -25,7 +25,7 @@ struct Member<State> {
 }
 
 impl<'a, M: Model> Listed<'a, M> {
-    pub(crate) fn new(opened: &'a Modelled<M>, under: Under) -> Result<Self> {
+    pub(super) fn new(opened: &'a Modelled<M>, under: Under) -> Result<Self> {
         let Modelled { model, moves, goal, .. } = opened;
         match under {
             Under::Moves if model.group_order().is_none() => Err(Error::input(

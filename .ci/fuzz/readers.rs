@@ -1,7 +1,7 @@
 //! Fuzzes the reader that the variable `READER` names, starting from a folder of sample inputs:
 //!
 //! ```text
-//! READER=tws cargo fuzz run --sanitizer none readers SAMPLES -- -timeout=10
+//! READER=tws cargo fuzz run --fuzz-dir .ci/fuzz --sanitizer none readers SAMPLES -- -timeout=10
 //! ```
 //!
 //! The readers and what must hold of them are shared with the tests, which replay each find.
@@ -9,7 +9,7 @@
 #![no_main]
 
 mod manifest;
-#[path = "../plugins/tests/fuzzed/properties.rs"]
+#[path = "../../plugins/tests/fuzzed/properties.rs"]
 mod properties;
 
 use std::sync::LazyLock;

@@ -8,15 +8,15 @@ use orbitry_engine::puzzle::{Forms, Puzzle, State};
 use orbitry_engine::search::{Short, SolveOptions, Words};
 use orbitry_engine::{Control, Move, Stop};
 
-use super::{Canon, Form, Spelling, Transporter, Witness, replayed};
-use crate::permutation::Permutation;
+use super::Permutation;
+use crate::canon::{Canon, Form, Spelling, Transporter, Witness, replayed};
 use crate::{Error, Result};
 
 /// A table of words takes too long to fill once the group's order has more bits than this, and more
 /// bits than the group has points. The group of a large matrix has fewer.
 const WORDS_BITS: u64 = 400;
 
-pub(crate) struct Moved<'a> {
+pub(super) struct Moved<'a> {
     opened: &'a Permutation,
     form: Form,
     forms: Forms<'a>,
@@ -25,7 +25,7 @@ pub(crate) struct Moved<'a> {
 }
 
 impl<'a> Moved<'a> {
-    pub(crate) fn new(opened: &'a Permutation, form: Form, control: &Control) -> Result<Self> {
+    pub(super) fn new(opened: &'a Permutation, form: Form, control: &Control) -> Result<Self> {
         if opened.first().has_rules() {
             return Err(Error::input(
                 "this puzzle has no canonical forms under its moves: rules make some of them \
