@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use itertools::Itertools;
 
 use crate::context::Context;
 use crate::engine::Metric;
@@ -82,10 +83,17 @@ impl PuzzleArgs {
         Ok(puzzle)
     }
 
-    /// What to call the opened puzzle in a picture.
-    pub(crate) fn title<'a>(&'a self, opened: &'a dyn Instance) -> &'a str {
-        let typed = if self.puzzle == "-" { "The puzzle" } else { &self.puzzle };
-        opened.puzzle().and_then(Puzzle::name).unwrap_or(typed)
+    /// What to call the opened puzzle in a picture: its name, and how it was reshaped.
+    pub(crate) fn title(&self, opened: &dyn Instance) -> String {
+        let file = Path::new(&self.puzzle).file_name().and_then(|name| name.to_str());
+        let typed = file.filter(|&name| name != "-").unwrap_or("The puzzle");
+        let name = opened.puzzle().and_then(Puzzle::name).unwrap_or(typed);
+        let only = (!self.only.is_empty()).then(|| format!("only {}", self.only.join(",")));
+        let moves = self.moves.as_ref().map(|moves| format!("moves {moves}"));
+        let goals =
+            self.goal.len() + self.goal_file.len() + self.same.len() + self.ignore_twist.len();
+        let goal = (goals > 0).then(|| "another goal".to_owned());
+        [Some(name.to_owned()), only, moves, goal].into_iter().flatten().join(", ")
     }
 
     /// The files that opening the puzzle may read.

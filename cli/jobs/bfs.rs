@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::generators;
 use crate::args::PuzzleArgs;
 use crate::cluster;
+use crate::console::Console;
 use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
@@ -99,22 +100,13 @@ impl Bfs {
             let names = word.iter().map(|&m| puzzle.moves().name(m)).collect_vec();
             antipodes.push((puzzle.apply(None, word, &context.control)?, names));
         }
+        // Neither output is lost when the other cannot be written.
+        let printed = self.print(&growth, &*puzzle, &antipodes, console);
         if let Some(chart) = chart {
             let (name, metric) = (self.puzzle.title(&*puzzle), puzzle.moves().metric());
-            chart.write(&plot::growth(&format!("{name}, {metric} metric"), &growth)?)?;
+            chart.write(&[&plot::growth(&format!("{name}, {metric} metric"), &growth)?])?;
         }
-        if console.is_json() {
-            console.line(self.report(&growth, &*puzzle, &antipodes))?;
-        } else if !self.csv {
-            console.line(summary(&growth))?;
-            if growth.diameter() == Some(0) {
-                console.note("No move changes the goal. Another can be given with --goal.");
-            }
-            for (state, moves) in &antipodes {
-                console.line(format_args!("{state}\n    {}", moves.join(" ")))?;
-                console.board(&*puzzle, state)?;
-            }
-        }
+        printed?;
         match growth.stop {
             None | Some(Stop::Depth) => Ok(Status::Done),
             Some(Stop::Cancelled) => console.line("").map(|()| Status::Fault),
@@ -178,6 +170,29 @@ impl Bfs {
                 other => console.observe(other),
             },
         )
+    }
+
+    /// Prints what follows the layers.
+    fn print(
+        &self,
+        growth: &Growth,
+        puzzle: &dyn Instance,
+        antipodes: &[Antipode],
+        console: &Console,
+    ) -> Result<()> {
+        if console.is_json() {
+            return console.line(self.report(growth, puzzle, antipodes));
+        } else if self.csv {
+            return Ok(());
+        }
+        console.line(summary(growth))?;
+        if growth.diameter() == Some(0) {
+            console.note("No move changes the goal. Another can be given with --goal.");
+        }
+        antipodes.iter().try_for_each(|(state, moves)| {
+            console.line(format_args!("{state}\n    {}", moves.join(" ")))?;
+            console.board(puzzle, state)
+        })
     }
 
     fn report(&self, growth: &Growth, puzzle: &dyn Instance, antipodes: &[Antipode]) -> Value {

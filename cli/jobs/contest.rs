@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::args::read_once;
 use crate::context::Context;
+use crate::engine::Stop;
 use crate::pictures::Page;
 use crate::plugins::{ContestOptions, Error, Language, Result, Source};
 use crate::status::Status;
@@ -52,18 +53,23 @@ impl Contest {
             return Err(Error::input(format!("no such file: to type the input, use `{hint}`"))
                 .at(number, None));
         }
-        let page = self.html.as_ref().map(|path| Page::new(path, &self.problem));
+        let mut control = context.control.clone();
+        let page = self.html.as_ref().map(|path| Page::new(path, &self.problem, &mut control));
         let (mut page, input) = (page.transpose()?, Source::open(&self.file)?);
         let mut options = ContestOptions::default();
         options.explain = self.explain;
         if self.lang == Some(Lang::En) {
             options.language = Language::English;
         }
-        let answer = |out: &mut dyn Write| contest.solve(&input, &options, &context.control, out);
+        let answer = |out: &mut dyn Write| contest.solve(&input, &options, &control, out);
         let proof = if context.console.is_json() || page.is_some() {
-            let mut text = Vec::new();
-            let proof = answer(&mut text)?;
-            let answer = Source::new("the answer", text);
+            // The answer is copied once as text and twice for JSON.
+            let mut held = Held { text: Vec::new(), room: control.memory() / 4 };
+            let proof = answer(&mut held).map_err(|error| match error {
+                Error::Write(_) => Stop::Memory.into(),
+                other => other,
+            })?;
+            let answer = Source::new("the answer", held.text);
             let object = json!({ "answer": answer.text() });
             context.console.print(answer.text().trim_end(), &object)?;
             if let Some(page) = &mut page {
@@ -78,8 +84,25 @@ impl Contest {
             proof
         };
         proof.inspect(|proof| context.console.note(proof.trim_end()));
-        page.map(Page::finish).transpose()?;
+        page.map(|page| page.finish(|warning| context.console.warn(warning))).transpose()?;
         Ok(Status::Done)
+    }
+}
+
+/// An answer that is kept whole, up to so many bytes.
+struct Held {
+    text: Vec<u8>,
+    room: usize,
+}
+
+impl Write for Held {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.room = self.room.checked_sub(bytes.len()).ok_or(io::ErrorKind::OutOfMemory)?;
+        self.text.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -35,7 +35,7 @@ impl Graph {
         (options.depth, options.classes) = (self.depth, self.classes);
         options.max_nodes = self.max_nodes;
         // Writing a graph out takes several times the memory of finding it.
-        let control = context.control.clone().with_memory(context.control.memory() / 16);
+        let control = context.control.clone().with_memory(context.control.memory() / 6);
         let drawing = Drawing::new(&puzzle.graph(&options, &control)?, puzzle.moves());
         context.console.print(drawing.dot.trim_end(), &drawing.report())?;
         Ok(Status::Done)

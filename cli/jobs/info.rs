@@ -11,6 +11,7 @@ use crate::engine::puzzle::PieceSet;
 use crate::engine::{Move, Moves};
 use crate::plugins::Result;
 use crate::status::Status;
+use crate::text::printable;
 
 /// Show what the engine finds out about a puzzle: its group, states, pieces and moves
 #[derive(Args)]
@@ -49,7 +50,7 @@ impl Info {
         });
 
         let known = |count: Option<String>| count.map_or("not known".to_owned(), with_magnitude);
-        let mut rows = name.map(|name| ("name", name.to_owned())).into_iter().collect_vec();
+        let mut rows = name.map(|name| ("name", printable(name))).into_iter().collect_vec();
         rows.extend([("group order", known(order)), ("states", known(states))]);
         let inversion = if info.inversion == Some(true) { ", and inversion" } else { "" };
         rows.push(("symmetries", known(symmetries) + inversion));

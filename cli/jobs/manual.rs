@@ -9,6 +9,7 @@ use clap_mangen::Man;
 
 use crate::Cli;
 use crate::context::Context;
+use crate::pictures::unwritable;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
 
@@ -45,12 +46,14 @@ pub(crate) struct Manual {
 impl Manual {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         refuse_json(context)?;
+        let command = Cli::command().disable_help_subcommand(true);
         if let Some(dir) = &self.dir {
-            fs::create_dir_all(dir)?;
-            clap_mangen::generate_to(Cli::command(), dir)?;
+            let written =
+                fs::create_dir_all(dir).and_then(|()| clap_mangen::generate_to(command, dir));
+            written.map_err(|error| unwritable(dir, &error))?;
         } else {
             let mut page = Vec::new();
-            Man::new(Cli::command()).render(&mut page)?;
+            Man::new(command).render(&mut page)?;
             context.console.lines(&page)?;
         }
         Ok(Status::Done)

@@ -126,19 +126,20 @@ impl Solve {
         options.wildcards = self.wildcards.unwrap_or(0);
         options.cache.clone_from(&context.cache);
         self.hunt.set(&mut options, &*puzzle)?;
-        let mut page = self.page(&*puzzle, &context.control)?;
-        let mut status = Status::Done;
-        let solved = puzzle.with_solver(&options, &context.control, &mut |solve| {
-            let mut desk = Desk { context, puzzle: &*puzzle, solve, page: page.as_mut() };
+        let (mut control, console) = (context.control.clone(), context.console);
+        let (mut page, mut status) = (self.page(&*puzzle, &mut control)?, Status::Done);
+        let (puzzle, control) = (&*puzzle, &control);
+        let solved = puzzle.with_solver(&options, control, &mut |solve| {
+            let mut desk = Desk { console, control, puzzle, solve, page: page.as_mut() };
             status = match &batch {
                 Some(batch) => desk.batch(batch, self.notation())?,
-                None => desk.single(&self.start(&*puzzle, &context.control)?)?,
+                None => desk.single(&self.start(puzzle, control)?)?,
             };
             Ok(())
         });
-        // What was found before a limit is shown, as it is printed.
-        if matches!(solved, Ok(()) | Err(Error::Stopped(_) | Error::Unfinished { .. })) {
-            page.map(Page::finish).transpose()?;
+        // What was found before a limit or a closed pipe is shown, as it was printed.
+        if !matches!(solved, Err(Error::Input { .. } | Error::No(_))) {
+            page.map(|page| page.finish(|warning| console.warn(warning))).transpose()?;
         }
         solved.map(|()| status)
     }
@@ -156,18 +157,19 @@ impl Solve {
     }
 
     /// The page for `--html`. A puzzle that is too large to draw is refused before it is searched.
-    fn page(&self, puzzle: &dyn Instance, control: &Control) -> Result<Option<Page>> {
+    fn page(&self, puzzle: &dyn Instance, control: &mut Control) -> Result<Option<Page>> {
         let Some(path) = &self.html else { return Ok(None) };
         puzzle
             .draw(&puzzle.apply(None, &[], control)?)
             .map_err(|error| error.at("--html", None))?;
-        Page::new(path, self.puzzle.title(puzzle)).map(Some)
+        Page::new(path, &self.puzzle.title(puzzle), control).map(Some)
     }
 }
 
 /// A solver that is set up, and the places that its answers go to.
 struct Desk<'a, 'b> {
-    context: &'a Context<'a>,
+    console: &'a Console,
+    control: &'a Control,
     puzzle: &'a dyn Instance,
     solve: &'a mut plugins::Solve<'b>,
     page: Option<&'a mut Page>,
@@ -175,7 +177,7 @@ struct Desk<'a, 'b> {
 
 impl Desk<'_, '_> {
     fn single(&mut self, state: &str) -> Result<Status> {
-        let (answered, console) = (self.answer(state, &json!({}), ""), self.context.console);
+        let (answered, console) = (self.answer(state, &json!({}), ""), self.console);
         if let Err(error @ Error::Unfinished { at_least, .. }) = &answered
             && console.is_json()
         {
@@ -185,9 +187,9 @@ impl Desk<'_, '_> {
     }
 
     fn batch(&mut self, batch: &Source, notation: Notation) -> Result<Status> {
-        let (mut status, console) = (Status::Done, self.context.console);
+        let (mut status, console) = (Status::Done, self.console);
         let mut records =
-            formats::read_records(batch, self.puzzle, notation, &self.context.control).peekable();
+            formats::read_records(batch, self.puzzle, notation, self.control).peekable();
         if records.peek().is_none() {
             console.warn(format_args!("{} holds no records", batch.name()));
         }
@@ -214,13 +216,13 @@ impl Desk<'_, '_> {
     /// Prints each solution of a state as it is found, with the keys of `object`, and gives it a
     /// scene whose title starts with `heading`.
     fn answer(&mut self, state: &str, object: &Value, heading: &str) -> Result<()> {
-        let Self { context, puzzle, solve, page } = self;
+        let Self { console, control, puzzle, solve, page } = self;
         let mut tell = |Solution { moves: word, length, optimal, .. }| {
             let (mut object, moves) = (object.clone(), puzzle.moves());
             object["moves"] = word.iter().map(|&m| moves.name(m)).collect();
             object["length"] = json!(length);
             object["optimal"] = json!(optimal);
-            context.console.print(moves.write(&word), &object)?;
+            console.print(moves.write(&word), &object)?;
             if let Some(page) = page {
                 let unit = if length == 1 { "move" } else { "moves" };
                 let proof = if optimal { ", the fewest" } else { "" };
@@ -230,7 +232,7 @@ impl Desk<'_, '_> {
             Ok(())
         };
         let mut told = Ok(());
-        solve(state, &context.control, &mut |solution| {
+        solve(state, control, &mut |solution| {
             told = tell(solution);
             if told.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;

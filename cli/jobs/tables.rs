@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::engine::CacheEntry;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
+use crate::text::printable;
 
 /// Build the best pruning tables for --memory ahead of time, or list or clear the cache
 #[derive(Args)]
@@ -56,7 +57,7 @@ impl Tables {
         for CacheEntry { path, bytes, title, .. } in entries {
             let file = path.display().to_string();
             context.console.print(
-                format_args!("{file}\n  {}, {title}", HumanBytes(bytes)),
+                format_args!("{file}\n  {}, {}", HumanBytes(bytes), printable(&title)),
                 &json!({ "file": file, "bytes": bytes, "title": title }),
             )?;
         }

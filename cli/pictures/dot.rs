@@ -13,6 +13,9 @@ use crate::engine::search::StateGraph;
 use crate::engine::{Move, Moves};
 use crate::text::printable;
 
+/// The most characters of a label. Graphviz reads no string of more than 16,384 bytes.
+const MAX_LABEL: usize = 2000;
+
 /// The text, and the numbers of nodes and edges in it.
 pub(crate) struct Drawing {
     pub(crate) dot: String,
@@ -66,5 +69,6 @@ impl Drawing {
 
 /// Petgraph escapes quotes and backslashes, but Graphviz reads HTML entities in labels too.
 fn text(label: &str) -> String {
-    printable(label).replace('&', "&amp;")
+    let kept = label.char_indices().nth(MAX_LABEL).map_or(label, |(end, _)| &label[..end]);
+    printable(kept).replace('&', "&amp;") + if kept.len() < label.len() { "…" } else { "" }
 }

@@ -1,51 +1,38 @@
 //! The file that a picture goes to.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::plugins::{Error, Result};
 
-/// Endings that promise a format which we do not write.
-const OTHER_FORMATS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "pdf", "eps"];
-
 /// A file that is known to be writable before a long job starts, and is untouched until it ends.
-pub(crate) struct OutputFile {
-    path: PathBuf,
-    /// Whether we made it and have written nothing yet.
-    is_placeholder: bool,
-}
+pub(crate) struct OutputFile(PathBuf);
 
 impl OutputFile {
-    /// Claims `path` for markup whose usual ending is `format`.
+    /// Claims `path` for markup whose ending is `format`.
+    ///
+    /// An option that lacks its own file takes the next argument, which is often the input. So a
+    /// path with another ending is refused, and so is one with none that holds something else.
     pub(crate) fn claim(path: &Path, format: &str) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::input(cause).at(&path.to_string_lossy(), None));
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if OTHER_FORMATS.contains(&ending.as_str()) {
-            return refuse(format!("only .{format} files can be written"));
+        let fits = match path.extension() {
+            Some(ending) => ending.eq_ignore_ascii_case(format),
+            None => path != Path::new("-") && !(path.is_file() && holds_other_than_markup(path)),
+        };
+        if !fits {
+            let cause = format!("expected the name of a file that ends in .{format}");
+            return Err(Error::input(cause).at(&path.to_string_lossy(), None));
         }
-        // An option that lacks its own file takes the next argument, which is often the input.
-        if ending != format && path.is_file() && holds_other_than_markup(path) {
-            return refuse(format!("this is no .{format} file, so it is not overwritten"));
-        }
-        let is_placeholder = fs::symlink_metadata(path).is_err();
-        File::options().create(true).append(true).open(path).map_err(|e| unwritable(path, &e))?;
-        Ok(Self { path: path.to_owned(), is_placeholder })
+        let is_new = fs::symlink_metadata(path).is_err();
+        let probed = File::options().create(true).append(true).open(path).map(drop);
+        let tidied = probed.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
+        tidied.map(|()| Self(path.to_owned())).map_err(|error| unwritable(path, &error))
     }
 
-    pub(crate) fn write(mut self, text: &str) -> Result<()> {
-        fs::write(&self.path, text).map_err(|error| unwritable(&self.path, &error))?;
-        self.is_placeholder = false;
-        Ok(())
-    }
-}
-
-impl Drop for OutputFile {
-    fn drop(&mut self) {
-        if self.is_placeholder {
-            // The job has failed already, and its error is the one to tell.
-            let _ = fs::remove_file(&self.path);
-        }
+    pub(crate) fn write(self, parts: &[&str]) -> Result<()> {
+        let fill =
+            |mut file: File| parts.iter().try_for_each(|part| file.write_all(part.as_bytes()));
+        File::create(&self.0).and_then(fill).map_err(|error| unwritable(&self.0, &error))
     }
 }
 
@@ -54,6 +41,7 @@ fn holds_other_than_markup(path: &Path) -> bool {
     File::open(path).and_then(|mut file| file.read(&mut first)).is_err() || first != [b'<']
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Error {
+/// The error of a write, with the path that it was to.
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
     io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
 }

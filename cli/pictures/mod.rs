@@ -8,5 +8,5 @@ mod page;
 pub(crate) mod plot;
 pub(crate) mod terminal;
 
-pub(crate) use self::file::OutputFile;
+pub(crate) use self::file::{OutputFile, unwritable};
 pub(crate) use self::page::Page;

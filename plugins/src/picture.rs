@@ -17,7 +17,7 @@ use orbitry_engine::{Action, Move};
 use crate::{Error, Result};
 
 /// The most cells in a picture.
-pub const MAX_CELLS: usize = 128 * 128;
+const MAX_CELLS: usize = 128 * 128;
 
 /// A rectangle of cells. A picture is a list of panels, whose cells are numbered throughout.
 #[derive(Clone, Debug, PartialEq)]

@@ -116,9 +116,16 @@ pub(crate) fn is_rotation(name: &str) -> bool {
 /// Solves one state after another, each given as text, and passes on each solution.
 pub type Solve<'a> = dyn FnMut(&str, &Control, &mut Emit<'_>) -> Result<()> + 'a;
 
+pub(crate) mod sealed {
+    /// Cannot be named outside this crate.
+    pub trait Shaped {}
+}
+
 /// An opened puzzle. Each method is a whole job, below which everything is monomorphised, and
 /// states cross the boundary as text.
-pub trait Instance: Sync {
+///
+/// Only a [`Shape`] makes one, so that jobs can be added without breaking any plugin.
+pub trait Instance: Sync + sealed::Shaped {
     /// The generators, and the moves that are searched.
     fn moves(&self) -> &Moves;
 
@@ -159,7 +166,7 @@ pub trait Instance: Sync {
     /// A picture of a state.
     ///
     /// # Errors
-    /// The state cannot be read, or has more than [`MAX_CELLS`](crate::picture::MAX_CELLS) cells.
+    /// The state cannot be read, or is too large to draw.
     fn draw(&self, state: &str) -> Result<Vec<Panel>>;
 
     /// Shows `state` on `stage`, and then the state after each move of `word`.

@@ -366,6 +366,8 @@ fn slips_in_a_typed_definition_are_named() {
     ] {
         piped(format!("{sets}{rest}"), "info -").fails(2, message);
     }
+    piped("[[sets]]\nname = 'a'\nslots = ['0', '1']\n[moves]", "info -").fails(2, "not its place");
+    piped("goal = \"\\u001b b\"\n[moves]", "info -").fails(2, "control character");
     piped("[sets]\nname = 'rim'\n[moves]", "info -").fails(2, "[[sets]]");
     piped(format!("size = [{}]", "1,".repeat(1 << 23)), "info -").fails(2, "lines and items");
 }

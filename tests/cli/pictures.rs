@@ -78,7 +78,7 @@ fn a_picture_never_costs_a_file_or_an_answer() {
     let folder = tempfile::tempdir().unwrap();
     let [board, page, lost] = ["board.txt", "a.html", "no/a.svg"].map(|f| folder.path().join(f));
     fs::write(&board, "4").unwrap();
-    piped("4", &format!("contest field --html {}", quoted(&board))).fails(2, "not overwritten");
+    piped("4", &format!("contest field --html {}", quoted(&board))).fails(2, "ends in .html");
     assert_eq!(fs::read_to_string(board).unwrap(), "4");
 
     let large = piped("129", &format!("contest field --html {}", quoted(&page)));
@@ -87,5 +87,25 @@ fn a_picture_never_costs_a_file_or_an_answer() {
     run(&format!("solve torus:129 --scramble R1 --html {}", quoted(&page))).fails(2, "--html");
 
     run(&format!("bfs cube:3 --plot {}", quoted(&lost))).fails(4, "a.svg");
-    run("bfs cube:3 --plot growth.png").fails(2, "only .svg");
+    run("bfs cube:3 --plot growth.png").fails(2, "ends in .svg");
+}
+
+#[test]
+fn a_page_keeps_to_the_limits_and_holds_what_fitted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, hunt) = (folder.path().join("a.html"), "--scramble P3 --optimal -n 20000");
+    let page = quoted(&path);
+    piped("", &format!("solve pancake:5 --states - --html {page}")).fails(0, "no page");
+    piped("10000", "contest field --json --memory 32M").fails(3, "memory");
+    assert!(!path.exists());
+    let listed = run(&format!("solve pancake:5 {hunt} --memory 32M --threads 1 --html {page}"));
+    listed.fails(3, "memory");
+    assert_eq!(listed.out.lines().count(), 20000);
+    assert!(fs::read_to_string(path).unwrap().contains("1 move, the fewest"));
+}
+
+#[test]
+fn a_title_says_how_the_puzzle_was_reshaped() {
+    let svg = written("", "bfs cube:3 --only corners --moves U,R --depth 2 --plot");
+    assert!(svg.contains("cube:3, only corners, moves U,R, turn metric"));
 }

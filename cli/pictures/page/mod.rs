@@ -6,9 +6,11 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::OutputFile;
+use crate::engine::{Control, Stop};
 use crate::plugins::picture::{Cell, Panel, Stage, Tint};
 use crate::plugins::{Error, Result};
 
@@ -21,22 +23,27 @@ const MAX_DRAWN: usize = 100_000_000;
 pub(crate) struct Page {
     file: OutputFile,
     title: String,
+    control: Control,
     /// The frames so far, each followed by a comma.
     frames: String,
     /// The title of a scene that has no frame yet.
     scene: Option<String>,
     /// The cells and the layout of the last frame.
-    shown: (Vec<Cell>, Value),
+    shown: (Vec<Cell>, String),
     /// The cells of all the frames, changed or not.
     drawn: usize,
     fault: Option<Error>,
 }
 
 impl Page {
-    pub(crate) fn new(path: &Path, title: &str) -> Result<Self> {
+    /// Takes a quarter of the memory of `control`, and leaves the rest to the search.
+    pub(crate) fn new(path: &Path, title: &str, control: &mut Control) -> Result<Self> {
+        let share = control.memory() / 4;
+        *control = control.clone().with_memory(control.memory() - share);
         Ok(Self {
             file: OutputFile::claim(path, "html")?,
             title: title.to_owned(),
+            control: control.clone().with_memory(share),
             frames: String::new(),
             scene: Some(String::new()),
             shown: Default::default(),
@@ -45,27 +52,31 @@ impl Page {
         })
     }
 
-    /// Lets `perform` add frames. A fault is kept until the end, so that it costs no answer.
+    /// Lets `perform` add frames: all of them or none. A fault is kept until the end, so that it
+    /// costs no answer.
     pub(crate) fn record(&mut self, perform: impl FnOnce(&mut dyn Stage) -> Result<()>) {
-        if self.fault.is_none() {
-            self.fault = perform(self).err();
+        let whole = self.frames.len();
+        if self.fault.is_none()
+            && let Err(fault) = perform(self)
+        {
+            self.frames.truncate(whole);
+            self.fault = Some(fault.at("--html", None));
         }
     }
 
-    /// Writes the page, if it has anything to show.
-    pub(crate) fn finish(self) -> Result<()> {
-        if let Some(fault) = self.fault {
-            return Err(fault.at("--html", None));
+    /// Writes the page if it has anything to show, and then tells of any fault.
+    pub(crate) fn finish(self, warn: impl FnOnce(&str)) -> Result<()> {
+        if let Some(frames) = self.frames.strip_suffix(',') {
+            let page = TEMPLATE
+                .replace("/* page.css */", include_str!("page.css"))
+                .replace("/* page.js */", include_str!("page.js"));
+            let (before, after) = page.split_once("\"data.json\"").expect("the page has data");
+            let opening = format!(r#"{{"title":{},"frames":["#, script_json(&self.title));
+            self.file.write(&[before, &opening, frames, "]}", after])?;
+        } else {
+            warn("no page was written");
         }
-        let Some(frames) = self.frames.strip_suffix(',') else { return Ok(()) };
-        let data = format!(r#"{{"title":{},"frames":[{frames}]}}"#, json!(self.title));
-        // The data goes in last, so that nothing in it is taken for a placeholder. With no `<` it
-        // cannot end its element.
-        let page = TEMPLATE
-            .replace("/* page.css */", include_str!("page.css"))
-            .replace("/* page.js */", include_str!("page.js"))
-            .replace("\"data.json\"", &data.replace('<', r"\u003c"));
-        self.file.write(&page)
+        self.fault.map_or(Ok(()), Err)
     }
 }
 
@@ -75,19 +86,20 @@ impl Stage for Page {
     }
 
     fn frame(&mut self, caption: &str, panels: &[Panel], carried: &[(usize, usize)]) -> Result<()> {
+        self.control.check()?;
         let (before, old_layout) = &self.shown;
         let cells = panels.iter().flat_map(|panel| panel.cells.iter().cloned()).collect_vec();
         let changes = cells.iter().enumerate().filter(|&(at, cell)| before.get(at) != Some(cell));
-        let changes = changes.map(|(at, cell)| json!([at, cell.text, tint(cell.tint)]));
-        let layout: Value = panels.iter().map(layout).collect();
-        let frame = json!({
-            "scene": self.scene.take(),
-            "caption": caption,
-            "layout": (layout != *old_layout).then_some(&layout),
-            "changes": changes.collect_vec(),
-            "carried": carried,
-        });
-        self.frames += &format!("{frame},");
+        let changes = changes.map(|(at, cell)| script_json(&(at, &cell.text, tint(cell.tint))));
+        let layout = format!("[{}]", panels.iter().map(layout).format(","));
+        self.frames += &format!(
+            r#"{{"scene":{},"caption":{},"layout":{},"changes":[{}],"carried":{}}},"#,
+            script_json(&self.scene.take()),
+            script_json(&caption),
+            if layout == *old_layout { "null" } else { &layout },
+            changes.format(","),
+            script_json(&carried),
+        );
         self.drawn += cells.len();
         self.shown = (cells, layout);
         if self.frames.len() > MAX_BYTES || self.drawn > MAX_DRAWN {
@@ -97,17 +109,32 @@ impl Stage for Page {
                  in all of its steps"
             )));
         }
-        Ok(())
+        // A string that grows holds its old copy too, for a moment.
+        if 2 * self.frames.len() > self.control.memory() {
+            Err(Stop::Memory.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
+/// JSON with no `<`, which cannot end the element that it stands in.
+fn script_json(value: &impl Serialize) -> String {
+    json!(value).to_string().replace('<', r"\u003c")
+}
+
 /// All of a panel but what its cells hold.
-fn layout(panel: &Panel) -> Value {
+fn layout(panel: &Panel) -> String {
     let Panel { title, columns, cells, boxes, arrows, .. } = panel;
     let place = |(row, column): (f64, f64)| [row, column].map(|x| (x * 100.0).round() / 100.0);
-    let arrows = arrows.iter().map(|a| json!([place(a.from), place(a.to), tint(a.tint)]));
-    let arrows = arrows.collect_vec();
-    json!({ "title": title, "columns": columns, "size": cells.len(), "boxes": boxes, "arrows": arrows })
+    let arrows = arrows.iter().map(|a| script_json(&(place(a.from), place(a.to), tint(a.tint))));
+    format!(
+        r#"{{"title":{},"columns":{columns},"size":{},"boxes":{},"arrows":[{}]}}"#,
+        script_json(title),
+        cells.len(),
+        script_json(boxes),
+        arrows.format(","),
+    )
 }
 
 fn tint(tint: Tint) -> Value {

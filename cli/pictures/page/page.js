@@ -64,11 +64,11 @@ function shape(parent, tag, attributes) {
 
 /**
  * @param {Tint} tint
- * @param {number} lightness
+ * @param {string} lightness
  * @returns {string}
  */
 function colour(tint, lightness) {
-  if (typeof tint === "number") return `hsl(${tint} 75% ${lightness}%)`;
+  if (typeof tint === "number") return `hsl(${tint} 75% ${lightness})`;
   return tint === null ? "var(--blank)" : { white: "#fff", black: "#10131a" }[tint];
 }
 
@@ -119,7 +119,7 @@ function buildPanel(panel, margin) {
     for (let x = 0; x <= width; x += boxWidth) shape(svg, "path", { class: "rule", d: `M${x} 0V${height}` });
   }
   for (const arrow of panel.arrows) {
-    shape(svg, "path", { class: "arrow", d: arrowPath(arrow), stroke: colour(arrow[2], 38) });
+    shape(svg, "path", { class: "arrow", d: arrowPath(arrow), style: `stroke: ${colour(arrow[2], "var(--arrow)")}` });
   }
   return figure;
 }
@@ -131,7 +131,7 @@ function buildPanel(panel, margin) {
 function fill(tile, cell) {
   const [[text, tint], [square, label]] = [cell, tile.node.querySelectorAll("rect, text")];
   tile.cell = cell;
-  square.setAttribute("style", `fill: ${colour(tint, 76)}`);
+  square.setAttribute("style", `fill: ${colour(tint, "76%")}`);
   const ink = tint === "black" ? "; fill: #fff" : tint === null ? "; fill: var(--ink)" : "";
   label.setAttribute("style", `font-size: ${Math.min(24, 54 / (text.length || 1))}px${ink}`);
   label.textContent = text;

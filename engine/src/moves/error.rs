@@ -10,7 +10,7 @@ pub enum MoveError {
     #[error("unknown metric `{0}`: expected turn, step or directed")]
     UnknownMetric(String),
     /// A name is empty, too long, or holds a space, a control character or the `^` of a power.
-    #[error("{0:?} cannot name a move: a name has 1 to {max} bytes, and no space or `^`", max = Moves::MAX_NAME)]
+    #[error("{0:?} cannot name a move: a name has 1 to {max} bytes, and no space, control character or `^`", max = Moves::MAX_NAME)]
     BadName(String),
     /// Two generators have one name.
     #[error("the move `{0}` is defined twice")]

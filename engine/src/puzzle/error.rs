@@ -65,7 +65,9 @@ pub enum PuzzleError {
         found: usize,
     },
     /// A label would not read back as itself.
-    #[error("{0:?} cannot be a label: it is empty, holds a separator or ends in a twist")]
+    #[error(
+        "{0:?} cannot be a label: it is empty or quoted, holds a separator or a control character, or ends in a twist"
+    )]
     BadLabel(String),
     /// A piece's twist or period does not fit its set.
     #[error("`{piece}` does not fit slot {}, whose twists are 0 to {}", slot + 1, twists - 1)]

@@ -50,6 +50,9 @@ impl PieceSet {
     }
 
     fn fault(&self) -> Option<&'static str> {
+        // Wherever a slot is read, a number stands for its place.
+        let misleads =
+            |(name, place): (&String, usize)| name.parse().is_ok_and(|n: usize| n != place);
         if self.name.is_empty() {
             Some("has no name")
         } else if self.size == 0 {
@@ -60,6 +63,10 @@ impl PieceSet {
             Some("must name all of its slots or none")
         } else if !self.slot_names.iter().all_unique() {
             Some("gives two slots one name")
+        } else if self.slot_names.iter().zip(1..).any(misleads) {
+            Some("names a slot by a number that is not its place, counting from 1")
+        } else if self.slot_names.iter().chain([&self.name]).any(|n| n.contains(char::is_control)) {
+            Some("has a control character in a name")
         } else {
             None
         }

@@ -162,7 +162,9 @@ impl State {
         let labels = pieces.iter().map(Piece::label).unique();
         let labels = labels.sorted_by_cached_key(|&label| (Value::of(label), label));
         let labels: Arc<[String]> = labels.map_into().collect();
-        let unreadable = |label: &&String| Piece::read_all(label, 0) != [Piece::new(label)];
+        let unreadable = |label: &&String| {
+            label.contains(char::is_control) || Piece::read_all(label, 0) != [Piece::new(label)]
+        };
         if let Some(label) = labels.iter().find(unreadable) {
             return Err(PuzzleError::BadLabel(label.clone()));
         }

@@ -13,6 +13,7 @@ use super::Model;
 use super::listed::Listed;
 use crate::picture::{self, Panel, Stage};
 use crate::play::play;
+use crate::plugin::sealed::Shaped;
 use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A model under the moves and the goal that the user chose.
@@ -91,6 +92,8 @@ impl<M: Model> Guided for Modelled<M> {
         self.model.bound(&self.moves, &self.goal, cache, control)
     }
 }
+
+impl<M: Model> Shaped for Modelled<M> {}
 
 impl<M: Model> Instance for Modelled<M> {
     fn moves(&self) -> &Moves {

@@ -17,6 +17,7 @@ use self::moved::Moved;
 use self::symmetric::Symmetric;
 use crate::picture::{self, Panel, Stage};
 use crate::play::play;
+use crate::plugin::sealed::Shaped;
 use crate::relabel::{blur, sets};
 use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
 
@@ -98,6 +99,8 @@ fn carried(cycles: &Cycles, power: i32) -> Vec<(usize, usize)> {
     });
     pairs.filter(|(from, to)| from != to).collect()
 }
+
+impl Shaped for Permutation {}
 
 impl Instance for Permutation {
     fn moves(&self) -> &Moves {
