@@ -37,7 +37,10 @@ impl Graph {
         // Writing a graph out takes several times the memory of finding it.
         let control = context.control.clone().with_memory(context.control.memory() / 6);
         let drawing = Drawing::new(&puzzle.graph(&options, &control)?, puzzle.moves());
-        context.console.print(drawing.dot.trim_end(), &drawing.report())?;
+        match context.console.is_json() {
+            true => context.console.line(drawing.report())?,
+            false => context.console.line(drawing.dot.trim_end())?,
+        }
         Ok(Status::Done)
     }
 }

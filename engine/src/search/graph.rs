@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use petgraph::graph::{DiGraph, Edge, NodeIndex};
 
 use super::SearchError;
+use crate::action::key_of;
 use crate::{Control, Move, Packed, Stop, Symmetry};
 
 /// States, with an edge for each searched move that is legal. Nodes are in order of distance, so
@@ -77,8 +78,7 @@ pub fn state_graph<A: Packed, Label>(
     let symmetry = options.classes.then_some(symmetry);
     let key = |state: A::State| {
         let form = symmetry.map(|symmetry| symmetry.canonical(&state).0).unwrap_or(state);
-        let mut key = vec![0; action.key_words()];
-        action.pack(&form, &mut key).then_some(key).ok_or(SearchError::Inconsistent)
+        key_of(action, &form).ok_or(SearchError::Inconsistent)
     };
     // States stay packed until the graph is known to be small enough.
     let (mut graph, goal) = (DiGraph::new(), key(action.goal())?);

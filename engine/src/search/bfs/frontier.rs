@@ -11,22 +11,12 @@ use super::census::Census;
 use super::graph::KeyGraph;
 use super::layer::{Layer, owner_of};
 use super::sieve::scratch_bytes;
+pub(crate) use super::step::Keep;
 use super::step::{Step, bucket_bits};
 use super::sweep::Sweep;
 use super::team::Team;
 use crate::search::SearchError;
 use crate::{Control, Stop};
-
-/// What a step leaves in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keep {
-    /// Every layer, so that paths can be traced.
-    All,
-    /// The layers that the next step needs.
-    Needed,
-    /// Nothing new: the layer is only counted, and no step may follow.
-    Count,
-}
 
 /// The layers round one key.
 pub(crate) struct Frontier {

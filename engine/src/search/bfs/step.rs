@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::Census;
-use super::frontier::Keep;
 use super::graph::KeyGraph;
 use super::layer::{Bucket, Layer};
 use super::scatter::Pass;
@@ -23,6 +22,17 @@ const PARCEL_WORDS: usize = 1 << 19;
 /// The arena that a frugal search keeps to, if that takes only so many passes.
 const FRUGAL_WORDS: usize = 1 << 27;
 const FRUGAL_PASSES: usize = 3;
+
+/// What a step leaves in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    /// Every layer, so that paths can be traced.
+    All,
+    /// The layers that the next step needs.
+    Needed,
+    /// Nothing new: the layer is only counted, and no step may follow.
+    Count,
+}
 
 /// Buckets are small enough for the cache, and for sieving them to take little of the `free` bytes.
 pub(super) fn bucket_bits(load: usize, words: usize, free: usize, ranks: usize) -> u32 {

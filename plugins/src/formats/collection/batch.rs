@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::drawing::{holds_row, is_rule};
 use super::fields;
+use super::frame::{holds_row, is_rule};
 use crate::{Error, Result};
 
 /// Some records of a [`Collection`](super::Collection), in order.

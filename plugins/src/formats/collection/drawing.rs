@@ -2,19 +2,8 @@
 
 use super::batch::Span;
 use super::fields;
-use crate::formats::is_filler;
+use super::frame::is_rule;
 use crate::sudoku::board::BoxShape;
-
-/// Whether a line is part of the frame of a drawn board.
-pub(super) fn is_rule(line: &str) -> bool {
-    line.contains(['-', '=']) && line.trim().chars().all(|c| "-=+*|.:' \t".contains(c))
-}
-
-/// Whether a line that lies between a board's first row and its last is a row too.
-pub(super) fn holds_row(line: &str) -> bool {
-    let line = line.trim();
-    !(is_rule(line) || is_filler(line) || line.starts_with('#'))
-}
 
 /// A drawn board that is being read.
 pub(super) struct Drawing {

@@ -6,6 +6,7 @@
 mod batch;
 mod drawing;
 mod fields;
+mod frame;
 mod lines;
 
 use std::io::Read;
