@@ -34,6 +34,19 @@ pub enum MoveError {
         /// Where, counting from 1.
         at: usize,
     },
+    /// A sequence ends within a comment.
+    #[error("expected `*/` to close the comment")]
+    OpenComment,
+    /// A group is followed by the like of `x6`, and `x` is a move.
+    #[error(
+        "`{name}{times}` after a bracket may be a repeat or a move: write `(...){times}` or `{name}^{times}`"
+    )]
+    RepeatOrMove {
+        /// The move.
+        name: String,
+        /// The number after it.
+        times: i64,
+    },
     /// A sequence inverts a one-way generator.
     #[error("the move `{0}` has no inverse")]
     NoInverse(String),

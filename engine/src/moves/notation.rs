@@ -1,11 +1,15 @@
 //! Reads and writes sequences.
 //!
 //! ```text
-//! sequence = { (name | "(" sequence ")" | "[" sequence ("," | ":") sequence "]") power }
+//! sequence = { name power | group (power | times) | "." | comment }
+//! group    = "(" sequence ")" | "[" sequence ("," | ":") sequence "]"
 //! power    = [ "^" [ "-" ] ] [ digits ] [ "'" ]
+//! times    = ("x" | "×" | "*") digits
+//! comment  = ("//" | "#") the rest of the line | "/*" anything "*/"
 //! ```
 //!
-//! The longest declared name wins, and one that ends in a digit takes digits only after `^`.
+//! The longest declared name wins, over a pause or a comment too. One that ends in a digit takes
+//! digits only after `^`.
 
 use std::rc::Rc;
 
@@ -17,11 +21,14 @@ use super::{Move, MoveError, Moves};
 /// The apostrophe, and what word processors and phones put in its place.
 const PRIMES: [char; 5] = ['\'', '’', '′', '‘', '´'];
 
+/// What may stand between a group and the number of times that it is made.
+const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+
 impl Moves {
     /// Reads a sequence such as `R U2' (F R)3 [R, U] [F: U]`.
     ///
     /// `[A, B]` is the commutator `A B A' B'`, and `[A: B]` the conjugate `A B A'`. Moves that do
-    /// nothing, such as `R4` on a cube, are left out.
+    /// nothing, such as `R4` on a cube, are left out, and so are `.` pauses and comments.
     ///
     /// # Errors
     /// An unknown name, broken notation, or a sequence past the limits on length and nesting.
@@ -104,7 +111,7 @@ struct Reader<'a> {
     rest: &'a str,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// Reads up to the end, or to punctuation that belongs to an enclosing bracket.
     fn sequence(&mut self, nesting: usize) -> Result<Rc<Sequence>, MoveError> {
         if nesting > Moves::MAX_NESTING {
@@ -125,13 +132,58 @@ impl Reader<'_> {
                 }
                 sequence.push(m)?;
             } else if let Some(group) = self.bracket(nesting)? {
-                sequence.push_power(&group, self.power(true)?)?;
+                let power = self.times()?.map_or_else(|| self.power(true), Ok)?;
+                sequence.push_power(&group, power)?;
             } else if self.rest.is_empty() || self.rest.starts_with([')', ']', ',', ':']) {
                 return Ok(sequence.into());
-            } else {
+            } else if !self.skip_aside()? {
                 return Err(self.unknown());
             }
         }
+    }
+
+    /// Skips a pause or a comment, if one comes next.
+    fn skip_aside(&mut self) -> Result<bool, MoveError> {
+        if let Some(rest) = self.rest.strip_prefix('.') {
+            self.rest = rest;
+        } else if let Some(comment) = self.comment("/*") {
+            self.rest = comment.split_once("*/").ok_or(MoveError::OpenComment)?.1;
+        } else if let Some(comment) = self.comment("//").or_else(|| self.comment("#")) {
+            self.rest = comment.split_once('\n').map_or("", |(_, rest)| rest);
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// What follows `mark`, if that opens a comment. Beside moves `#1` and `#2`, `#3` is a slip.
+    fn comment(&self, mark: &str) -> Option<&'a str> {
+        let rest = self.rest.strip_prefix(mark)?;
+        let in_a_name = || self.moves.generators.iter().any(|own| own.name.starts_with(mark));
+        (rest.starts_with(char::is_whitespace) || !in_a_name()).then_some(rest)
+    }
+
+    /// Reads the `x6` of `(R U)x6`. Where `x` is a move, that could be its sixth power instead. It
+    /// is taken for one only in `(R U) x2`: set apart, and with a power as it would be printed.
+    fn times(&mut self) -> Result<Option<i64>, MoveError> {
+        let ahead = self.rest.trim_start();
+        let Some(count) = ahead.strip_prefix(TIMES).map(str::trim_start) else { return Ok(None) };
+        let digits = count.bytes().take_while(u8::is_ascii_digit).count();
+        if digits == 0 || self.moves.longest_name(count).is_some() {
+            return Ok(None);
+        }
+        let times = count[..digits].parse().map_err(|_| MoveError::HugePower)?;
+        let Some(generator) = self.moves.longest_name(ahead) else {
+            self.rest = &count[digits..];
+            return Ok(Some(times));
+        };
+        let declared = &self.moves.generators[generator as usize];
+        let is_longer_name = declared.name.chars().count() > 1;
+        let is_apart = ahead.len() < self.rest.len();
+        if is_longer_name || (is_apart && declared.reduce(times) == times) {
+            return Ok(None);
+        }
+        Err(MoveError::RepeatOrMove { name: declared.name.clone(), times })
     }
 
     fn bracket(&mut self, nesting: usize) -> Result<Option<Rc<Sequence>>, MoveError> {
@@ -233,6 +285,37 @@ mod tests {
         assert_eq!(tidy("[R U2: S1]").unwrap(), "R U2 S1 U2' R'");
         assert_eq!(tidy("(R S1)2'").unwrap(), "S1' R' S1' R'");
         assert_eq!(tidy(" R7\tR^-3 R’ S1^9 RU 2U3").unwrap(), "R3' R' S1^2 R U 2U3");
+    }
+
+    fn tidy_in(names: &[&str], text: &str) -> Result<String, MoveError> {
+        let generators = names.iter().map(|&name| Generator::cyclic(name, 4));
+        let moves = Moves::new(generators, Metric::Turn).unwrap();
+        moves.parse(text).map(|word| moves.write(&word))
+    }
+
+    #[test]
+    fn pauses_and_comments_are_not_moves() {
+        assert_eq!(tidy("R . U.R // U (\n(S1 /* ) */ R)2 # U").unwrap(), "R U R S1 R S1 R");
+        assert_eq!(tidy("R /* U"), Err(MoveError::OpenComment));
+    }
+
+    #[test]
+    fn a_declared_name_wins_over_a_pause_or_a_comment() {
+        assert_eq!(tidy_in(&["U", "/", "."], "U // . U").unwrap(), "U / / . U");
+        assert_eq!(tidy_in(&["#1", "#2"], "#1 #2 # both").unwrap(), "#1 #2");
+        assert!(matches!(tidy_in(&["#1", "#2"], "#1 #3"), Err(MoveError::Unknown { .. })));
+    }
+
+    #[test]
+    fn a_repeat_written_with_x_is_never_taken_for_a_move() {
+        for text in ["(R U)x2", "(R U) x 2", "(R U)×2", "(R U)*2"] {
+            assert_eq!(tidy(text).unwrap(), "R U R U");
+        }
+        for text in ["(R)x2", "(R)x6", "(R) x6", "(R) x3"] {
+            assert!(matches!(tidy_in(&["R", "x"], text), Err(MoveError::RepeatOrMove { .. })));
+        }
+        assert_eq!(tidy_in(&["R", "x"], "(R) x2 (R)x' (R)*2").unwrap(), "R x2 R x' R R");
+        assert_eq!(tidy_in(&["R", "x6"], "(R)x6").unwrap(), "R x6");
     }
 
     #[test]
