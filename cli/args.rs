@@ -144,16 +144,9 @@ pub(crate) fn read_once<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result
 
 /// Reads `512M`, `1.5G`, `2GiB` or a number of bytes. The units are powers of 1024.
 fn parse_bytes(text: &str) -> Result<usize, String> {
-    let text = text.trim().to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    let bytes =
-        number.trim().parse::<f64>().ok().zip(power).map(|(n, p)| n * 1024f64.powi(p as i32));
-    match bytes {
-        Some(bytes) if bytes >= f64::from(1 << 20) => Ok(bytes as usize),
-        _ => Err("expected a size of at least 1M, such as 512M or 4G".to_owned()),
-    }
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
+    let bytes = bytes.filter(|&bytes| bytes >= 1 << 20).and_then(|bytes| bytes.try_into().ok());
+    bytes.ok_or_else(|| "expected a size of at least 1M, such as 512M or 4G".to_owned())
 }
 
 pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {

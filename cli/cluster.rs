@@ -4,25 +4,36 @@ use std::sync::Arc;
 
 use crate::console::Console;
 use crate::engine::search::Cluster;
+use crate::plugins::Result;
+use crate::status::Status;
 
 /// The variables in which launchers give the number of ranks.
 const SIZES: [&str; 2] = ["PMI_SIZE", "OMPI_COMM_WORLD_SIZE"];
 
-/// Joins the job that this process was launched in, if it was.
-pub(crate) fn join(console: &Console) -> Option<Arc<dyn Cluster>> {
+/// Runs `search` in the job that this process was launched in, if it was.
+///
+/// A fault ends every rank, since the others would wait for ever for one that left quietly.
+pub(crate) fn share(
+    console: &Console,
+    search: impl FnOnce(Option<Arc<dyn Cluster>>) -> Result<Status>,
+) -> Result<Status> {
     let several = SIZES.iter().any(|name| std::env::var(name).is_ok_and(|size| size != "1"));
     if !several && std::env::var_os("PMIX_RANK").is_none() {
-        return None;
+        return search(None);
     }
     #[cfg(feature = "mpi")]
-    if let Some(job) = job::Job::join() {
-        return Some(Arc::new(job));
+    if let Some(job) = job::Job::join().map(Arc::new) {
+        return match search(Some(job.clone())) {
+            // The ranks stop at a limit together.
+            Err(error) if Status::from(&error) != Status::Limit => job.abort(console.fail(&error)),
+            outcome => outcome,
+        };
     }
     console.warn(match cfg!(feature = "mpi") {
         true => "this MPI library cannot be used with threads, so each process searches alone",
         false => "this build lacks the feature `mpi`, so each process searches alone",
     });
-    None
+    search(None)
 }
 
 #[cfg(feature = "mpi")]
@@ -34,7 +45,7 @@ mod job {
     use mpi::environment::Universe;
     use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
-    use super::Cluster;
+    use super::{Cluster, Status};
 
     /// MPI counts in 32 bits.
     const MESSAGE_WORDS: usize = 1 << 27;
@@ -45,6 +56,10 @@ mod job {
         pub(super) fn join() -> Option<Self> {
             let (universe, threading) = mpi::initialize_with_threading(Threading::Funneled)?;
             (threading >= Threading::Funneled).then_some(Self(universe))
+        }
+
+        pub(super) fn abort(&self, status: Status) -> ! {
+            self.0.world().abort(status as i32)
         }
     }
 
@@ -86,10 +101,9 @@ mod job {
     }
 
     impl Drop for Job {
-        /// The others would wait for ever for a rank that left quietly.
         fn drop(&mut self) {
             if std::thread::panicking() {
-                self.0.world().abort(crate::status::Status::Fault as i32);
+                self.abort(Status::Fault);
             }
         }
     }

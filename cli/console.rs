@@ -27,6 +27,8 @@ pub(crate) struct Console {
     /// The columns and lines of standard output, if it is a terminal that takes colour.
     room: Option<(usize, usize)>,
     progress: Option<Arc<Mutex<Progress>>>,
+    /// The highest status that the run has met.
+    met: Arc<Mutex<Status>>,
 }
 
 struct Progress {
@@ -42,7 +44,8 @@ impl Console {
         let due = Instant::now() + if terminal { PATIENCE } else { Duration::ZERO };
         let progress = || Arc::new(Mutex::new(Progress { terminal, bar: None, due }));
         let room = room().filter(|_| !json);
-        Self { json, room, progress: (terminal || always_show_progress).then(progress) }
+        let progress = (terminal || always_show_progress).then(progress);
+        Self { json, room, progress, met: Arc::default() }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -67,8 +70,8 @@ impl Console {
     }
 
     pub(crate) fn line(&self, text: impl Display) -> Result<()> {
-        self.clear_progress();
-        Ok(writeln!(io::stdout().lock(), "{text}")?)
+        // Nothing is allocated under the lock, so a limit cannot end the run within a line.
+        self.lines(format!("{text}\n").as_bytes())
     }
 
     /// Prints many lines at once.
@@ -81,7 +84,7 @@ impl Console {
     pub(crate) fn note(&self, text: impl Display) {
         self.clear_progress();
         // If standard error is closed too, nobody is left to tell.
-        let _ = writeln!(io::stderr(), "{text}");
+        let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
     }
 
     /// Tells of a fault on one line, whatever the names that it quotes hold.
@@ -93,10 +96,18 @@ impl Console {
         self.complain(format_args!("warning: {text}"));
     }
 
+    /// Records a status ahead of the line that tells of it, so that it outlives a closed pipe.
+    /// Returns the highest so far.
+    pub(crate) fn meet(&self, status: Status) -> Status {
+        let mut met = self.met.lock().unwrap_or_else(PoisonError::into_inner);
+        *met = status.max(*met);
+        *met
+    }
+
     /// Reports an error, and returns its status. A reader that has had enough is no error.
     pub(crate) fn fail(&self, error: &Error) -> Status {
         if matches!(error, Error::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
-            return Status::Done;
+            return self.meet(Status::Done);
         }
         self.complain(error);
         error.into()

@@ -14,6 +14,7 @@
 //! ```
 
 mod args;
+mod backstop;
 mod cluster;
 mod console;
 mod context;
@@ -35,6 +36,10 @@ use crate::console::Console;
 use crate::jobs::Command;
 use crate::plugins::Registry;
 use crate::status::Status;
+
+#[cfg(feature = "allocator")]
+#[global_allocator]
+static ALLOCATOR: engine::memory::Counting = engine::memory::Counting;
 
 /// The manual's Rust code is tested with this crate's.
 #[cfg(doctest)]

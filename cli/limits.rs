@@ -1,54 +1,123 @@
 //! Turns `--threads`, `--memory`, `--time` and `--cache-dir` into what the engine takes.
 
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::args::Common;
+use crate::backstop;
+use crate::engine::memory::Cap;
 use crate::engine::{Cache, Control};
 use crate::plugins::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
-/// What the program holds beside the engine's tables: code, stacks and small buffers.
-const OVERHEAD: usize = 6 << 20;
-const OVERHEAD_A_THREAD: usize = 1 << 20;
+/// A cap gets a thread for each of these at most, or two in all: each has a stack and a heap.
+const BYTES_A_THREAD: usize = 8 << 20;
+/// What the allocator does not count: the code, and each thread's stack and free blocks.
+const UNCOUNTED: usize = 9 << 20;
+const UNCOUNTED_A_THREAD: usize = 512 << 10;
+/// What planners leave for the small buffers that their estimates miss, beside a 32nd of the cap.
+const SLACK: RangeInclusive<usize> = 2 << 20..=32 << 20;
+/// What everyday jobs need beside their tables.
+const LEAST_HARD_LIMIT: usize = 12 << 20;
 
-pub(crate) fn pool(common: &Common) -> Result<ThreadPool> {
-    let threads = common.threads.map_or(0, usize::from);
+/// Holds the process to its limits, and returns them as the engine takes them.
+pub(crate) fn impose(common: &Common) -> Result<(ThreadPool, Control)> {
+    let control = Control::default().with_time(common.time.unwrap_or(Duration::MAX));
+    let bytes = common.memory.unwrap_or_else(|| free_memory() / 4 * 3);
     let refuse = |cause: String| Error::input(cause).at("--threads", None);
-    if threads > MAX_THREADS {
+    let asked = common.threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    if asked > MAX_THREADS {
         return Err(refuse(format!("expected at most {MAX_THREADS}")));
     }
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| refuse(error.to_string()))
+    let threads = asked.min((bytes / BYTES_A_THREAD).max(2));
+    #[cfg(unix)]
+    unix::survive_the_file_size_limit();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unix::give_back_blocks_above(bytes / 256 / threads);
+    let cap = cap(bytes, threads);
+    cap.impose();
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    Ok((pool.map_err(|error| refuse(error.to_string()))?, control.with_memory(cap.budget)))
 }
 
-pub(crate) fn control(common: &Common, threads: usize) -> Control {
-    let cap = common.memory.unwrap_or_else(|| free_memory() / 4 * 3);
-    let overhead = (OVERHEAD + threads * OVERHEAD_A_THREAD).min(cap / 2);
-    let control = Control::default().with_memory(cap - overhead);
-    control.with_time(common.time.unwrap_or(Duration::MAX))
+/// Divides the `bytes` of the whole process. In a few mebibytes it cannot run at all, so there
+/// they bound only its tables.
+fn cap(bytes: usize, threads: usize) -> Cap {
+    let uncounted = UNCOUNTED + threads * UNCOUNTED_A_THREAD;
+    let slack = (bytes / 32 + SLACK.start()).min(*SLACK.end()) + threads * UNCOUNTED_A_THREAD;
+    let budget = bytes - (uncounted + slack).min(bytes / 2);
+    let hard = (budget + slack).max(LEAST_HARD_LIMIT);
+    Cap { budget, soft: hard - slack / 4, hard, on_breach: backstop::out_of_memory }
 }
 
-/// What the system, and any container that we run in, can still give.
+/// The least of all that bounds the memory that the process can still get.
 fn free_memory() -> usize {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container = system.cgroup_limits().map(|l| l.total_memory.saturating_sub(l.rss));
-    let known = [Some(system.available_memory()), container].into_iter().flatten();
-    let free = known.filter(|&bytes| bytes > 0).min();
+    let bounds = System::new().into_iter().flat_map(system_bounds);
+    #[cfg(unix)]
+    let bounds = bounds.chain(unix::physical_memory());
+    // What cannot be found out is zero.
+    let free = bounds.filter(|&bytes| bytes > 0).min();
     free.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// What is free on the machine, in any container, and in the process's own control group.
+fn system_bounds(mut system: System) -> impl Iterator<Item = u64> {
+    system.refresh_memory();
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let only = ProcessesToUpdate::Some(&[pid]);
+        system.refresh_processes_specifics(only, false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
+    });
+    let groups = [own, system.cgroup_limits()].into_iter().flatten();
+    let free = groups.map(|group| group.total_memory.saturating_sub(group.rss));
+    free.chain([system.available_memory()])
 }
 
 /// The cache that `--cache-dir` names, or the user's own if the platform has one.
 pub(crate) fn cache(common: &Common) -> Option<Cache> {
-    let variable =
-        |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let within_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let shared = || {
-        let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
-        named.or_else(|| Some(std::env::home_dir()?.join(within_home)))
-    };
-    common.cache_dir.clone().or_else(|| Some(shared()?.join("orbitry"))).map(Cache::new)
+    common.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("orbitry"))).map(Cache::new)
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod unix {
+    /// A write past `ulimit -f` then fails like any other, instead of killing the process.
+    pub(super) fn survive_the_file_size_limit() {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    }
+
+    /// Has freed blocks of this size go back to the system. Left to itself, glibc keeps those of up
+    /// to 32 MiB for each thread, which would break a small cap.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub(super) fn give_back_blocks_above(bytes: usize) {
+        if bytes < 32 << 20 {
+            // SAFETY: this only tunes the allocator, and no other thread has started.
+            unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, bytes.max(64 << 10) as i32) };
+        }
+    }
+
+    /// The machine's memory, which is known even without /proc.
+    pub(super) fn physical_memory() -> Option<u64> {
+        // SAFETY: `sysconf` has no preconditions.
+        let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
+        ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limits_are_in_order_and_within_any_cap_that_can_hold() {
+        for (mebibytes, threads) in itertools::iproduct!([1, 8, 16, 32, 1 << 20], [1, 2, 4]) {
+            let Cap { budget, soft, hard, .. } = cap(mebibytes << 20, threads);
+            assert!(0 < budget && budget < soft && soft < hard);
+            assert!(mebibytes < 32 || hard + UNCOUNTED <= mebibytes << 20);
+        }
+    }
 }

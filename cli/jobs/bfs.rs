@@ -10,10 +10,9 @@ use serde_json::{Value, json};
 
 use super::generators;
 use crate::args::PuzzleArgs;
-use crate::cluster;
 use crate::console::Console;
 use crate::context::Context;
-use crate::engine::search::{BfsOptions, Classes, Growth, Method, Reduction};
+use crate::engine::search::{BfsOptions, Classes, Cluster, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
 use crate::pictures::{OutputFile, plot};
 use crate::plugins::{Error, Instance, Result};
@@ -78,13 +77,17 @@ enum Storage {
 }
 
 impl Bfs {
-    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
+    pub(super) fn run(
+        &self,
+        context: &Context<'_>,
+        cluster: Option<Arc<dyn Cluster>>,
+    ) -> Result<Status> {
         let (puzzle, console) = (self.puzzle.open(context)?, context.console);
         if console.is_json() && self.csv {
             return Err(Error::input("--csv cannot be used with --json"));
         }
         let mut options = self.options();
-        options.cluster = cluster::join(console);
+        options.cluster = cluster;
         if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0) {
             // Every rank comes to the same result, and the first speaks for all.
             let silent = context.control.clone().with_observer(|_| ());

@@ -136,6 +136,7 @@ impl Check {
         let (verdict, status) =
             if correct { ("right", Status::Done) } else { ("wrong", Status::No) };
         let object = json!({ "correct": correct, "detail": detail });
+        context.console.meet(status);
         context.console.print(format_args!("{verdict}: {detail}"), &object)?;
         Ok(status)
     }

@@ -41,6 +41,7 @@ impl Equiv {
         let (verdict, status) =
             if equivalent { ("equivalent", Status::Done) } else { ("not equivalent", Status::No) };
         let text = names.as_ref().map_or(verdict.to_owned(), |names| names.join(" "));
+        context.console.meet(status);
         context.console.print(text, &json!({ "equivalent": equivalent, "moves": names }))?;
         Ok(status)
     }

@@ -36,12 +36,13 @@ use self::shorten::Shorten;
 use self::solve::Solve;
 use self::tables::Tables;
 use crate::args::Common;
+use crate::backstop::Watchdog;
 use crate::console::Console;
 use crate::context::Context;
 use crate::engine::Moves;
-use crate::limits;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
+use crate::{cluster, limits};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -71,14 +72,15 @@ pub(crate) fn run(
     registry: &Registry,
     console: &Console,
 ) -> Result<Status> {
-    let (pool, watcher) = (limits::pool(common)?, console.clone());
-    let control = limits::control(common, pool.current_num_threads());
+    let (pool, control) = limits::impose(common)?;
+    let _watchdog = common.time.map(Watchdog::start).transpose()?;
+    let watcher = console.clone();
     let control = control.with_observer(move |event| watcher.observe(event));
     let context = &Context { registry, console, control, cache: limits::cache(common) };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
         Command::Info(job) => job.run(context),
-        Command::Bfs(job) => job.run(context),
+        Command::Bfs(job) => cluster::share(console, |cluster| job.run(context, cluster)),
         Command::Solve(job) => job.run(context),
         Command::Shorten(job) => job.run(context),
         Command::Apply(job) => job.run(context),

@@ -1,12 +1,16 @@
 //! `orbitry tables`
 
+use std::io;
+
 use clap::Args;
 use indicatif::HumanBytes;
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
 use crate::engine::CacheEntry;
+use crate::engine::search::phase_fingerprints;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
 use crate::text::printable;
@@ -36,19 +40,27 @@ impl Tables {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let cache = context.cache.as_ref().ok_or_else(|| Error::input("give a --cache-dir"))?;
         let puzzle = self.puzzle.as_ref().map(|puzzle| puzzle.open(context)).transpose()?;
-        let none = || Error::input("this puzzle has no pruning tables");
-        let fingerprint = puzzle.as_ref().map(|p| p.fingerprint().ok_or_else(none)).transpose()?;
+        let mut fingerprints = vec![None];
+        if let Some(puzzle) = &puzzle {
+            let none = || Error::input("this puzzle has no pruning tables");
+            fingerprints = vec![Some(puzzle.fingerprint().ok_or_else(none)?)];
+            if !self.list && !self.clear {
+                puzzle.build_tables(cache, &context.control)?;
+            } else if let Some(puzzle) = puzzle.puzzle() {
+                let phases = phase_fingerprints(puzzle, cache, &context.control)?;
+                fingerprints.extend(phases.into_iter().map(Some));
+            }
+        }
+        let fingerprints = fingerprints.into_iter().unique();
         if self.clear {
-            let removed = cache.clear(fingerprint)?;
+            let removed = fingerprints.map(|own| cache.clear(own)).sum::<io::Result<usize>>()?;
             context
                 .console
                 .print(format_args!("removed {removed}"), &json!({ "removed": removed }))?;
             return Ok(Status::Done);
         }
-        if let Some(puzzle) = puzzle.filter(|_| !self.list) {
-            puzzle.build_tables(cache, &context.control)?;
-        }
-        let entries = cache.entries(fingerprint)?;
+        let entries: Vec<_> =
+            fingerprints.map(|own| cache.entries(own)).flatten_ok().try_collect()?;
         if entries.is_empty() && !self.list {
             context
                 .console

@@ -30,9 +30,26 @@ impl OutputFile {
     }
 
     pub(crate) fn write(self, parts: &[&str]) -> Result<()> {
+        self.replace(parts).map_err(|error| unwritable(&self.0, &error))
+    }
+
+    /// Leaves either the whole picture or what was there before.
+    fn replace(&self, parts: &[&str]) -> io::Result<()> {
         let fill =
-            |mut file: File| parts.iter().try_for_each(|part| file.write_all(part.as_bytes()));
-        File::create(&self.0).and_then(fill).map_err(|error| unwritable(&self.0, &error))
+            |mut file: &File| parts.iter().try_for_each(|part| file.write_all(part.as_bytes()));
+        let old = fs::metadata(&self.0).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A pipe or a device, such as /dev/stdout, has nothing to lose and cannot be replaced.
+            return fill(&File::create(&self.0)?);
+        }
+        let target = fs::canonicalize(&self.0).or_else(|_| std::path::absolute(&self.0))?;
+        let folder = target.parent().unwrap_or(&target);
+        let new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        fill(new.as_file())?;
+        if let Some(old) = old {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(new.persist(&target).map(drop)?)
     }
 }
 

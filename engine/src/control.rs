@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
+use crate::memory;
+
 /// The nanoseconds of one thread's work past which a count is refused: half an hour.
 pub(crate) const REACH: f64 = 1.8e12;
 
@@ -113,12 +115,15 @@ impl Control {
     /// Whether the job may go on. It reads the clock, so call it once a batch, not once a state.
     ///
     /// # Errors
-    /// [`Stop::Cancelled`] or [`Stop::Time`].
+    /// [`Stop::Cancelled`], [`Stop::Time`], or [`Stop::Memory`] while the process holds more than
+    /// its [cap](memory::Cap) allows.
     pub fn check(&self) -> Result<(), Stop> {
         if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
+        } else if memory::is_short() {
+            Err(Stop::Memory)
         } else {
             Ok(())
         }
@@ -127,6 +132,13 @@ impl Control {
     /// Tells the observer how far a stage has come.
     pub fn progress(&self, stage: &str, done: u64, total: u64) {
         self.report(Event::Progress { stage, done, total });
+    }
+
+    /// The same limits, for a job that starts now: it gets no more memory than the process's
+    /// [cap](memory::Cap) has left.
+    #[must_use]
+    pub fn remaining(&self) -> Self {
+        self.clone().with_memory(self.memory().min(memory::unspent()))
     }
 
     /// The same limits, less the `bytes` of memory that something else holds.

@@ -9,6 +9,7 @@ mod count;
 mod everywhere;
 mod formats;
 mod groups;
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod optimal;

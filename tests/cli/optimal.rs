@@ -66,16 +66,41 @@ fn plugins_with_their_own_states_take_several_goals_and_list_solutions() {
 }
 
 #[test]
-fn a_table_of_the_first_format_still_opens() {
-    let (folder, stored) =
-        (tempfile::tempdir().unwrap(), fs::read_dir("tests/stored/tables").unwrap());
-    for file in stored.map(Result::unwrap) {
-        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+fn each_kind_of_table_of_the_first_format_is_still_used() {
+    let phases =
+        format!("solve cube:3 --scramble \"{ELEVEN} B U' F R D2\" --effort 0.01 --memory 4M");
+    for (kind, puzzle, line) in [
+        ("near the goal", "817f", "tables pancake:7 --memory 16M"),
+        ("cosets", "4968", &phases),
+        ("chain", "cef2", "tables torus:5x6 --list"),
+        ("pattern", "a818", "tables sliding:4x4 --memory 24M"),
+    ] {
+        let mut stored = fs::read_dir("tests/stored/tables").unwrap().map(Result::unwrap);
+        let stored = stored.find(|file| file.file_name().to_str().unwrap().starts_with(puzzle));
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join(stored.as_ref().unwrap().file_name());
+        let line = format!("{line} --threads 2 --cache-dir {:?}", folder.path());
+        let mut bytes = fs::read(stored.unwrap().path()).unwrap();
+        fs::write(&copy, &bytes).unwrap();
+        let used = run(&line);
+        assert_eq!((used.status, &*used.err), (0, ""), "{kind}");
+        assert!(fs::read(&copy).unwrap() == bytes, "{kind}");
+
+        // Damage is noticed only in a table that is read.
+        *bytes.last_mut().unwrap() ^= 1;
+        fs::write(&copy, &bytes).unwrap();
+        assert!(run(&line).err.contains("checksum"), "{kind}");
     }
-    let cache = format!("--memory 16M --threads 2 --json --cache-dir {:?}", folder.path());
-    let (before, built) =
-        (run(&format!("tables --list {cache}")), run(&format!("tables pancake:7 {cache}")));
-    assert_eq!((built.object(), &*built.err), (before.object(), ""));
+}
+
+#[test]
+fn the_tables_of_phases_are_among_a_puzzles_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let limits = format!("--memory 4M --json --cache-dir {:?}", folder.path());
+    run(&format!("solve cube:3 --scramble \"{ELEVEN} B U' F R D2\" --effort 0.01 {limits}")).text();
+    assert_eq!(run(&format!("tables cube:2 --list {limits}")).text(), "");
+    assert_eq!(run(&format!("tables cube:3 --list {limits}")).objects(0).len(), 2);
+    assert_eq!(run(&format!("tables cube:3 --clear {limits}")).object()["removed"], 2);
 }
 
 #[test]

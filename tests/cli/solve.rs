@@ -60,7 +60,7 @@ fn an_empty_batch_is_warned_of() {
 #[test]
 fn a_middling_group_is_solved_in_phases_whose_tables_are_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = format!("--cache-dir {:?} --memory 24M --threads 2 --json", folder.path());
+    let cache = format!("--cache-dir {:?} --memory 48M --threads 2 --json", folder.path());
     let state = run("scramble cube:3 --seed 1");
     let line = format!("solve cube:3 --state '{}' --effort 600 --target 24 {cache}", state.text());
     assert!(run(&line).object()["length"].as_u64().unwrap() <= 24);

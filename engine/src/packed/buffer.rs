@@ -6,13 +6,14 @@ use std::sync::atomic::AtomicU64;
 use memmap2::MmapMut;
 
 use crate::Stop;
+use crate::memory::Lease;
 
 /// Zeroed words that go back to the system when dropped, so that a memory cap holds.
 ///
 /// A large one asks for huge pages, which spares scattered accesses most of their TLB misses.
 pub(crate) enum Buffer {
     Small(Vec<u64>),
-    Mapped(MmapMut),
+    Mapped { map: MmapMut, _counted: Lease },
 }
 
 impl Buffer {
@@ -23,11 +24,12 @@ impl Buffer {
         if bytes < Self::HUGE_PAGE {
             return Ok(Self::Small(vec![0; words]));
         }
+        let lease = Lease::new(bytes)?;
         let map = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;
         // Only a hint: a kernel without huge pages refuses it, and nothing is lost.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(map))
+        Ok(Self::Mapped { map, _counted: lease })
     }
 
     /// The words, for several threads to write to.
@@ -47,7 +49,7 @@ impl Deref for Buffer {
     fn deref(&self) -> &[u64] {
         match self {
             Self::Small(words) => words,
-            Self::Mapped(map) => bytemuck::cast_slice(map),
+            Self::Mapped { map, .. } => bytemuck::cast_slice(map),
         }
     }
 }
@@ -56,7 +58,7 @@ impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u64] {
         match self {
             Self::Small(words) => words,
-            Self::Mapped(map) => bytemuck::cast_slice_mut(map),
+            Self::Mapped { map, .. } => bytemuck::cast_slice_mut(map),
         }
     }
 }

@@ -16,7 +16,7 @@ pub use bidirectional::bidirectional;
 pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use optimal::{Emit, Goals, Guided, Listing, Optimal, build_tables};
 pub use options::{Solution, SolveOptions};
-pub use short::{Short, Words, shorten};
+pub use short::{Short, Words, phase_fingerprints, shorten};
 pub use solver::Solver;
 
 use crate::{Action, Move, Stop};

@@ -20,7 +20,7 @@ pub use self::shorten::shorten;
 pub use self::words::Words;
 use super::{SearchError, Solution, SolveOptions};
 use crate::puzzle::{Nearest, Puzzle, Reach, State};
-use crate::{Action, Control, Move, Stop};
+use crate::{Action, Cache, Control, Fingerprint, Move, Stop};
 
 /// How many times as long the method that holds the record runs as each of the others.
 const FAVOUR: u32 = 8;
@@ -229,6 +229,18 @@ impl<'a> Short<'a> {
         }
         self.accepts(&state).then_some(word)
     }
+}
+
+/// What the tables that [`Short`] keeps for `puzzle` are found under in `cache`.
+///
+/// # Errors
+/// A limit was reached.
+pub fn phase_fingerprints(
+    puzzle: &Puzzle,
+    cache: &Cache,
+    control: &Control,
+) -> Result<Vec<Fingerprint>, Stop> {
+    if puzzle.has_rules() { Ok(Vec::new()) } else { Phases::fingerprints(puzzle, cache, control) }
 }
 
 /// The method whose turn it is. Until one holds a record, the clock has no say.

@@ -26,6 +26,8 @@ const SLACK: usize = 4;
 const LONGEST: (usize, usize) = (40, 2000);
 /// The work of filing a word that was found, for each of its letters.
 const FILING: usize = 150;
+/// The memory for each word that is found. The word takes little of it, and its table the rest.
+const FOUND_BYTES: usize = 2048;
 /// The work after which breeding gives up.
 const PATIENCE: usize = 1 << 28;
 /// The elements that are kept for each size of support.
@@ -85,7 +87,7 @@ impl Hunt<'_> {
             for (powers, words) in powers.iter().zip(words.iter().rev()) {
                 self.control.check()?;
                 for Conjugate { word: b, wing } in words.iter().filter(|_| !powers.is_empty()) {
-                    if work > self.work {
+                    if work > self.work || found.len() > self.control.memory() / FOUND_BYTES {
                         return Ok(found);
                     }
                     let by_b = orbit.effect(b);

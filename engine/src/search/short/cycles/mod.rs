@@ -158,7 +158,7 @@ fn stages(
             return Ok(Err(index));
         }
         let triples =
-            Triples::new(alphabet, orbit, &found, control.memory() / order.len(), control)?;
+            Triples::new(alphabet, orbit, &found, control.memory() / 2 / order.len(), control)?;
         // A word is a letter or a commutator, so it moves only the orbits of its first letter.
         let harmless = |word: &[Letter]| {
             let mut at_risk = alphabet.orbits_of(word[0]).iter().filter(|&&other| kept[other]);

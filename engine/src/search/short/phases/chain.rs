@@ -52,10 +52,12 @@ struct Node {
 }
 
 /// The best chain with no phase too large, for a puzzle that is its own core. `cost` gives the
-/// number of searched moves that a power of a generator takes.
+/// number of searched moves that a power of a generator takes. It stops at [`Stop::Depth`] rather
+/// than try `most` subgroups.
 pub(super) fn choose(
     puzzle: &Puzzle,
     cost: impl Fn(Move) -> usize + Sync,
+    most: usize,
     control: &Control,
 ) -> Result<Choice, Stop> {
     let node = |puzzle: Puzzle, parent| {
@@ -75,6 +77,9 @@ pub(super) fn choose(
         let fresh =
             children.filter(|(own, _)| seen.insert(looks(own))).take(2 * WIDTH).collect_vec();
         tried += fresh.len();
+        if tried >= most {
+            return Err(Stop::Depth);
+        }
         let grow = |(own, parent)| {
             let mut child = node(own, Some(parent))?;
             child.best = cheapest(&nodes, &child, control)?;

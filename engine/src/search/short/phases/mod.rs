@@ -17,7 +17,7 @@ use crate::action::key_of;
 use crate::puzzle::{Puzzle, Reach, State};
 use crate::search::optimal::Leg;
 use crate::search::{SearchError, Solution};
-use crate::{Action, Cache, Control, Metric, Move, Stop};
+use crate::{Action, Cache, Control, Fingerprint, Metric, Move, Stop};
 
 /// Fewer states are solved at once by meeting in the middle, and more would take too many phases.
 const STATES: std::ops::Range<f64> = 1e10..1e80;
@@ -61,7 +61,8 @@ impl<'a> Phases<'a> {
     ) -> Result<Option<Self>, SearchError> {
         let Ok(core) = puzzle.of_core() else { return Ok(None) };
         let mut phases = Self { puzzle, core, legs: Vec::new() };
-        let links = chain::links(&phases.core, &phases.subgroups(cache, control)?, control)?;
+        let links =
+            chain::links(&phases.core, &phases.subgroups(cache, usize::MAX, control)?, control)?;
         if links.is_empty() {
             return Ok(None);
         }
@@ -75,12 +76,38 @@ impl<'a> Phases<'a> {
         Ok(Some(phases))
     }
 
-    /// The chain, from the cache or else chosen now.
-    fn subgroups(&self, cache: Option<&Cache>, control: &Control) -> Result<Vec<Vec<Move>>, Stop> {
+    /// What the chain and the tables of a puzzle's phases are kept under, if `cache` may hold any.
+    pub(super) fn fingerprints(
+        puzzle: &'a Puzzle,
+        cache: &Cache,
+        control: &Control,
+    ) -> Result<Vec<Fingerprint>, Stop> {
+        let suited = Self::suit(puzzle, &puzzle.reach(control)?);
+        let Some(core) = suited.then(|| puzzle.of_core().ok()).flatten() else {
+            return Ok(Vec::new());
+        };
+        let phases = Self { puzzle, core, legs: Vec::new() };
+        let subgroups = match phases.subgroups(Some(cache), KEEP_TRIED, control) {
+            // A chain that takes longer to choose would have been kept before any of its tables.
+            Err(Stop::Depth) => Vec::new(),
+            subgroups => subgroups?,
+        };
+        let links = chain::links(&phases.core, &subgroups, control)?;
+        let puzzles = links.iter().map(|link| &link.puzzle).chain([&phases.core]);
+        Ok(puzzles.map(Puzzle::fingerprint).collect())
+    }
+
+    /// The chain, from the cache or else chosen now among fewer than `most` subgroups.
+    fn subgroups(
+        &self,
+        cache: Option<&Cache>,
+        most: usize,
+        control: &Control,
+    ) -> Result<Vec<Vec<Move>>, Stop> {
         if let Some(subgroups) = cache.and_then(|cache| kept::load(&self.core, cache, control)) {
             return Ok(subgroups);
         }
-        let choice = chain::choose(&self.core, |m| self.spell(m).len(), control)?;
+        let choice = chain::choose(&self.core, |m| self.spell(m).len(), most, control)?;
         if let Some(cache) = cache.filter(|_| choice.tried >= KEEP_TRIED) {
             kept::store(&self.core, &choice.subgroups, cache, control);
         }
