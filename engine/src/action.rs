@@ -111,12 +111,12 @@ pub(crate) fn key_of<A: Packed + ?Sized>(action: &A, state: &A::State) -> Option
 
 /// A guess at how far a state is from the goal, to guide a search. Any closure
 /// `Fn(&State) -> u32` is one.
-pub trait Heuristic<State>: Sync {
+pub trait Heuristic<State>: Send + Sync {
     /// Smaller for states that look nearer to the goal. The unit is the heuristic's own.
     fn estimate(&self, state: &State) -> u32;
 }
 
-impl<State, F: Fn(&State) -> u32 + Sync> Heuristic<State> for F {
+impl<State, F: Fn(&State) -> u32 + Send + Sync> Heuristic<State> for F {
     fn estimate(&self, state: &State) -> u32 {
         self(state)
     }

@@ -34,7 +34,7 @@ use num_bigint::BigUint;
 /// assert_eq!(Turns.orbit_size(&0b0101_0101), 2u8.into());
 /// # Ok::<(), laws::Violation>(())
 /// ```
-pub trait Symmetry<State: Clone + Eq + Hash>: Sync {
+pub trait Symmetry<State: Clone + Eq + Hash>: Send + Sync {
     /// An element of the group.
     type Element: Clone + Debug;
 

@@ -7,10 +7,10 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::deepen::{Deepen, Deepener};
-use super::guided::{Bounded, Guided};
+use super::guided::Bounded;
 use super::tables::Tables;
 use crate::puzzle::Puzzle;
-use crate::search::{SearchError, SolveOptions};
+use crate::search::{Guided, SearchError, SolveOptions};
 use crate::{Action, Control, Move};
 
 /// The most states that free moves or rotations may make of one.

@@ -7,37 +7,13 @@ use super::deepen::{Demand, Guide};
 use super::near::Near;
 use super::tree::{Breeder, Brood, lineage};
 use crate::action::key_of;
-use crate::search::SearchError;
 use crate::search::bfs::graph::Quotient;
-use crate::{Cache, Control, Heuristic, Move, Packed, Stop, Trivial};
+use crate::search::{Guided, SearchError};
+use crate::{Cache, Control, Heuristic, Move, Stop, Trivial};
 
 /// The search that makes it worth asking for the bound, and the time for a child, in nanoseconds.
 const HARD_NANOS: f64 = 2e7;
 const CHILD_NANOS: f64 = 60.0;
-
-/// What an action that is no [`Puzzle`](crate::puzzle::Puzzle) adds for an optimal search.
-pub trait Guided: Packed + Sized {
-    /// The same action with another goal.
-    fn with_goal(&self, goal: Self::State) -> Self;
-
-    /// Why `state` cannot reach the goal, where that is known without a search.
-    fn obstacle(&self, _state: &Self::State) -> Option<String> {
-        None
-    }
-
-    /// A lower bound on the distance to the goal, which obeys [`laws::bound`](crate::laws::bound).
-    /// It is asked for once, when a state proves hard. Without one, the states near the goal serve.
-    ///
-    /// # Errors
-    /// A limit was reached.
-    fn bound(
-        &self,
-        _cache: Option<&Cache>,
-        _control: &Control,
-    ) -> Result<Option<Box<dyn Heuristic<Self::State>>>, Stop> {
-        Ok(None)
-    }
-}
 
 pub(super) struct Bounded<'a, A: Guided> {
     action: &'a A,

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::{Method, Task};
 use crate::action::key_of;
 use crate::puzzle::{Puzzle, Reach, State};
-use crate::search::optimal::Leg;
+use crate::search::optimal::Phase;
 use crate::search::{SearchError, Solution};
 use crate::{Action, Cache, Control, Fingerprint, Metric, Move, Stop};
 
@@ -35,7 +35,7 @@ pub(super) struct Phases<'a> {
     puzzle: &'a Puzzle,
     /// The puzzle's core as a puzzle, with a generator for each basic move.
     core: Puzzle,
-    legs: Vec<Leg>,
+    phases: Vec<Phase>,
 }
 
 /// The moves so far, on the core, with the number of searched moves that they take.
@@ -60,9 +60,8 @@ impl<'a> Phases<'a> {
         control: &Control,
     ) -> Result<Option<Self>, SearchError> {
         let Ok(core) = puzzle.of_core() else { return Ok(None) };
-        let mut phases = Self { puzzle, core, legs: Vec::new() };
-        let links =
-            chain::links(&phases.core, &phases.subgroups(cache, usize::MAX, control)?, control)?;
+        let mut all = Self { puzzle, core, phases: Vec::new() };
+        let links = chain::links(&all.core, &all.subgroups(cache, usize::MAX, control)?, control)?;
         if links.is_empty() {
             return Ok(None);
         }
@@ -71,9 +70,9 @@ impl<'a> Phases<'a> {
             let bytes =
                 ((link.cosets / COSETS_A_BYTE) as usize).clamp(TABLE_BYTES[0], TABLE_BYTES[1]);
             let control = control.clone().with_memory(bytes.min(room));
-            phases.legs.push(Leg::new(link.puzzle, &link.next, cache, &control)?);
+            all.phases.push(Phase::new(link.puzzle, &link.next, cache, &control)?);
         }
-        Ok(Some(phases))
+        Ok(Some(all))
     }
 
     /// What the chain and the tables of a puzzle's phases are kept under, if `cache` may hold any.
@@ -86,7 +85,7 @@ impl<'a> Phases<'a> {
         let Some(core) = suited.then(|| puzzle.of_core().ok()).flatten() else {
             return Ok(Vec::new());
         };
-        let phases = Self { puzzle, core, legs: Vec::new() };
+        let phases = Self { puzzle, core, phases: Vec::new() };
         let subgroups = match phases.subgroups(Some(cache), KEEP_TRIED, control) {
             // A chain that takes longer to choose would have been kept before any of its tables.
             Err(Stop::Depth) => Vec::new(),
@@ -129,23 +128,23 @@ impl<'a> Phases<'a> {
         }
     }
 
-    /// Extends `partials` through a leg, to at least `width` of the shortest that stay below `limit`.
+    /// Extends `partials` through a phase, to at least `width` of the shortest that stay below `limit`.
     fn extend(
         &self,
-        leg: &Leg,
+        phase: &Phase,
         partials: &[Partial],
         width: usize,
         limit: usize,
         control: &Control,
     ) -> Result<Vec<Partial>, Stop> {
-        let blur = leg.puzzle.recolouring(&self.core.goal()).ok_or(Stop::Memory)?;
-        let key = |partial: &Partial| key_of(&leg.puzzle, &blur(&partial.state)?);
+        let blur = phase.puzzle.recolouring(&self.core.goal()).ok_or(Stop::Memory)?;
+        let key = |partial: &Partial| key_of(&phase.puzzle, &blur(&partial.state)?);
         let keys: Vec<_> =
             partials.par_iter().map(key).collect::<Option<_>>().ok_or(Stop::Memory)?;
         let (mut extended, mut seen) = (Vec::new(), HashSet::new());
         for total in partials.first().map_or(limit, |shortest| shortest.length)..limit {
             let finish = |(partial, key): (&Partial, &Vec<u64>)| {
-                let words = leg.solutions(key, total - partial.length, control)?;
+                let words = phase.solutions(key, total - partial.length, control)?;
                 let follow = |word: Vec<Move>| {
                     let length =
                         partial.length + word.iter().map(|&m| self.spell(m).len()).sum::<usize>();
@@ -170,7 +169,7 @@ impl<'a> Phases<'a> {
                     break;
                 }
             }
-            // A leg that holds few solutions would only grow dearer.
+            // A phase that holds few solutions would only grow dearer.
             if extended.len() >= width
                 || extended.first().is_some_and(|first| total >= first.length + 4)
             {
@@ -191,20 +190,20 @@ impl Method for Phases<'_> {
         to_beat: Option<usize>,
         control: &Control,
     ) -> Result<Solution, SearchError> {
-        if round > LAST_ROUND || (round > 0 && self.legs.len() == 1) {
+        if round > LAST_ROUND || (round > 0 && self.phases.len() == 1) {
             return Err(Stop::Memory.into());
         }
         let state = self.puzzle.in_core(&self.core, start).ok_or(SearchError::Inconsistent)?;
         let (mut partials, limit) =
             (vec![Partial { state, word: Vec::new(), length: 0 }], to_beat.unwrap_or(usize::MAX));
-        for (leg, later) in self.legs.iter().zip((0..self.legs.len()).rev()) {
+        for (phase, later) in self.phases.iter().zip((0..self.phases.len()).rev()) {
             let width = if later == 0 { 1 } else { 1 << round };
-            partials = self.extend(leg, &partials, width, limit, &control.without_progress())?;
+            partials = self.extend(phase, &partials, width, limit, &control.without_progress())?;
         }
         let word = &partials.first().ok_or(Stop::Depth)?.word;
         Ok(Solution::new(
             word.iter().flat_map(|&m| self.spell(m)).collect_vec(),
-            self.legs.len() == 1,
+            self.phases.len() == 1,
         ))
     }
 }

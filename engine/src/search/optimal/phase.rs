@@ -1,4 +1,4 @@
-//! The optimal search with its tables fixed, as one leg of a longer solution.
+//! The optimal search with its tables fixed, as one phase of a longer solution.
 
 use std::ops::ControlFlow;
 
@@ -12,14 +12,14 @@ use crate::search::SearchError;
 use crate::{Action, Cache, Control, Move, Stop};
 
 /// Lists the solutions of any length of any reachable state, on any number of threads at once.
-pub(crate) struct Leg {
+pub(crate) struct Phase {
     pub(crate) puzzle: Puzzle,
     pruner: Pruner,
     automaton: Automaton,
     goal: Vec<u64>,
 }
 
-impl Leg {
+impl Phase {
     /// Loads or builds the best table for random states that fits the memory limit. No solution
     /// will end with a power of one of the `idle` moves, which must fix the goal.
     pub(crate) fn new(
