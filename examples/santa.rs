@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::fs::File;
 use std::io::{Write, stdout};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -12,11 +13,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
+use csv::{ReaderBuilder, Trim};
+use encoding_rs_io::DecodeReaderBytes;
 use itertools::Itertools;
 use orbitry::engine::group::Gather;
 use orbitry::engine::puzzle::{Piece, Puzzle};
 use orbitry::engine::search::{Short, SolveOptions};
 use orbitry::engine::{Action, Control, Move};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, from_value};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -50,33 +56,49 @@ struct Setting {
     wildcards: usize,
 }
 
-/// Reads each line after the header with `read`.
-fn rows<T>(path: &Path, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
-    let name = path.display();
-    let text = std::fs::read_to_string(path).map_err(|cause| format!("{name}: {cause}"))?;
-    let lines = text.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty());
-    let row = |(line, at): (&str, usize)| {
-        read(line.trim()).map_err(|cause| format!("{name}:{at}: {cause}").into())
-    };
-    lines.map(row).collect()
+/// A row of `puzzle_info.csv`. The moves are a Python dictionary.
+#[derive(Deserialize)]
+struct KindRow {
+    puzzle_type: String,
+    allowed_moves: String,
 }
 
-/// A kind of puzzle and its moves, which are written as a quoted Python dictionary.
-fn read_moves(line: &str) -> Result<(String, Vec<(String, Gather)>)> {
-    let (kind, moves) = line.split_once(',').ok_or("expected a puzzle type and its moves")?;
-    let moves: serde_json::Map<_, _> =
-        serde_json::from_str(&moves.trim_matches('"').replace('\'', "\""))?;
-    let gather = |list| -> Result<_> { Ok(Gather::new(serde_json::from_value::<Vec<_>>(list)?)?) };
-    let moves = moves.into_iter().map(|(name, list)| gather(list).map(|gather| (name, gather)));
-    Ok((kind.to_owned(), moves.try_collect()?))
+/// A row of `puzzles.csv`.
+#[derive(Deserialize)]
+struct TaskRow {
+    id: usize,
+    puzzle_type: String,
+    solution_state: String,
+    initial_state: String,
+    num_wildcards: usize,
+}
+
+/// Reads each row of a table with `read`.
+fn rows<Row: DeserializeOwned, T>(path: &Path, read: impl Fn(Row) -> Result<T>) -> Result<Vec<T>> {
+    let table = || -> Result<Vec<T>> {
+        let text = DecodeReaderBytes::new(File::open(path)?);
+        let mut table = ReaderBuilder::new().trim(Trim::All).from_reader(text);
+        table.deserialize().map(|row| read(row?)).collect()
+    };
+    table().map_err(|cause| format!("{}: {cause}", path.display()).into())
+}
+
+/// A kind of puzzle and its moves.
+fn read_moves(row: KindRow) -> Result<(String, Vec<(String, Gather)>)> {
+    let moves = || -> Result<_> {
+        let lists: Map<_, _> = serde_json::from_str(&row.allowed_moves.replace('\'', "\""))?;
+        let gather = |(name, list)| Ok((name, Gather::new(from_value::<Vec<_>>(list)?)?));
+        lists.into_iter().map(gather).collect()
+    };
+    let moves = moves().map_err(|cause| format!("the moves of {}: {cause}", row.puzzle_type))?;
+    Ok((row.puzzle_type, moves))
 }
 
 /// A setting, with the id and the start of a puzzle.
-fn read_task(line: &str) -> Result<(Setting, (usize, String))> {
-    let (id, kind, goal, start, wildcards) =
-        line.split(',').collect_tuple().ok_or("expected five fields")?;
-    let setting = Setting { kind: kind.into(), goal: goal.into(), wildcards: wildcards.parse()? };
-    Ok((setting, (id.parse()?, start.into())))
+fn read_task(row: TaskRow) -> Result<(Setting, (usize, String))> {
+    let setting =
+        Setting { kind: row.puzzle_type, goal: row.solution_state, wildcards: row.num_wildcards };
+    Ok((setting, (row.id, row.initial_state)))
 }
 
 fn write(puzzle: &Puzzle, m: Move) -> String {

@@ -134,6 +134,11 @@ pub trait Instance: Sync + sealed::Shaped {
         None
     }
 
+    /// The same with each goal that a solution may end at.
+    fn goals(&self) -> &[Puzzle] {
+        &[]
+    }
+
     /// The same before it was reshaped: files of states follow its sets and labels.
     fn definition(&self) -> Option<&Puzzle> {
         None

@@ -15,6 +15,7 @@ mod manual;
 mod optimal;
 mod outsider;
 mod pictures;
+mod records;
 mod resume;
 mod shorten;
 mod solve;

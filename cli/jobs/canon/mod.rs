@@ -4,7 +4,6 @@ mod classes;
 mod job;
 mod stream;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
@@ -54,7 +53,7 @@ pub(crate) struct Canon {
     #[arg(long)]
     keep: bool,
     /// The field that holds the state: its position from 1, or its name in the header
-    #[arg(long, value_name = "N|NAME", value_parser = parse_field)]
+    #[arg(long, value_name = "N|NAME")]
     field: Option<Field>,
 }
 
@@ -64,14 +63,6 @@ enum FormName {
     Least,
     /// One that is quick to find, and fixed for each version of the form
     Fast,
-}
-
-fn parse_field(text: &str) -> Result<Field, String> {
-    match text.trim().parse::<usize>().map(NonZeroUsize::new) {
-        Ok(Some(position)) => Ok(Field::Position(position.get())),
-        Ok(None) => Err("fields count from 1".to_owned()),
-        Err(_) => Ok(Field::Named(text.trim().to_owned())),
-    }
 }
 
 impl Canon {

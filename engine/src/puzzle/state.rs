@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::PuzzleError;
 use super::slots::Slots;
+use super::{Puzzle, PuzzleError};
 use crate::group::Perm;
 
 /// What lies in one slot. Pieces with the same label are identical.
@@ -61,15 +61,17 @@ impl Piece {
     /// Reads labels separated by spaces, commas, semicolons or slashes, each perhaps in the double
     /// quotes of CSV. If that gives fewer than `at_least` and the characters are enough, each
     /// character is a label.
+    ///
+    /// The whole may be a list in square brackets, or a list of rows, as JSON or Python prints one.
     pub fn read_all(text: &str, at_least: usize) -> Vec<Self> {
-        let words = text.split(is_separator).map(unquoted).filter(|word| !word.is_empty());
-        let characters = words.clone().flat_map(str::chars);
-        let short = words.clone().count() < at_least;
+        let words = if is_list(text, at_least) { items(text) } else { words(text).collect() };
+        let characters = words.iter().flat_map(|word| word.chars());
+        let short = words.len() < at_least && (words.len() == 1 || !is_list(text, at_least));
         let run_together = short && characters.clone().count() >= at_least;
-        if run_together && words.clone().all(|word| Self::read(word).label == word) {
+        if run_together && words.iter().all(|&word| Self::read(word).label == word) {
             characters.map(Self::new).collect()
         } else {
-            words.map(Self::read).collect()
+            words.into_iter().map(Self::read).collect()
         }
     }
 
@@ -91,8 +93,32 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;/".contains(c)
 }
 
-fn unquoted(word: &str) -> &str {
-    word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(word)
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_separator).map(|word| unquoted(word, '"')).filter(|word| !word.is_empty())
+}
+
+fn unquoted(word: &str, quote: char) -> &str {
+    word.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)).unwrap_or(word)
+}
+
+/// Whether one pair of brackets encloses `text`. Brackets can be labels too, as in `[ ( ) ]`, or in
+/// `[ a b ]` for four slots.
+fn is_list(text: &str, slots: usize) -> bool {
+    let inner = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let Some(inner) = inner else { return false };
+    let depth = inner.chars().try_fold(0usize, |depth, c| match c {
+        '[' => Some(depth + 1),
+        ']' => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    let stand_apart = inner.starts_with(' ') && inner.ends_with(' ') && !inner.contains(',');
+    depth == Some(0)
+        && inner.contains(char::is_alphanumeric)
+        && !(stand_apart && words(text).count() == slots)
+}
+
+fn items(list: &str) -> Vec<&str> {
+    list.split(['[', ']']).flat_map(words).map(|word| unquoted(word, '\'')).collect()
 }
 
 impl fmt::Display for Piece {
@@ -163,7 +189,8 @@ impl State {
         let labels = labels.sorted_by_cached_key(|&label| (Value::of(label), label));
         let labels: Arc<[String]> = labels.map_into().collect();
         let unreadable = |label: &&String| {
-            label.contains(char::is_control) || Piece::read_all(label, 0) != [Piece::new(label)]
+            label.contains(char::is_control)
+                || !words(label).map(Piece::read).eq([Piece::new(label)])
         };
         if let Some(label) = labels.iter().find(unreadable) {
             return Err(PuzzleError::BadLabel(label.clone()));
@@ -214,6 +241,15 @@ impl State {
     }
 }
 
+impl Puzzle {
+    /// The first piece of `state` that is like none of the goal's, however it is twisted.
+    pub fn stranger(&self, state: &State) -> Option<Piece> {
+        let (known, pieces) = (self.pieces(&self.goal), self.pieces(state));
+        let known: HashSet<_> = known.iter().map(|own| (own.label(), own.period)).collect();
+        pieces.into_iter().find(|piece| !known.contains(&(piece.label(), piece.period)))
+    }
+}
+
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let pieces = self.cells.iter().enumerate();
@@ -227,6 +263,20 @@ mod tests {
     use num_bigint::BigInt;
 
     use super::*;
+
+    #[test]
+    fn a_state_may_stand_in_brackets() {
+        let read = |text| Piece::read_all(text, 4).iter().join(" ");
+        let lists =
+            ["[2, 1, 3, 4]", "[ 2 1 3 4]", "[[2,1],\n[3,4]]", "['2', '1', '3', '4']", "[2134]"];
+        for list in lists {
+            assert_eq!(read(list), "2 1 3 4");
+        }
+        assert_eq!(read("[2, 1, 34]"), "2 1 34");
+        for labels in ["[ ( ) ]", "[ a b ]", "[1] [2] [3] [4]"] {
+            assert_eq!(read(labels), labels);
+        }
+    }
 
     #[test]
     fn labels_sort_as_big_integers_do() {

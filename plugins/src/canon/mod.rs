@@ -96,6 +96,8 @@ pub enum Spelling {
     Labels(usize),
     /// As Sudoku boards, in any of the usual layouts.
     Boards(BoxShape),
+    /// As the scrambles that make them.
+    Moves,
 }
 
 /// Sorts the states of one puzzle into classes. Threads share it, each with states of its own.

@@ -80,6 +80,11 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    fn new((number, text): (usize, &'a str)) -> Option<Self> {
+        let text = text.split_once('#').map_or(text, |(before, _)| before).trim();
+        (!text.is_empty()).then_some(Self { number, text })
+    }
+
     /// The first word, and the rest of the line.
     pub(super) fn split(self) -> (&'a str, Self) {
         let (word, rest) = self.text.split_once(char::is_whitespace).unwrap_or((self.text, ""));
@@ -101,10 +106,12 @@ impl<'a> Line<'a> {
 
 /// The lines that hold more than a comment.
 pub(super) fn lines(source: &Source) -> impl Iterator<Item = Line<'_>> {
-    source.lines().filter_map(|(number, text)| {
-        let text = text.split_once('#').map_or(text, |(before, _)| before.trim_end());
-        (!text.is_empty()).then_some(Line { number, text })
-    })
+    source.lines().filter_map(Line::new)
+}
+
+/// The same for a bare text, counted from 1.
+pub(super) fn numbered(text: &str) -> impl Iterator<Item = Line<'_>> {
+    (1..).zip(text.lines()).filter_map(Line::new)
 }
 
 pub(super) struct Statement<'a> {
@@ -222,16 +229,36 @@ impl<'a> Blocks<'a> {
         Ok(Row { line: first.number, words })
     }
 
-    /// Reads a state whose pieces count from `first`, over `pieces` for the sets left out.
+    /// Reads a goal whose pieces count from `first`, over `pieces` for the sets left out.
     pub(super) fn state(
         self,
         body: &[Line<'a>],
         first: usize,
-        mut pieces: Vec<Piece>,
+        pieces: Vec<Piece>,
     ) -> Result<Vec<Piece>> {
+        let (pieces, open) = self.scramble(body, first, pieces)?;
+        if !open.is_empty() {
+            let cause = "a goal leaves no piece open: give one number to those that are alike";
+            return Err(Error::input(cause));
+        }
+        Ok(pieces)
+    }
+
+    /// Reads a state in the same way, and the slots whose pieces are left open, in order. `?3` is
+    /// such a piece, and a bare `?` is any of those in `pieces` that the row does not name.
+    pub(super) fn scramble(
+        self,
+        body: &[Line<'a>],
+        first: usize,
+        mut pieces: Vec<Piece>,
+    ) -> Result<(Vec<Piece>, Vec<usize>)> {
+        let mut open = Vec::new();
         for (set, labels, twists) in self.rows(body)? {
             let own = &mut pieces[set.slots.clone()];
-            own.clone_from_slice(&labels.read(self.source, |word| label(word, first))?);
+            let marks = set.slots.clone().zip(&labels.words);
+            open.extend(marks.filter(|(_, word)| word.starts_with('?')).map(|(slot, _)| slot));
+            let named = labels.read(self.source, |word| label(word, first))?;
+            own.clone_from_slice(&completed(named, own));
             let Some(twists) = twists else { continue };
             let twist = |word: &str| match word.strip_prefix('?') {
                 Some(rest) if rest.is_empty() || number(rest).is_ok() => Ok(None),
@@ -244,7 +271,8 @@ impl<'a> Blocks<'a> {
                 };
             }
         }
-        Ok(pieces)
+        open.sort_unstable();
+        Ok((pieces, open))
     }
 
     /// Reads a move. One that counts from 1 lists its twists by the slots that pieces come from,
@@ -272,13 +300,23 @@ impl<'a> Blocks<'a> {
     }
 }
 
-fn label(word: &str, first: usize) -> Result<Piece> {
-    if word.starts_with('?') {
-        return Err(Error::input(format!(
-            "`{word}` leaves a piece open: number every piece, and say which do not matter with \
-             --same or --goal"
-        )));
+/// The piece that a word names, unless it is a bare `?`.
+fn label(word: &str, first: usize) -> Result<Option<Piece>> {
+    let digits = word.strip_prefix('?').unwrap_or(word);
+    if digits.is_empty() {
+        return Ok(None);
     }
-    let label = (number(word)? + 1).checked_sub(first).filter(|&label| label > 0);
-    label.map(Piece::new).ok_or_else(|| expected("a piece counted from 1", word))
+    let label = (number(digits)? + 1).checked_sub(first).filter(|&label| label > 0);
+    label
+        .map(|label| Some(Piece::new(label)))
+        .ok_or_else(|| expected("a piece counted from 1", word))
+}
+
+/// A row with each gap filled by one of the `goal`'s pieces that it lacks.
+fn completed(row: Vec<Option<Piece>>, goal: &[Piece]) -> Vec<Piece> {
+    let mut named = row.iter().flatten().counts_by(|piece| piece.label().to_owned());
+    let mut spare = goal.iter().map(Piece::label).filter(|&label| {
+        named.get_mut(label).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+    });
+    row.into_iter().filter_map(|piece| piece.or_else(|| spare.next().map(Piece::new))).collect()
 }

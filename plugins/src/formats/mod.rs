@@ -20,13 +20,16 @@ use orbitry_engine::puzzle::Puzzle;
 
 pub use self::collection::{Batch, Collection, Entry, Field};
 pub(crate) use self::records::read_state;
-pub use self::records::{Notation, Record, read_records};
+pub use self::records::{Notation, Record, Records, Terms};
 pub use self::toml::to_toml;
 use crate::{Error, Result, Source};
 
-/// The most bytes in the text of a state, or in a line of a collection. Each label takes many times
+/// The most bytes in the text of a state, or in a record of a collection. Each label takes many times
 /// its own length once it is read, so a longer text is refused unread.
 const MAX_STATE: usize = 4 << 20;
+
+/// The most bytes in one scramble of a file.
+const MAX_SCRAMBLE: usize = 64 << 20;
 
 /// The most bytes in a definition, and the most lines and items. A parser keeps a hundred bytes or
 /// so for each of those. The TOML of the largest cube has 42 MB, and two million.

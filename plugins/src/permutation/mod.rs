@@ -73,6 +73,18 @@ impl Permutation {
         self.legal(puzzle.state(&pieces)?)
     }
 
+    /// Reads a state as each goal sees it. A piece that no goal has is a slip, not a proof that the
+    /// state cannot be solved.
+    fn read_starts(&self, text: &str) -> Result<Vec<State>> {
+        let starts: Vec<_> =
+            self.goals.iter().map(|own| self.read_start(own, text)).try_collect()?;
+        let strangers = self.goals.iter().zip(&starts).map(|(own, start)| own.stranger(start));
+        match strangers.collect::<Option<Vec<Piece>>>().as_deref() {
+            Some([piece, ..]) => Err(Error::input(format!("the goal has no piece like `{piece}`"))),
+            _ => Ok(starts),
+        }
+    }
+
     /// The definition's grid if it has one, and else a panel for each set.
     fn panels(&self, state: &State) -> Result<Vec<Panel>> {
         let puzzle = self.first();
@@ -109,6 +121,10 @@ impl Instance for Permutation {
 
     fn puzzle(&self) -> Option<&Puzzle> {
         Some(self.first())
+    }
+
+    fn goals(&self) -> &[Puzzle] {
+        &self.goals
     }
 
     fn definition(&self) -> Option<&Puzzle> {
@@ -197,8 +213,7 @@ impl Instance for Permutation {
         control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let starts =
-            |text: &str| self.goals.iter().map(|goal| self.read_start(goal, text)).collect();
+        let starts = |text: &str| self.read_starts(text);
         if options.optimal {
             return solving::optimally(&Goals::new(&self.goals, options)?, starts, control, job);
         }

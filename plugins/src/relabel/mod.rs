@@ -80,7 +80,7 @@ fn piece(label: &str, twist: usize, period: Option<usize>) -> Piece {
 /// Forgets what one set of a state tells apart and its `goal` does not.
 ///
 /// Its labels may be the goal's own, those of the goal as it was `defined`, or the numbers of the
-/// slots that the pieces belong in. Anything else is left alone, to be refused as unreachable.
+/// slots that the pieces belong in. Anything else is left alone, to be refused.
 pub(crate) fn blur(state: &mut [Piece], goal: &[Piece], defined: &[Piece], twists: usize) {
     let labels =
         |pieces: &[Piece]| pieces.iter().map(|p| p.label().to_owned()).sorted().collect_vec();

@@ -54,6 +54,10 @@ impl BoxShape {
         self.height() * self.width()
     }
 
+    pub(crate) fn cell_count(self) -> usize {
+        self.side() * self.side()
+    }
+
     pub(super) fn is_square(self) -> bool {
         self.height == self.width
     }
@@ -62,8 +66,8 @@ impl BoxShape {
         Board { shape: self, grid: Grid::default() }
     }
 
-    /// Reads the cells of a board by rows. A blank is any of `. 0 _ * X x`; white space and
-    /// `| / , ;` are skipped.
+    /// Reads the cells of a board by rows. A blank is any of `. 0 _ * X x -`; white space and
+    /// `| ! / , ; [ ] "` are skipped.
     ///
     /// # Errors
     /// A character is not a cell of this shape, or the number of cells is wrong.
@@ -85,8 +89,8 @@ impl BoxShape {
     /// The cells in `text`, up to a whole board of them.
     pub(super) fn cells(self, text: &str) -> Result<Vec<u8>> {
         let (side, mut cells) = (self.side(), Vec::new());
-        for c in text.chars().filter(|&c| !c.is_whitespace() && !"|/,;".contains(c)) {
-            let cell = if "._*Xx".contains(c) { Some(0) } else { c.to_digit(side as u32 + 1) };
+        for c in text.chars().filter(|&c| !c.is_whitespace() && !"|!/,;[]\"".contains(c)) {
+            let cell = if "._*Xx-".contains(c) { Some(0) } else { c.to_digit(side as u32 + 1) };
             let Some(cell) = cell else {
                 return Err(Error::input(format!("{c:?} is not `.` or a digit from 1 to {side}")));
             };
@@ -102,7 +106,7 @@ impl BoxShape {
     }
 
     pub(super) fn board(self, cells: &[u8]) -> Result<Board> {
-        let (wanted, found) = (self.side() * self.side(), cells.len());
+        let (wanted, found) = (self.cell_count(), cells.len());
         if found != wanted {
             return Err(Error::input(format!("a board has {wanted} cells, not {found}")));
         }

@@ -110,7 +110,7 @@ fn missed(i: usize, j: usize) -> String {
 
 /// Comments, and the rules drawn between bands.
 fn is_decoration(line: &str) -> bool {
-    line.starts_with('#') || (line.contains("--") && line.chars().all(|c| "-+*|.:' ".contains(c)))
+    line.starts_with('#') || (line.contains("--") && line.chars().all(|c| "-+*|!.:' ".contains(c)))
 }
 
 /// Reads the count and the boards, each on nine lines or on one.

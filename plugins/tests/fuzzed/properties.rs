@@ -9,7 +9,7 @@ use std::time::Duration;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::BfsOptions;
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves};
-use orbitry_plugins::formats::{self, Collection, Field, Notation};
+use orbitry_plugins::formats::{self, Collection, Field, Notation, Records};
 use orbitry_plugins::sudoku::BoxShape;
 use orbitry_plugins::{ContestOptions, Error, Instance, Registry, Result, Shape, Source, Spelling};
 
@@ -202,7 +202,10 @@ fn shape(input: &[u8]) {
 fn records(input: &[u8]) {
     with_puzzle(input, |puzzle, source| {
         for notation in [Notation::Scramble, Notation::State] {
-            for record in formats::read_records(source, puzzle, notation, &Control::default()) {
+            let (text, control) = (Cursor::new(source.text().to_owned()), &Control::default());
+            let records = Records::new(source.name(), text, puzzle, notation, None, control);
+            let records = accepted(records, source).into_iter().flatten();
+            for record in records.filter_map(|record| accepted(record, source)) {
                 accepted::<()>(Err(source.error(record.line, "")), source);
                 accepted(record.state, source).inspect(|state| state_reads_back(puzzle, state));
             }

@@ -1,7 +1,7 @@
 //! Sudoku boards that are drawn on several lines, perhaps with a title and a frame.
 
-use super::batch::Span;
-use super::fields;
+use super::batch::{Reading, Span};
+use super::boards;
 use super::frame::is_rule;
 use crate::sudoku::board::BoxShape;
 
@@ -10,7 +10,6 @@ pub(super) struct Drawing {
     pub(super) span: Span,
     shape: BoxShape,
     rows: usize,
-    titled: bool,
 }
 
 impl Drawing {
@@ -23,10 +22,13 @@ impl Drawing {
         mut span: Span,
         records: &mut Vec<Span>,
     ) {
-        let (side, cells) = (shape.side(), line.bytes().filter(|&b| fields::is_cell(b)).count());
+        let side = shape.side();
+        let cells = boards::count_cells(line);
         let letters = line.chars().filter(|c| c.is_alphabetic() && !"xX".contains(*c)).count();
-        let (is_rule, is_short) = (is_rule(line), cells < 2 * side);
-        let (is_title, is_row) = (is_short && letters >= 2, is_short && letters < 2 && !is_rule);
+        let is_rule = is_rule(line);
+        let is_short = cells < 2 * side;
+        let is_title = is_short && letters >= 2;
+        let is_row = is_short && !is_title && !is_rule;
         // A finished board takes one more rule, for the foot of its frame.
         let is_full =
             |own: &Self| own.rows == side && (!is_rule || own.span.text.end > own.span.state.end);
@@ -39,19 +41,30 @@ impl Drawing {
             return records.push(span);
         }
         let (number, state, end) = (span.line, span.state.clone(), span.text.end);
-        let Self { span, rows, .. } =
-            open.get_or_insert(Self { span, shape, rows: 0, titled: is_title });
+        let span = Span { titled: is_title, reading: Reading::Drawn, ..span };
+        let Self { span, rows, .. } = open.get_or_insert(Self { span, shape, rows: 0 });
         span.text.end = end;
         if is_row {
             if *rows == 0 {
                 (span.line, span.state.start) = (number, state.start);
             }
-            (span.state.end, *rows) = (state.end, *rows + 1);
-            if cells != side && span.fault.is_none() {
-                span.fault =
-                    Some(format!("row {rows} of the board has {cells} cells, not {side}").into());
+            span.state.end = state.end;
+            *rows += 1;
+            if cells != side && matches!(span.reading, Reading::Drawn) {
+                let cause = format!("row {rows} of the board has {cells} cells, not {side}");
+                span.reading = Reading::fault(cause);
             }
         }
+    }
+
+    /// Whether the board has some of its rows, and lacks others.
+    pub(super) fn is_under_way(&self) -> bool {
+        (1..self.shape.side()).contains(&self.rows)
+    }
+
+    /// Whether it is no more than a title so far.
+    pub(super) fn is_title(&self) -> bool {
+        self.rows == 0 && self.span.titled
     }
 
     /// Whether a blank line may come next: it parts bands, but a board that stops within one is short.
@@ -59,23 +72,14 @@ impl Drawing {
         self.rows.is_multiple_of(self.shape.height())
     }
 
-    /// Cuts the drawing off the end of `text`, and follows it to the start of a new text.
-    pub(super) fn carry(&mut self, text: &mut String) -> String {
-        let start = self.span.text.start;
-        for range in [&mut self.span.text, &mut self.span.state] {
-            *range = range.start - start..range.end - start;
-        }
-        text.split_off(start)
-    }
-
     /// The record, unless there were only rules.
     pub(super) fn finish(self) -> Option<Span> {
-        let Self { mut span, shape, rows, titled } = self;
+        let Self { mut span, shape, rows } = self;
         let side = shape.side();
-        if rows < side && span.fault.is_none() {
+        if rows < side && matches!(span.reading, Reading::Drawn) {
             let cause = format!("expected a board on one line or on {side}, and found {rows} rows");
-            span.fault = Some(cause.into());
+            span.reading = Reading::fault(cause);
         }
-        (rows > 0 || titled).then_some(span)
+        (rows > 0 || span.titled).then_some(span)
     }
 }

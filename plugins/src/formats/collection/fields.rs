@@ -1,10 +1,12 @@
-//! Finds the state among the fields of a line.
+//! The fields of a record: those of CSV, or the words of a line.
 
 use std::ops::Range;
+use std::str::FromStr;
 
-use itertools::Itertools;
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::Spelling;
+use super::batch::{Found, Reading};
+use crate::{Error, Result};
 
 /// Which field of each record is its state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,78 +14,110 @@ use crate::Spelling;
 pub enum Field {
     /// The field at this position, from 1.
     Position(usize),
-    /// The column with this name in the header, in any letter case.
+    /// The column with this name in the header, or the JSON key, in any letter case.
     Named(String),
 }
 
-/// The fields of a line. With a `separator` they are those of CSV, and come without their quotes and
-/// padding. Without one, they lie between white space, commas, semicolons, colons and `#`.
-pub(super) fn split(line: &str, separator: Option<u8>) -> impl Iterator<Item = Range<usize>> {
-    let parts = move |byte: u8| separator.map_or(b" \t,;:#".contains(&byte), |own| own == byte);
-    let (bytes, mut start) = (line.as_bytes(), 0);
-    let next = move || {
-        let mut quoted = false;
-        let ends = |&byte: &u8| {
-            quoted ^= byte == b'"' && separator.is_some();
-            !quoted && parts(byte)
-        };
-        let end = bytes.get(start..)?.iter().position(ends).map_or(line.len(), |at| start + at);
-        let field = &line[std::mem::replace(&mut start, end + 1)..end];
-        let padding = [' ', '\t', '"', '\''];
-        let first = end - field.trim_start_matches(padding).len();
-        Some(first..first + field.trim_matches(padding).len())
-    };
-    std::iter::from_fn(next).filter(move |field| separator.is_some() || !field.is_empty())
-}
+impl FromStr for Field {
+    type Err = Error;
 
-/// The separator of a line that may be a CSV header.
-pub(super) fn separator(line: &str) -> Option<u8> {
-    let counts =
-        [b',', b';', b'\t'].map(|own| (line.bytes().filter(|&byte| byte == own).count(), own));
-    counts.into_iter().max().filter(|&(count, _)| count > 0).map(|(_, separator)| separator)
-}
-
-const BLANKS: &[u8] = b".0_*Xx";
-
-#[inline]
-pub(super) fn is_cell(byte: u8) -> bool {
-    byte.is_ascii_digit() | (byte == b'.') | (byte == b'_') | (byte == b'*') | (byte | 0x20 == b'x')
-}
-
-#[inline]
-pub(super) fn is_board(text: &str, cells: usize) -> bool {
-    text.len() == cells && text.bytes().fold(true, |all, byte| all & is_cell(byte))
-}
-
-/// The first board on a line that has a blank, or else the first. Some lists put the solution first.
-pub(super) fn board(line: &str, cells: usize) -> Option<Range<usize>> {
-    let in_word = |byte: &u8| byte.is_ascii_alphabetic() | is_cell(*byte);
-    let runs = line.as_bytes().chunk_by(move |a, b| in_word(a) == in_word(b));
-    let runs =
-        runs.scan(0, |start, run| Some(std::mem::replace(start, *start + run.len())..*start));
-    let boards = runs.filter(|run| line.get(run.clone()).is_some_and(|text| is_board(text, cells)));
-    let has_blank =
-        |run: &Range<usize>| line[run.clone()].bytes().any(|byte| BLANKS.contains(&byte));
-    boards.find_or_first(has_blank)
-}
-
-/// Whether the first line of a file names its columns, and holds no state.
-pub(super) fn is_header(line: &str, spelling: Spelling, field: Option<&Field>) -> bool {
-    let names = split(line, separator(line)).map(|name| &line[name]).collect_vec();
-    let is_word = |name: &&str| name.starts_with(char::is_alphabetic) && name.len() > 1;
-    match (spelling, field) {
-        (_, Some(Field::Named(_))) => true,
-        (Spelling::Boards(shape), _) => {
-            let plain =
-                |name: &&str| name.bytes().filter(|&byte| is_cell(byte)).count() * 2 < name.len();
-            let titled =
-                separator(line).is_none() && line.bytes().any(|byte| byte.is_ascii_digit());
-            board(line, shape.side().pow(2)).is_none()
-                && names.iter().any(|n| is_word(n) && plain(n))
-                && !titled
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().parse() {
+            Ok(0) => Err(Error::input("fields count from 1")),
+            Ok(position) => Ok(Self::Position(position)),
+            Err(_) => Ok(Self::Named(text.trim().to_owned())),
         }
-        // Labels may be words too, so only a line that is too short for a state is a header.
-        (Spelling::Labels(slots), Some(_)) => names.iter().all(is_word) && names.len() < slots,
-        (Spelling::Labels(_), None) => false,
+    }
+}
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// The separators of a line that lie outside quotes.
+fn separators(line: &str) -> impl Iterator<Item = char> + Clone {
+    line.split('"').step_by(2).flat_map(str::chars).filter(|c| SEPARATORS.contains(c))
+}
+
+/// The separator of a header, which is its commonest.
+pub(super) fn separator_of_names(line: &str) -> Option<char> {
+    let count = |&separator: &char| separators(line).filter(|&own| own == separator).count();
+    SEPARATORS.into_iter().filter(|own| count(own) > 0).max_by_key(count)
+}
+
+/// The separator of a record that has no header: a tab, or else the first. A state holds many
+/// separators itself, so the commonest would be wrong.
+pub(super) fn separator_of_record(line: &str) -> Option<char> {
+    separators(line).find(|&own| own == '\t').or_else(|| separators(line).next())
+}
+
+/// The fields of a line that is not CSV. They lie between white space, colons and `#`.
+pub(super) fn words(line: &str) -> impl Iterator<Item = Found> {
+    let words = line.split([' ', '\t', ':', '#']).filter(|word| !word.is_empty());
+    words.map(move |word| Found::at(range_in(line, word.trim_matches('"'))))
+}
+
+/// Where `part` lies in the text that it was cut from.
+pub(super) fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// A record of CSV.
+pub(super) struct Row {
+    /// Its bytes, with its line ending.
+    pub(super) length: usize,
+    /// Each without its padding and its quotes.
+    pub(super) fields: Vec<Found>,
+    /// Whether a quote may have joined what were meant as two records, or failed to join a field.
+    pub(super) has_stray_quote: bool,
+}
+
+/// Reads CSV, and says where each field was, so that a record can be printed as it was written.
+pub(super) struct Csv {
+    readers: [Reader; SEPARATORS.len()],
+    unquoted: Vec<u8>,
+}
+
+impl Csv {
+    pub(super) fn new() -> Self {
+        let reader = |separator| ReaderBuilder::new().delimiter(separator as u8).build();
+        Self { readers: SEPARATORS.map(reader), unquoted: Vec::new() }
+    }
+
+    /// The record that `lines` start with, or `None` if they end within its quotes.
+    pub(super) fn row(&mut self, lines: &str, separator: char) -> Option<Row> {
+        let reader = &mut self.readers[SEPARATORS.iter().position(|&own| own == separator)?];
+        reader.reset();
+        if self.unquoted.len() < lines.len() {
+            self.unquoted.resize(lines.len(), 0);
+        }
+        let mut row = Row { length: 0, fields: Vec::new(), has_stray_quote: false };
+        loop {
+            let rest = lines.get(row.length..).filter(|rest| !rest.is_empty())?;
+            let (outcome, read, written) = reader.read_field(rest.as_bytes(), &mut self.unquoted);
+            let ReadFieldResult::Field { record_end } = outcome else { return None };
+            row.push(lines, &rest[..read - 1], &self.unquoted[..written]);
+            row.length += read;
+            if record_end {
+                return Some(row);
+            }
+        }
+    }
+}
+
+impl Row {
+    fn push(&mut self, lines: &str, written: &str, unquoted: &[u8]) {
+        let field = written.trim();
+        let inner = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let is_sound =
+            inner.is_some_and(|inner| inner.split("\"\"").all(|part| !part.contains('"')));
+        let is_open = field.starts_with('"') && !is_sound;
+        self.has_stray_quote |= is_open && (field.contains('\n') || !written.starts_with('"'));
+        self.fields.push(match inner {
+            Some(inner) if inner.contains('"') => Found {
+                range: range_in(lines, inner),
+                reading: Reading::Csv(String::from_utf8_lossy(unquoted).into()),
+            },
+            _ => Found::at(range_in(lines, inner.map_or(field, str::trim))),
+        });
     }
 }

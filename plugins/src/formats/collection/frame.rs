@@ -4,7 +4,7 @@ use crate::formats::is_filler;
 
 /// Whether a line is part of the frame of a drawn board.
 pub(super) fn is_rule(line: &str) -> bool {
-    line.contains(['-', '=']) && line.trim().chars().all(|c| "-=+*|.:' \t".contains(c))
+    line.contains(['-', '=']) && line.trim().chars().all(|c| "-=+*|!.:' \t".contains(c))
 }
 
 /// Whether a line that lies between a board's first row and its last is a row too.

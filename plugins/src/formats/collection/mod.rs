@@ -1,30 +1,31 @@
 //! Collections of states, streamed in batches, in the layouts that people keep them in.
 //!
-//! Sudoku boards come one a line among other fields, as CSV, or drawn on several lines, and a file
-//! may mix these. The states of other puzzles come one a line, or in a field that the user names.
+//! A file is JSON, or else lines. There, Sudoku boards come one a line among other fields, as CSV,
+//! or drawn on several lines, and a file may mix these. Scrambles and the states of other puzzles
+//! come one a line, or in a field that the user names.
 
 mod batch;
+mod boards;
 mod drawing;
 mod fields;
 mod frame;
+mod header;
+mod json;
 mod lines;
+mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
-use std::ops::Range;
 use std::path::Path;
 
-use orbitry_engine::puzzle::Piece;
-
-use self::batch::Span;
 pub use self::batch::{Batch, Entry};
-use self::drawing::Drawing;
 pub use self::fields::Field;
+use self::json::Json;
 use self::lines::Lines;
-use super::{is_excel_hint, is_filler};
-use crate::{Error, Result, Spelling, source};
-
-/// The most bytes of an unfinished drawing that wait for the next batch.
-const MAX_CARRIED: usize = 1 << 16;
+use super::{MAX_SCRAMBLE, MAX_STATE};
+use crate::source::Stream;
+use crate::{Result, Spelling};
 
 /// A file of states that is read a batch at a time, in constant memory.
 ///
@@ -40,20 +41,18 @@ const MAX_CARRIED: usize = 1 << 16;
 /// # Ok::<(), orbitry_plugins::Error>(())
 /// ```
 pub struct Collection {
-    lines: Lines,
+    stream: Stream,
     spelling: Spelling,
     field: Option<Field>,
-    header: Option<String>,
-    /// The separator of the header, and the position of the chosen field.
-    separator: Option<u8>,
-    position: Option<usize>,
-    /// Whether it is too late for a header.
-    begun: bool,
-    /// A board that is not finished yet, and its lines from earlier batches.
-    drawing: Option<Drawing>,
-    carried: String,
-    /// The number of the next line.
-    number: usize,
+    /// Known once enough of the file has been seen.
+    reader: Option<Reader>,
+    /// Whether what the stream holds has been searched for records.
+    is_searched: bool,
+}
+
+enum Reader {
+    Lines(Box<Lines>),
+    Json(Json),
 }
 
 impl Collection {
@@ -62,8 +61,7 @@ impl Collection {
     /// # Errors
     /// The file cannot be opened.
     pub fn open(path: impl AsRef<Path>, spelling: Spelling, field: Option<Field>) -> Result<Self> {
-        let (name, reader) = source::open(path.as_ref())?;
-        Ok(Self::new(&name, reader, spelling, field))
+        Ok(Self::of(Stream::open(path.as_ref())?, spelling, field))
     }
 
     /// The text of `reader`, which errors will call `name`.
@@ -73,144 +71,59 @@ impl Collection {
         spelling: Spelling,
         field: Option<Field>,
     ) -> Self {
-        let position = if let Some(Field::Position(at)) = field { at.checked_sub(1) } else { None };
-        Self {
-            lines: Lines::new(name.to_owned(), Box::new(reader)),
-            spelling,
-            field,
-            header: None,
-            separator: None,
-            position,
-            begun: false,
-            drawing: None,
-            carried: String::new(),
-            number: 1,
-        }
+        Self::of(Stream::new(name, reader), spelling, field)
+    }
+
+    pub(super) fn of(stream: Stream, spelling: Spelling, field: Option<Field>) -> Self {
+        Self { stream, spelling, field, reader: None, is_searched: false }
     }
 
     /// What errors call the file.
     pub fn name(&self) -> &str {
-        &self.lines.name
+        self.stream.name()
     }
 
     /// The line that names the columns, once it has been read.
     pub fn header(&self) -> Option<&str> {
-        self.header.as_deref()
+        match &self.reader {
+            Some(Reader::Lines(lines)) => lines.header(),
+            _ => None,
+        }
     }
 
     /// The records in about `bytes` more of the file, or `None` at its end.
     ///
     /// # Errors
-    /// The file cannot be read, a line is too long, or the header lacks the field.
+    /// The file cannot be read, a record is too long, JSON is broken, or the header lacks the field.
     pub fn batch(&mut self, bytes: usize) -> Result<Option<Batch>> {
-        let block = self.lines.block(bytes, self.number)?;
-        let (ended, mut start) = (block.is_none(), self.carried.len());
-        let mut text = match (std::mem::take(&mut self.carried), block) {
-            (carried, None) if carried.is_empty() => return Ok(None),
-            (carried, Some(block)) if carried.is_empty() => block,
-            (carried, block) => carried + &block.unwrap_or_default(),
-        };
-        let mut records = Vec::new();
-        for whole in text[start..].split_inclusive('\n') {
-            let end = start + whole.trim_end().len();
-            self.read(&text, start, end - whole.trim().len()..end, &mut records)?;
-            (start, self.number) = (start + whole.len(), self.number + 1);
-        }
-        match &mut self.drawing {
-            Some(drawing) if !ended && text.len() - drawing.span.text.start < MAX_CARRIED => {
-                self.carried = drawing.carry(&mut text);
-            }
-            drawing => records.extend(drawing.take().and_then(Drawing::finish)),
-        }
-        Ok(Some(Batch { text, records }))
-    }
-
-    /// Takes in the line that begins at `start`, and holds `range` between its margins.
-    fn read(
-        &mut self,
-        text: &str,
-        start: usize,
-        range: Range<usize>,
-        records: &mut Vec<Span>,
-    ) -> Result<()> {
-        let (line, number) = (&text[range.clone()], self.number);
-        let is_comment = line.starts_with('#') && !self.is_labelled_by_hash(line);
-        if line.is_empty() {
-            let short = self.drawing.take_if(|own| !own.is_between_bands());
-            records.extend(short.and_then(Drawing::finish));
-            return Ok(());
-        } else if is_comment || is_filler(line) || is_excel_hint(number, line) {
-            return Ok(());
-        } else if !self.begun {
-            // Titles may stand above a header of boards, which is the last line of words.
-            let of_words = line.chars().filter(|c| c.is_alphabetic()).count() * 3 > line.len();
-            let named = matches!(self.field, Some(Field::Named(_)));
-            self.begun = !of_words || named || matches!(self.spelling, Spelling::Labels(_));
-            if fields::is_header(line, self.spelling, self.field.as_ref()) {
-                self.drawing = None;
-                return self.take_header(line);
-            }
-        }
-        let span = |state: Range<usize>, fault: Option<String>| {
-            let state = range.start + state.start..range.start + state.end;
-            Span { line: number, text: start..range.end, state, fault: fault.map(Into::into) }
-        };
-        let record = match (self.position, self.spelling) {
-            (Some(at), _) => {
-                match fields::split(line, self.separator.or_else(|| self.own_separator(line)))
-                    .nth(at)
-                {
-                    Some(field) => span(field, None),
-                    None => span(0..0, Some(format!("the line has no field {}", at + 1))),
+        let limit = if self.spelling == Spelling::Moves { MAX_SCRAMBLE } else { MAX_STATE };
+        loop {
+            if std::mem::replace(&mut self.is_searched, true) {
+                if self.stream.has_ended() && self.stream.held().is_empty() {
+                    return Ok(None);
                 }
+                self.stream.fill_record(bytes, limit)?;
             }
-            (None, Spelling::Labels(_)) => span(0..line.len(), None),
-            (None, Spelling::Boards(shape)) => {
-                let cells = shape.side().pow(2);
-                let plain = fields::is_board(line, cells).then_some(0..cells);
-                match plain.or_else(|| fields::board(line, cells)) {
-                    Some(board) => span(board, None),
-                    None if self.separator.is_some_and(|own| line.as_bytes().contains(&own)) => {
-                        span(0..0, Some(format!("no field is a board of {cells} cells")))
-                    }
-                    None => {
-                        let whole = span(0..line.len(), None);
-                        Drawing::read(&mut self.drawing, shape, line, whole, records);
-                        return Ok(());
-                    }
-                }
+            if self.reader.is_none() {
+                self.reader = self.choose_reader();
             }
-        };
-        records.extend(self.drawing.take().and_then(Drawing::finish));
-        records.push(record);
-        Ok(())
-    }
-
-    /// `#` may be a label, so it opens a comment only on a line that could not be a state.
-    fn is_labelled_by_hash(&self, line: &str) -> bool {
-        let Spelling::Labels(slots) = self.spelling else { return false };
-        let labels = Piece::read_all(line, if line.contains(' ') { 0 } else { slots });
-        let is_word = |own: &Piece| own.label().chars().filter(|c| c.is_alphabetic()).count() > 1;
-        labels.len() == slots && !labels.iter().any(is_word)
-    }
-
-    /// A state of labels holds spaces itself, so only a stronger separator can part fields.
-    fn own_separator(&self, line: &str) -> Option<u8> {
-        let tabbed = line.contains('\t').then_some(b'\t');
-        let labelled = matches!(self.spelling, Spelling::Labels(_)) || line.contains([',', ';']);
-        tabbed.or_else(|| fields::separator(line)).filter(|_| labelled)
-    }
-
-    fn take_header(&mut self, line: &str) -> Result<()> {
-        (self.header, self.separator) = (Some(line.to_owned()), fields::separator(line));
-        if let Some(Field::Named(name)) = &self.field {
-            let mut names = fields::split(line, self.separator);
-            self.position = names.position(|own| line[own].eq_ignore_ascii_case(name));
-            if self.position.is_none() {
-                let cause = format!("the header has no column `{name}`");
-                return Err(Error::input(cause).at(self.name(), Some(self.number)));
+            let mut records = Vec::new();
+            let length = match &mut self.reader {
+                Some(Reader::Lines(lines)) => lines.read(&self.stream, &mut records)?,
+                Some(Reader::Json(json)) => json.read(&self.stream, &mut records)?,
+                None => 0,
+            };
+            if length > 0 {
+                return Ok(Some(Batch { text: self.stream.take(length), records }));
             }
         }
-        Ok(())
+    }
+
+    fn choose_reader(&self) -> Option<Reader> {
+        let is_json = json::opens(self.stream.held(), self.spelling);
+        Some(match is_json.or(self.stream.has_ended().then_some(false))? {
+            true => Reader::Json(Json::new(self.spelling, self.field.clone())),
+            false => Reader::Lines(Lines::new(self.spelling, self.field.clone()).into()),
+        })
     }
 }

@@ -1,26 +1,22 @@
 //! `orbitry solve`
 
+mod answers;
+
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
-use serde_json::{Value, json};
 
+use self::answers::Answers;
 use crate::args::{PuzzleArgs, parse_seconds, read_once};
-use crate::console::Console;
 use crate::context::Context;
 use crate::engine::Control;
-use crate::engine::search::{Solution, SolveOptions};
+use crate::engine::search::{Listing, SolveOptions};
 use crate::pictures::Page;
-use crate::plugins::formats::{self, Notation, Record};
-use crate::plugins::picture::Stage;
-use crate::plugins::{self, Error, Instance, Result, Source};
+use crate::plugins::formats::{Field, Notation, Records, Terms};
+use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
-
-/// The most records that are read ahead, to learn how much a batch's tables may cost.
-const MAX_COUNTED: usize = 1000;
 
 /// Find sequences that reach the goal
 #[derive(Args)]
@@ -45,6 +41,9 @@ pub(crate) struct Solve {
     /// Solve each state of a file: one a line, twsearch or ksolve scrambles, or KPuzzle patterns
     #[arg(long, value_name = "FILE", group = "start")]
     states: Option<PathBuf>,
+    /// The field of each record to read: its position from 1, or its name in the header
+    #[arg(long, value_name = "N|NAME", conflicts_with_all = ["scramble", "state"])]
+    field: Option<Field>,
     /// Prove that no sequence is shorter
     #[arg(long)]
     optimal: bool,
@@ -92,15 +91,23 @@ struct Hunt {
 }
 
 impl Hunt {
+    /// The solutions that these options ask for, within the `terms` of a file.
+    fn listing(&self, terms: &Terms) -> Listing {
+        let least = |own: Option<usize>, asked: Option<usize>| own.into_iter().chain(asked).min();
+        let mut listing = Listing::default();
+        listing.min_depth = self.min_depth.unwrap_or(0);
+        listing.max_depth = least(self.max_depth, terms.max_depth);
+        listing.slack = least(self.slack.or(self.all.then_some(0)), terms.slack);
+        let bounded = listing.slack.is_some() || self.min_depth.and(self.max_depth).is_some();
+        listing.count = self.count.map(Into::into).or((!bounded).then_some(1));
+        listing
+    }
+
     fn set(&self, options: &mut SolveOptions, puzzle: &dyn Instance) -> Result<()> {
-        let (listing, range) = (&mut options.listing, self.min_depth.zip(self.max_depth));
-        if range.is_some_and(|(least, most)| least > most) {
+        if self.min_depth.zip(self.max_depth).is_some_and(|(least, most)| least > most) {
             return Err(Error::input("--min-depth is above --max-depth"));
         }
-        (listing.min_depth, listing.max_depth) = (self.min_depth.unwrap_or(0), self.max_depth);
-        listing.slack = self.slack.or(self.all.then_some(0));
-        let bounded = listing.slack.is_some() || range.is_some();
-        listing.count = self.count.map(Into::into).or((!bounded).then_some(1));
+        options.listing = self.listing(&Terms::default());
         if let Some(free) = &self.free {
             options.free =
                 puzzle.moves().parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
@@ -121,7 +128,6 @@ impl Solve {
         let batch = self.scrambles.as_deref().or(self.states.as_deref());
         read_once(self.puzzle.files().chain(batch))?;
         let puzzle = self.puzzle.open_with_goals(context)?;
-        let batch = batch.map(Source::open).transpose()?;
         let mut options = SolveOptions::default();
         options.optimal = self.optimal;
         options.effort = self.effort.unwrap_or(options.effort);
@@ -130,25 +136,31 @@ impl Solve {
         options.cache.clone_from(&context.cache);
         self.hunt.set(&mut options, &*puzzle)?;
         let (puzzle, console) = (&*puzzle, context.console);
-        if let Some(batch) = batch.as_ref().filter(|_| self.optimal) {
-            let records = formats::read_records(batch, puzzle, self.notation(), &context.control);
-            options.batch = records.take(MAX_COUNTED).count();
-        }
-        let (mut page, mut status) = (self.page(puzzle, &context.control)?, Status::Done);
+        let mut page = self.page(puzzle, &context.control)?;
         let control = &Page::leaves(page.as_ref(), &context.control);
-        let solved = puzzle.with_solver(&options, control, &mut |solve| {
-            let mut desk = Desk { console, control, puzzle, solve, page: page.as_mut() };
-            status = match &batch {
-                Some(batch) => desk.batch(batch, self.notation())?,
-                None => desk.single(&self.start(puzzle, control)?)?,
-            };
-            Ok(())
-        });
+        let mut answers = Answers { console, control, page: page.as_mut(), status: Status::Done };
+        let solved = match batch {
+            Some(path) => Records::open(path, puzzle, self.notation(), self.field.clone(), control)
+                .and_then(|records| {
+                    answers.batch(puzzle, |terms| self.under(terms, &options), records)
+                }),
+            None => (self.start(puzzle, control))
+                .and_then(|state| answers.single(puzzle, &options, &state)),
+        };
+        let status = answers.status;
         // What was found before a limit or a closed pipe is shown.
         if !matches!(solved, Err(Error::Input { .. } | Error::No(_))) {
             page.map(Page::finish).transpose()?;
         }
         solved.map(|()| status)
+    }
+
+    /// The options for a record. Only an optimal search can keep to a file's depth or slack.
+    fn under(&self, terms: &Terms, options: &SolveOptions) -> SolveOptions {
+        let mut options = options.clone();
+        options.listing = self.hunt.listing(terms);
+        options.optimal |= terms.max_depth.is_some() || terms.slack.is_some();
+        options
     }
 
     fn notation(&self) -> Notation {
@@ -171,100 +183,4 @@ impl Solve {
             .map_err(|error| error.at("--html", None))?;
         Page::new(path, &self.puzzle.title(puzzle), control).map(Some)
     }
-}
-
-/// A solver that is set up, and the places that its answers go to.
-struct Desk<'a, 'b> {
-    console: &'a Console,
-    control: &'a Control,
-    puzzle: &'a dyn Instance,
-    solve: &'a mut plugins::Solve<'b>,
-    page: Option<&'a mut Page>,
-}
-
-impl Desk<'_, '_> {
-    fn single(&mut self, state: &str) -> Result<Status> {
-        let (answered, console) = (self.answer(state, &json!({}), ""), self.console);
-        if let Err(error @ Error::Unfinished { at_least, .. }) = &answered
-            && console.is_json()
-        {
-            console.line(json!({ "error": error.to_string(), "lower_bound": at_least }))?;
-        }
-        answered.map(|()| Status::Done)
-    }
-
-    fn batch(&mut self, batch: &Source, notation: Notation) -> Result<Status> {
-        let (mut status, console) = (Status::Done, self.console);
-        let mut records =
-            formats::read_records(batch, self.puzzle, notation, self.control).peekable();
-        if records.peek().is_none() {
-            console.warn(format_args!("{} holds no records", batch.name()));
-        }
-        for record in records {
-            let Record { line, name, state, warnings, .. } = record;
-            for warning in warnings {
-                console.warn(warning);
-            }
-            let mut object = json!({ "line": line });
-            let heading =
-                name.as_ref().map_or(format!("Line {line}: "), |name| format!("{name}: "));
-            if let Some(name) = name {
-                object["name"] = json!(name);
-            }
-            match state.and_then(|state| self.answer(&state, &object, &heading)) {
-                Ok(()) => {}
-                Err(error @ Error::Write(_)) => return Err(error),
-                Err(error) => status = status.max(print_failure(console, batch, &error, object)?),
-            }
-        }
-        Ok(status)
-    }
-
-    /// Prints each solution of a state as it is found, with the keys of `object`, and gives it a
-    /// scene whose title starts with `heading`.
-    fn answer(&mut self, state: &str, object: &Value, heading: &str) -> Result<()> {
-        let Self { console, control, puzzle, solve, page } = self;
-        let mut tell = |Solution { moves: word, length, optimal, .. }| {
-            let (mut object, moves) = (object.clone(), puzzle.moves());
-            object["moves"] = word.iter().map(|&m| moves.name(m)).collect();
-            object["length"] = json!(length);
-            object["optimal"] = json!(optimal);
-            let printed = console.print(moves.write(&word), &object);
-            if let Some(page) = page {
-                let unit = if length == 1 { "move" } else { "moves" };
-                let proof = if optimal { ", the fewest" } else { "" };
-                page.scene(&format!("{heading}{length} {unit}{proof}"));
-                page.record(|stage| puzzle.perform(state, &word, stage));
-            }
-            printed
-        };
-        let mut told = Ok(());
-        solve(state, control, &mut |solution| {
-            told = tell(solution);
-            if told.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        told
-    }
-}
-
-/// Stands in for the answer to a record, so that output stays aligned with input.
-fn print_failure(
-    console: &Console,
-    batch: &Source,
-    error: &Error,
-    mut object: Value,
-) -> Result<Status> {
-    // A record of several lines knows which of them is at fault.
-    let (line, cause) = match error {
-        Error::Input { place, cause, .. } => (place.line, cause.clone()),
-        _ => (None, error.to_string()),
-    };
-    let line = line.map_or_else(|| object["line"].clone(), Value::from);
-    console.complain(format_args!("{}: line {line}: {cause}", batch.name()));
-    object["error"] = json!(cause);
-    if let Error::Unfinished { at_least, .. } = error {
-        object["lower_bound"] = json!(at_least);
-    }
-    console.print("!", &object)?;
-    Ok(error.into())
 }
