@@ -77,8 +77,10 @@ struct TaskRow {
 fn rows<Row: DeserializeOwned, T>(path: &Path, read: impl Fn(Row) -> Result<T>) -> Result<Vec<T>> {
     let table = || -> Result<Vec<T>> {
         let text = DecodeReaderBytes::new(File::open(path)?);
-        let mut table = ReaderBuilder::new().trim(Trim::All).from_reader(text);
-        table.deserialize().map(|row| read(row?)).collect()
+        let mut table = ReaderBuilder::new().trim(Trim::All).flexible(true).from_reader(text);
+        let names = table.headers()?.iter().map(str::to_lowercase).collect();
+        let rows = table.records().filter_ok(|row| !row.as_slice().is_empty());
+        rows.map(|row| read(row?.deserialize(Some(&names))?)).collect()
     };
     table().map_err(|cause| format!("{}: {cause}", path.display()).into())
 }

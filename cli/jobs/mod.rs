@@ -49,7 +49,7 @@ pub(crate) enum Command {
     List(List),
     Info(Info),
     Bfs(Bfs),
-    Solve(Solve),
+    Solve(Box<Solve>),
     Shorten(Shorten),
     Apply(Apply),
     Scramble(Scramble),

@@ -95,9 +95,7 @@ const UNTIDY: [(&str, &str); 6] = [
 ];
 
 fn push_tidy(text: &mut String, more: &str) {
-    // Without an early exit, the test is vectorised.
-    let is_plain = |byte: u8| byte.is_ascii() & (byte != b'\r') & (byte != 0x1a);
-    if more.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    if more.is_ascii() && !more.contains('\r') && !more.contains('\u{1a}') {
         return text.push_str(more);
     }
     text.push_str(&UNTIDY.iter().fold(more.to_owned(), |more, (from, to)| {

@@ -103,13 +103,15 @@ impl EntryReader<'_> {
             None => (line, text.to_owned()),
         };
         let word = scramble::parse(self.puzzle.moves(), &text);
-        let is_empty = word.as_ref().is_ok_and(Vec::is_empty);
         if is_whole_line && word == Err(MoveError::OpenComment) {
             self.interrupted = Some((line, text));
             return None;
-        } else if is_whole_line && is_empty && text.starts_with(['#', '/']) {
-            return None;
-        } else if std::mem::take(&mut self.may_be_header) && word.is_err() && is_name(&text) {
+        }
+        let is_empty = word.as_ref().is_ok_and(Vec::is_empty);
+        let is_comment = is_whole_line && is_empty && text.starts_with(['#', '/']);
+        if is_comment
+            || (std::mem::take(&mut self.may_be_header) && word.is_err() && is_name(&text))
+        {
             return None;
         }
         let word = match word {
