@@ -65,7 +65,7 @@ pub(crate) struct PuzzleArgs {
 }
 
 impl PuzzleArgs {
-    /// Opens the puzzle, and passes on its warnings.
+    /// Opens the puzzle.
     pub(crate) fn open(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
         if self.goal.len() + self.goal_file.len() > 1 {
             return Err(Error::input("only `solve` takes several goals"));
@@ -76,11 +76,7 @@ impl PuzzleArgs {
     /// The same for a job that takes several goals.
     pub(crate) fn open_with_goals(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
         read_once(self.files())?;
-        let puzzle = context.registry.open(&self.puzzle, &self.shape()?)?;
-        for warning in puzzle.warnings() {
-            context.console.warn(warning);
-        }
-        Ok(puzzle)
+        context.registry.open(&self.puzzle, &self.shape()?)
     }
 
     /// What to call the opened puzzle in a picture: its name, and how it was reshaped.

@@ -22,6 +22,7 @@ pub(crate) struct Convert {
 impl Convert {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let opened = self.puzzle.open(context)?;
+        opened.check_unrestricted()?;
         let toml = opened.puzzle().map(formats::to_toml).ok_or_else(|| {
             Error::input("this puzzle has no TOML form: its plugin has states and moves of its own")
         })?;

@@ -1,7 +1,8 @@
 //! A test kit: the laws that the searches rely on, checked on states from a seeded random walk.
 //!
-//! A search over an action that breaks one of them gives wrong counts without any sign, so every
-//! plugin's tests should call the functions for the traits that it implements.
+//! A search over an action that breaks one of them gives wrong counts. A plugin's model gets a
+//! [`Glance`] whenever it is opened, but that can miss a rare fault, so every plugin's tests should
+//! call the functions for the traits that it implements.
 //!
 //! ```
 //! use orbitry_engine::group::Cycles;
@@ -27,12 +28,27 @@ use crate::constraint::Constraint;
 use crate::group::random::seeded;
 use crate::{Action, Heuristic, Move, Packed, Ranking, Symmetry};
 
-/// The states that each law is tried on.
+/// The most states that each law is tried on.
 const SAMPLES: usize = 64;
 /// The most moves or group elements tried on each state.
 const TRIES: usize = 48;
 /// The most states whose distance from the goal is found by a plain search.
 const NEARBY: usize = 1 << 12;
+/// The work of a glance, in moves tried times the words of a key.
+const GLANCE: usize = 1 << 10;
+
+/// The laws on a sample that takes a moment: the larger the states, the fewer of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Glance {
+    samples: usize,
+    tries: usize,
+    nearby: usize,
+    /// The most neighbours whose images under a symmetry are compared.
+    images: usize,
+}
+
+/// The sample of the functions for tests.
+const FULL: Glance = Glance { samples: SAMPLES, tries: TRIES, nearby: NEARBY, images: usize::MAX };
 
 /// A broken law, with the case that breaks it and the likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,15 +66,7 @@ macro_rules! require {
 
 /// The goal and the states along a random walk from it: the same ones on every run.
 pub fn samples<A: Action>(action: &A) -> Vec<A::State> {
-    let (mut rng, mut state) = (seeded(), action.goal());
-    let mut states = Vec::new();
-    for _ in 0..SAMPLES {
-        states.push(state.clone());
-        for &m in action.moves().searched().sample(&mut rng, 3) {
-            state = action.apply(&state, m).unwrap_or(state);
-        }
-    }
-    states
+    FULL.samples(action)
 }
 
 /// Inverses undo, a power is its generator repeated, and orders are as declared.
@@ -66,35 +74,7 @@ pub fn samples<A: Action>(action: &A) -> Vec<A::State> {
 /// # Errors
 /// The first law that is broken.
 pub fn action<A: Action>(action: &A) -> Result<(), Violation> {
-    let (moves, mut rng) = (action.moves(), seeded());
-    for state in samples(action) {
-        for &m in moves.searched().sample(&mut rng, TRIES) {
-            let (name, after) = (moves.name(m), action.apply(&state, m));
-            if let (Some(after), Some(inverse)) = (&after, moves.inverse(m)) {
-                require!(
-                    action.apply(after, inverse).as_ref() == Some(&state),
-                    "the inverse of {name} does not undo it on {state:?}: \
-                     does `apply` handle negative powers, and is the order right?"
-                );
-            }
-            let steps = vec![Move { power: m.power.signum(), ..m }; m.power.unsigned_abs() as _];
-            if let Ok(stepped) = action.replay(&state, &steps) {
-                require!(
-                    after == Some(stepped),
-                    "{name} is not its generator repeated on {state:?}: does `apply` use the power?"
-                );
-            }
-            let order = moves.generators()[m.generator as usize].order();
-            if let Some(order) = order.filter(|&order| order <= SAMPLES as u64) {
-                let round = action.replay(&state, &vec![m; order as usize]);
-                require!(
-                    round.ok().is_none_or(|end| end == state),
-                    "{name} made {order} times does not return to {state:?}: is the order right?"
-                );
-            }
-        }
-    }
-    Ok(())
+    FULL.action(action)
 }
 
 /// The laws of [`action`]; also, keys unpack to their states, and `expand` agrees with `apply`.
@@ -102,28 +82,7 @@ pub fn action<A: Action>(action: &A) -> Result<(), Violation> {
 /// # Errors
 /// The first law that is broken.
 pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
-    action(packed)?;
-    let words = packed.key_words();
-    require!(words > 0, "a key has no words");
-    let moves: Vec<Move> =
-        packed.moves().searched().sample(&mut seeded(), TRIES).copied().collect();
-    let (mut keys, mut wanted, mut expanded) = (Vec::new(), Vec::new(), Vec::new());
-    for state in samples(packed) {
-        let mut key = vec![0; words];
-        require!(packed.pack(&state, &mut key), "the reachable state {state:?} has no key");
-        require!(
-            packed.unpack(&key) == state,
-            "{state:?} does not come back from its key: is a field too narrow?"
-        );
-        keys.extend(key);
-        for child in moves.iter().filter_map(|&m| packed.apply(&state, m)) {
-            push_key(packed, &child, &mut wanted);
-        }
-    }
-    packed.expand(&keys, &moves, &mut expanded);
-    let sorted = |keys| itertools::sorted(<[u64]>::chunks(keys, words));
-    require!(sorted(&expanded).eq(sorted(&wanted)), "`expand` and `apply` give different states");
-    Ok(())
+    FULL.packed(packed)
 }
 
 /// Ranks are within the size, and give their states back.
@@ -131,15 +90,7 @@ pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
 /// # Errors
 /// The first law that is broken.
 pub fn ranking<A: Action>(action: &A, ranking: &impl Ranking<A::State>) -> Result<(), Violation> {
-    for state in samples(action) {
-        let rank = ranking.rank(&state);
-        require!(rank < ranking.size(), "the rank of {state:?} is not below the size");
-        require!(
-            ranking.unrank(rank) == state,
-            "{state:?} does not come back from its rank: do two states share one?"
-        );
-    }
-    Ok(())
+    FULL.ranking(action, ranking)
 }
 
 /// The estimate is zero at the goal, and never above the number of searched moves that solve a
@@ -155,55 +106,7 @@ where
     A: Action,
     H: Heuristic<A::State> + ?Sized,
 {
-    let (moves, goal, mut rng) = (action.moves(), action.goal(), seeded());
-    require!(
-        heuristic.estimate(&goal) == 0,
-        "the bound is not zero at the goal: is it for another?"
-    );
-    let check = |state: &A::State, length: u32| {
-        let estimate = heuristic.estimate(state);
-        require!(
-            estimate <= length,
-            "the bound of {state:?} is {estimate}, but it has a solution of length {length}: \
-             does the metric count several steps as one move?"
-        );
-        Ok(())
-    };
-    let backwards: Vec<Move> = moves.searched().iter().filter_map(|&m| moves.inverse(m)).collect();
-    let near = nearby(action, goal.clone(), &backwards);
-    near.iter().try_for_each(|(state, distance)| check(state, *distance))?;
-    for (start, distance) in near.sample(&mut rng, SAMPLES) {
-        // A walk that never returns to a state gets further for its length.
-        let (mut state, mut visited) = (start.clone(), HashSet::new());
-        for length in (distance + 1..).take(SAMPLES) {
-            let mut before =
-                backwards.sample(&mut rng, TRIES).filter_map(|&m| action.apply(&state, m));
-            let Some(next) = before.find(|s| !visited.contains(s)) else { break };
-            visited.insert(std::mem::replace(&mut state, next));
-            check(&state, length)?;
-        }
-    }
-    if backwards.len() < moves.searched().len() {
-        for state in samples(action) {
-            let ahead = nearby(action, state.clone(), moves.searched());
-            let solved = ahead.iter().find(|(end, _)| *end == goal);
-            solved.map_or(Ok(()), |&(_, length)| check(&state, length))?;
-        }
-    }
-    Ok(())
-}
-
-/// The states that the fewest `moves` make of `start`, each with that number.
-fn nearby<A: Action>(action: &A, start: A::State, moves: &[Move]) -> Vec<(A::State, u32)> {
-    let (mut seen, mut found) = (HashSet::<_>::from([start.clone()]), vec![(start, 0)]);
-    for next in 0.. {
-        let Some((state, distance)) = found.get(next).cloned() else { break };
-        let room = NEARBY - found.len();
-        let children = moves.iter().filter_map(|&m| action.apply(&state, m));
-        let new = children.filter(|child| seen.insert(child.clone())).take(room);
-        found.extend(new.map(|child| (child, distance + 1)));
-    }
-    found
+    FULL.bound(action, heuristic)
 }
 
 /// The group acts from the right, and the canonical form is the same all over an orbit and comes
@@ -218,33 +121,7 @@ where
     State: Clone + Eq + Hash + Debug,
     S: Symmetry<State>,
 {
-    let (generators, mut rng) = (symmetry.generators(), seeded());
-    for state in states {
-        let (form, mut element) = symmetry.canonical(state);
-        require!(
-            symmetry.act(state, &element) == form,
-            "the element given with the canonical form of {state:?} does not reach it: \
-             is it the inverse of the right one?"
-        );
-        let mut image = form.clone();
-        for generator in generators.sample(&mut rng, TRIES) {
-            image = symmetry.act(&image, generator);
-            element = symmetry.then(&element, generator);
-            require!(
-                symmetry.act(state, &element) == image,
-                "a product does not act on {state:?} as its factors do: does `then` swap them?"
-            );
-            require!(
-                symmetry.act(&image, &symmetry.inverse(&element)) == *state,
-                "the inverse of {element:?} does not undo it"
-            );
-            require!(
-                symmetry.canonical(&image).0 == form,
-                "{state:?} and {image:?} share an orbit but not a canonical form"
-            );
-        }
-    }
-    Ok(())
+    FULL.symmetry(symmetry, states)
 }
 
 /// The laws of [`symmetry`]; also, the group fixes the goal and takes neighbours to neighbours,
@@ -253,27 +130,7 @@ where
 /// # Errors
 /// The first law that is broken.
 pub fn quotient<A: Action, S: Symmetry<A::State>>(action: &A, group: &S) -> Result<(), Violation> {
-    let states = samples(action);
-    symmetry(group, &states)?;
-    let neighbours = |state: &A::State| -> HashSet<A::State> {
-        let others = action.moves().searched().iter().filter_map(|&m| action.apply(state, m));
-        others.collect()
-    };
-    for element in group.generators() {
-        require!(
-            group.act(&action.goal(), &element) == action.goal(),
-            "{element:?} moves the goal: should it relabel the pieces too?"
-        );
-        for state in &states {
-            let mapped = neighbours(state).iter().map(|near| group.act(near, &element)).collect();
-            require!(
-                neighbours(&group.act(state, &element)) == mapped,
-                "{element:?} does not keep the neighbours of {state:?}: \
-                 do the chosen moves, the metric or a legality rule break the symmetry?"
-            );
-        }
-    }
-    Ok(())
+    FULL.quotient(action, group)
 }
 
 /// The certificate passes, no solution beats its bound, and `group` keeps every verdict and value.
@@ -310,4 +167,251 @@ where
         }
     }
     Ok(())
+}
+
+impl Glance {
+    /// A glance at the states of `packed`, unless even one move on one would take too long.
+    pub fn at(packed: &impl Packed) -> Option<Self> {
+        let work = GLANCE / packed.key_words().max(1);
+        let tries = packed.moves().searched().len().min(work.isqrt()).clamp(1, TRIES);
+        (work > 0).then_some(Self {
+            samples: (work / tries).min(SAMPLES),
+            tries,
+            nearby: work,
+            images: work,
+        })
+    }
+
+    fn samples<A: Action>(self, action: &A) -> Vec<A::State> {
+        let (mut rng, mut state) = (seeded(), action.goal());
+        let mut states = Vec::new();
+        for _ in 0..self.samples {
+            states.push(state.clone());
+            for &m in action.moves().searched().sample(&mut rng, 3) {
+                state = action.apply(&state, m).unwrap_or(state);
+            }
+        }
+        states
+    }
+
+    fn action<A: Action>(self, action: &A) -> Result<(), Violation> {
+        let (moves, mut rng) = (action.moves(), seeded());
+        for state in self.samples(action) {
+            for &m in moves.searched().sample(&mut rng, self.tries) {
+                let (name, after) = (moves.name(m), action.apply(&state, m));
+                if let (Some(after), Some(inverse)) = (&after, moves.inverse(m)) {
+                    require!(
+                        action.apply(after, inverse).as_ref() == Some(&state),
+                        "the inverse of {name} does not undo it on {state:?}: \
+                     does `apply` handle negative powers, and is the order right?"
+                    );
+                }
+                let steps =
+                    vec![Move { power: m.power.signum(), ..m }; m.power.unsigned_abs() as _];
+                if let Ok(stepped) = action.replay(&state, &steps) {
+                    require!(
+                        after == Some(stepped),
+                        "{name} is not its generator repeated on {state:?}: does `apply` use the power?"
+                    );
+                }
+                let order = moves.generators()[m.generator as usize].order();
+                if let Some(order) = order.filter(|&order| order <= SAMPLES as u64) {
+                    let round = action.replay(&state, &vec![m; order as usize]);
+                    require!(
+                        round.ok().is_none_or(|end| end == state),
+                        "{name} made {order} times does not return to {state:?}: is the order right?"
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`packed`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn packed<A: Packed>(self, packed: &A) -> Result<(), Violation> {
+        self.action(packed)?;
+        let words = packed.key_words();
+        require!(words > 0, "a key has no words");
+        let moves: Vec<Move> =
+            packed.moves().searched().sample(&mut seeded(), self.tries).copied().collect();
+        let (mut keys, mut wanted, mut expanded) = (Vec::new(), Vec::new(), Vec::new());
+        for state in self.samples(packed) {
+            let mut key = vec![0; words];
+            require!(packed.pack(&state, &mut key), "the reachable state {state:?} has no key");
+            require!(
+                packed.unpack(&key) == state,
+                "{state:?} does not come back from its key: is a field too narrow?"
+            );
+            keys.extend(key);
+            for child in moves.iter().filter_map(|&m| packed.apply(&state, m)) {
+                push_key(packed, &child, &mut wanted);
+            }
+        }
+        packed.expand(&keys, &moves, &mut expanded);
+        let sorted = |keys| itertools::sorted(<[u64]>::chunks(keys, words));
+        require!(
+            sorted(&expanded).eq(sorted(&wanted)),
+            "`expand` and `apply` give different states"
+        );
+        Ok(())
+    }
+
+    /// As [`ranking`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn ranking<A: Action>(
+        self,
+        action: &A,
+        ranking: &impl Ranking<A::State>,
+    ) -> Result<(), Violation> {
+        for state in self.samples(action) {
+            let rank = ranking.rank(&state);
+            require!(rank < ranking.size(), "the rank of {state:?} is not below the size");
+            require!(
+                ranking.unrank(rank) == state,
+                "{state:?} does not come back from its rank: do two states share one?"
+            );
+        }
+        Ok(())
+    }
+
+    /// As [`bound`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn bound<A, H>(self, action: &A, heuristic: &H) -> Result<(), Violation>
+    where
+        A: Action,
+        H: Heuristic<A::State> + ?Sized,
+    {
+        let (moves, goal, mut rng) = (action.moves(), action.goal(), seeded());
+        require!(
+            heuristic.estimate(&goal) == 0,
+            "the bound is not zero at the goal: is it for another?"
+        );
+        let check = |state: &A::State, length: u32| {
+            let estimate = heuristic.estimate(state);
+            require!(
+                estimate <= length,
+                "the bound of {state:?} is {estimate}, but it has a solution of length {length}: \
+             does the metric count several steps as one move?"
+            );
+            Ok(())
+        };
+        let backwards: Vec<Move> =
+            moves.searched().iter().filter_map(|&m| moves.inverse(m)).collect();
+        let near = nearby(action, goal.clone(), &backwards, self.nearby);
+        near.iter().try_for_each(|(state, distance)| check(state, *distance))?;
+        for (start, distance) in near.sample(&mut rng, self.samples) {
+            // A walk that never returns to a state gets further for its length.
+            let (mut state, mut visited) = (start.clone(), HashSet::new());
+            for length in (distance + 1..).take(self.samples) {
+                let mut before =
+                    backwards.sample(&mut rng, self.tries).filter_map(|&m| action.apply(&state, m));
+                let Some(next) = before.find(|s| !visited.contains(s)) else { break };
+                visited.insert(std::mem::replace(&mut state, next));
+                check(&state, length)?;
+            }
+        }
+        if backwards.len() < moves.searched().len() {
+            for state in self.samples(action) {
+                let ahead = nearby(action, state.clone(), moves.searched(), self.nearby);
+                let solved = ahead.iter().find(|(end, _)| *end == goal);
+                solved.map_or(Ok(()), |&(_, length)| check(&state, length))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn symmetry<State, S>(self, symmetry: &S, states: &[State]) -> Result<(), Violation>
+    where
+        State: Clone + Eq + Hash + Debug,
+        S: Symmetry<State>,
+    {
+        let (generators, mut rng) = (symmetry.generators(), seeded());
+        for state in states {
+            let (form, mut element) = symmetry.canonical(state);
+            require!(
+                symmetry.act(state, &element) == form,
+                "the element given with the canonical form of {state:?} does not reach it: \
+             is it the inverse of the right one?"
+            );
+            let mut image = form.clone();
+            for generator in generators.sample(&mut rng, self.tries) {
+                image = symmetry.act(&image, generator);
+                element = symmetry.then(&element, generator);
+                require!(
+                    symmetry.act(state, &element) == image,
+                    "a product does not act on {state:?} as its factors do: does `then` swap them?"
+                );
+                require!(
+                    symmetry.act(&image, &symmetry.inverse(&element)) == *state,
+                    "the inverse of {element:?} does not undo it"
+                );
+                require!(
+                    symmetry.canonical(&image).0 == form,
+                    "{state:?} and {image:?} share an orbit but not a canonical form"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`quotient`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn quotient<A: Action, S: Symmetry<A::State>>(
+        self,
+        action: &A,
+        group: &S,
+    ) -> Result<(), Violation> {
+        let states = self.samples(action);
+        self.symmetry(group, &states)?;
+        let neighbours = |state: &A::State| -> HashSet<A::State> {
+            let others = action.moves().searched().iter().filter_map(|&m| action.apply(state, m));
+            others.collect()
+        };
+        // Each state costs all of the moves, for each generator.
+        let (generators, moves) = (group.generators(), action.moves().searched().len());
+        let afforded = (self.images / (generators.len() * moves).max(1)).min(states.len());
+        for element in generators {
+            require!(
+                group.act(&action.goal(), &element) == action.goal(),
+                "{element:?} moves the goal: should it relabel the pieces too?"
+            );
+            for state in &states[states.len() - afforded..] {
+                let mapped =
+                    neighbours(state).iter().map(|near| group.act(near, &element)).collect();
+                require!(
+                    neighbours(&group.act(state, &element)) == mapped,
+                    "{element:?} does not keep the neighbours of {state:?}: \
+                 do the chosen moves, the metric or a legality rule break the symmetry?"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The `most` states that the fewest `moves` make of `start`, each with that number.
+fn nearby<A: Action>(
+    action: &A,
+    start: A::State,
+    moves: &[Move],
+    most: usize,
+) -> Vec<(A::State, u32)> {
+    let (mut seen, mut found) = (HashSet::<_>::from([start.clone()]), vec![(start, 0)]);
+    for next in 0.. {
+        let Some((state, distance)) = found.get(next).cloned() else { break };
+        let room = most - found.len();
+        let children = moves.iter().filter_map(|&m| action.apply(&state, m));
+        let new = children.filter(|child| seen.insert(child.clone())).take(room);
+        found.extend(new.map(|child| (child, distance + 1)));
+    }
+    found
 }

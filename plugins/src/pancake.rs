@@ -1,7 +1,7 @@
 //! A stack of pancakes, sorted by turning over the top few.
 
 use orbitry_engine::group::Gather;
-use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::puzzle::{Motion, Puzzle};
 
 use crate::{About, Arguments, Instance, Plugin, Result, Shape};
 
@@ -20,7 +20,9 @@ impl Plugin for Pancake {
 fn stack(height: usize) -> Result<Puzzle> {
     let mut stack = Puzzle::builder().slots(height);
     for top in 2..=height {
-        stack = stack.generator(format!("P{top}"), Gather::new((0..top).rev())?);
+        let middle = (top % 2 == 1).then_some(top / 2);
+        let flip = Motion::from(Gather::new((0..top).rev())?).gripping(middle);
+        stack = stack.generator(format!("P{top}"), flip);
     }
     Ok(stack.build()?)
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use hashbrown::HashSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::Palette;
@@ -106,11 +107,21 @@ pub struct Info {
     pub inversion: Option<bool>,
 }
 
-/// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`.
+/// Whether a move's name is that of a rotation of the whole puzzle: `x`, `y`, `z`, or like `UFv`,
+/// perhaps with a power.
 pub(crate) fn is_rotation(name: &str) -> bool {
+    let name =
+        name.strip_suffix('\'').unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit());
     let axis = name.strip_suffix('v').filter(|axis| !axis.is_empty());
     let named = axis.is_some_and(|axis| axis.bytes().all(|b| b.is_ascii_uppercase() || b == b'_'));
     named || ["x", "y", "z"].contains(&name)
+}
+
+/// The rotations among the moves of a definition.
+pub(crate) fn rotations(moves: &Moves) -> Vec<Move> {
+    let searched: HashSet<u32> = moves.basic().iter().map(|m| m.generator).collect();
+    let named = moves.generators().iter().positions(|generator| is_rotation(generator.name()));
+    named.map(|at| Move::new(at, 1)).filter(|m| !searched.contains(&m.generator)).collect()
 }
 
 /// Solves one state after another, each given as text, and passes on each solution.
@@ -144,16 +155,16 @@ pub trait Instance: Sync + sealed::Shaped {
         None
     }
 
-    /// The moves that turn the whole puzzle. They are known by their names: `x`, `y`,
-    /// `z`, or like `UFv`.
-    fn rotations(&self) -> Vec<Move> {
-        let named = self.moves().generators().iter().positions(|g| is_rotation(g.name()));
-        named.map(|generator| Move::new(generator, 1)).collect()
-    }
+    /// The moves that turn the whole puzzle: those that its definition does not search, and names
+    /// `x`, `y`, `z`, or like `UFv`.
+    fn rotations(&self) -> Vec<Move>;
 
-    /// What the user should know about how the definition was read.
-    fn warnings(&self) -> &[String] {
-        &[]
+    /// Checks that the puzzle is all that its definition says of which sequences are solutions.
+    ///
+    /// # Errors
+    /// The definition forbids some moves to follow each other, or limits their number.
+    fn check_unrestricted(&self) -> Result<()> {
+        Ok(())
     }
 
     /// The puzzle's size.
@@ -189,6 +200,7 @@ pub trait Instance: Sync + sealed::Shaped {
         let cause =
             "cannot shorten: this plugin has states and moves of its own; use `solve --scramble`";
         let puzzle = self.puzzle().ok_or_else(|| Error::input(cause))?;
+        self.check_unrestricted()?;
         Ok(search::shorten(puzzle, word, effort, control)?)
     }
 

@@ -7,7 +7,7 @@ use orbitry_engine::{Action, Metric, Move, Moves};
 use crate::formats::{self, Definition};
 use crate::model::Modelled;
 use crate::permutation::Permutation;
-use crate::relabel::{Goal, find_set};
+use crate::relabel::{Goal, check_rules_bind, find_set};
 use crate::{Error, Instance, Model, Result, Source};
 
 /// Changes to a puzzle's moves, metric and goal. The default changes nothing.
@@ -35,14 +35,14 @@ impl Shape {
     /// # Errors
     /// An option does not fit the puzzle.
     pub fn permutation(&self, puzzle: Puzzle) -> Result<Box<dyn Instance>> {
-        self.definition(Definition { puzzle, warnings: Vec::new() })
+        self.definition(puzzle.into())
     }
 
     pub(crate) fn definition(&self, read: Definition) -> Result<Box<dyn Instance>> {
-        let Definition { puzzle: definition, warnings } = read;
+        let Definition { puzzle: definition, restriction, .. } = read;
         let given = self.goals.iter().map(Some).pad_using(1, |_| None);
         let goals = given.map(|goal| self.reshape(&definition, goal)).collect::<Result<_>>()?;
-        Ok(Box::new(Permutation { definition, goals, warnings }))
+        Ok(Box::new(Permutation { definition, goals, restriction }))
     }
 
     fn reshape(&self, definition: &Puzzle, goal: Option<&Source>) -> Result<Puzzle> {
@@ -58,6 +58,10 @@ impl Shape {
             let pieces = if early { formats::read_state(goal, &puzzle)? } else { pieces };
             puzzle = puzzle.with_goal(&pieces).map_err(|e| Error::from(e).at(goal.name(), None))?;
         }
+        check_rules_bind(&puzzle, definition, &puzzle.goal()).map_err(|error| match goal {
+            Some(goal) => error.at(goal.name(), None),
+            None => error,
+        })?;
         if !self.same.is_empty() || !self.ignore_twist.is_empty() {
             let mut goal = Goal::of(&puzzle);
             self.same
@@ -66,7 +70,7 @@ impl Shape {
                 .map_err(|e| e.at("--same", None))?;
             let freed = self.ignore_twist.iter().try_for_each(|name| goal.ignore_twist(name));
             freed.map_err(|e| e.at("--ignore-twist", None))?;
-            let pieces = goal.pieces;
+            let pieces = goal.into_pieces();
             puzzle = puzzle.with_goal(&pieces)?;
         }
         if !early && !self.only.is_empty() {
@@ -82,7 +86,8 @@ impl Shape {
     /// Reshapes a puzzle that has its own states, and gives it every job that its traits allow.
     ///
     /// # Errors
-    /// An option does not fit the puzzle.
+    /// An option does not fit the puzzle, or a glance shows that it breaks one of the
+    /// [laws](orbitry_engine::laws).
     pub fn model<M: Model>(&self, model: M) -> Result<Box<dyn Instance>> {
         if !self.only.is_empty() || !self.same.is_empty() || !self.ignore_twist.is_empty() {
             return Err(Error::input("this puzzle has no piece sets to keep, merge or untwist"));
@@ -93,13 +98,17 @@ impl Shape {
         let goal = if others.is_empty() { model.goal() } else { others.remove(0) };
         let (basic, metric) = self.selection(model.moves())?;
         let moves = model.moves().select(basic.as_deref(), metric)?;
-        Ok(Box::new(Modelled { model: model.into(), moves, goal, others }))
+        let opened = Modelled { model: model.into(), moves, goal, others };
+        opened
+            .check_laws()
+            .map_err(|law| Error::input(format!("the model breaks a law: {law}")))?;
+        Ok(Box::new(opened))
     }
 
     fn only(&self, puzzle: Puzzle) -> Result<Puzzle> {
         let sets: Result<Vec<usize>> =
             self.only.iter().map(|name| find_set(&puzzle, name)).collect();
-        Ok(puzzle.with_only(&sets.map_err(|error| error.at("--only", None))?)?)
+        sets.and_then(|sets| Ok(puzzle.with_only(&sets)?)).map_err(|e| e.at("--only", None))
     }
 
     fn selection(&self, moves: &Moves) -> Result<(Option<Vec<Move>>, Metric)> {

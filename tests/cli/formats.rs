@@ -158,17 +158,12 @@ fn an_orientation_mod_coarsens_a_twist() {
 fn rules_make_moves_partial_and_survive_conversion() {
     let illegal = format!("{TWS}Illegal P 4 3 2");
     let bandaged = "Set P 3 1\nSet C 1 1\nMove U\nP\n2 1 3\nC\n1\n1\nEnd\nMove R\nP\n1 3 2\nEnd\n\
-        Block\nC\n1\nP\n1\nEnd\nIgnore\nP\n0 1 1\nEnd\nForbiddenPairs\nU R\nEnd";
+        Block\nC\n1\nP\n1\nEnd\nIgnore\nP\n0 1 1\nEnd";
     for text in [&illegal, piped(&*illegal, "convert -").text()] {
         piped(text, "apply - B").fails(2, "illegal");
         assert_eq!(applied(text, "A' B"), applied(TWS, "A' B"));
     }
     let converted = piped(bandaged, "convert -");
-    assert!(
-        converted.err.contains("line 24: `ForbiddenPairs` is not applied"),
-        "{}",
-        converted.err
-    );
     for text in [bandaged, converted.text()] {
         assert_eq!(applied(text, "R U"), "3 1 2 / 1");
         piped(text, "apply - 'U R'").fails(2, "illegal");
@@ -176,17 +171,27 @@ fn rules_make_moves_partial_and_survive_conversion() {
 }
 
 #[test]
-fn gap_groups_are_written_in_many_ways() {
-    for text in [
-        "Group((1,2), (1,2,3,4))",
-        "G := Group([(1,2)(2,3)(3,4), (1,2)], ());; Print(\"#; \\\"\", Size(G));",
-        "a := (1,2); b := PermList([2,3,4,1]); gens := [a^b, b^-1 * a^2];",
-        "a := (1,2); b := (a * (1,3)) / (1,4);",
-    ] {
-        assert_eq!(total(text), 24, "{text}");
+fn only_twsearch_has_rotations() {
+    let with = |name: &str| format!("Set P 3 1\nMove A\nP\n2 1 3\nEnd\nMove {name}\nP\n1 3 2\nEnd");
+    let total = |file, name| on_file(file, with(name), "bfs {} --json").object()["total"].clone();
+    for name in ["x", "y2", "z'", "UFv", "Uv2'"] {
+        assert_eq!((total("a.tws", name), total("a.def", name)), (json!("2"), json!("6")));
     }
-    assert_eq!(applied("a := (1,2)(2,3); Group(a);", "a"), "2 3 1");
-    assert!(piped("Group((1,2));\nGroup((2,3));", "apply - g1").err.contains("line 2: this group"));
+    refused(&with("x"), "line 6: `x` is a rotation to twsearch and a move to ksolve");
+    on_file("a.def", with("x"), "solve {} --scramble A --optimal --any-rotation")
+        .fails(2, "has no rotations");
+}
+
+#[test]
+fn commas_part_the_moves_of_a_sequence() {
+    assert_eq!(applied(&format!("{TWS}MoveSequence C A,B, [A,B]"), "C"), applied(TWS, "A B [A,B]"));
+}
+
+#[test]
+fn a_spare_orbit_is_skipped_and_a_misspelt_one_is_not() {
+    let spare = KPUZZLE.replace(r#""A": {"#, r#""A": { "Q": { "permutation": [0] },"#);
+    assert_eq!(layers(&spare, ""), layers(KPUZZLE, ""));
+    refused(&KPUZZLE.replace(r#""A": { "P""#, r#""A": { "p""#), "line 5: expected the name of a");
 }
 
 #[test]
@@ -260,7 +265,7 @@ fn definitions_past_a_limit_are_refused() {
     );
     refused(&format!("{TWS}MoveAlias {} A", "C".repeat(65)), "line 15: \"CCC");
     refused(&format!("Set P 1 1\n{}", "Move A\nEnd\n".repeat(131_073)), "more than 131072 moves");
-    refused(&format!("a := {}1;", "1*".repeat(131_072)), "more than 131072 items");
+    refused(&format!("Gen := {}();", "()*".repeat(131_072)), "more than 131072 items");
     let cycle = (1..=60_000).join(",");
     refused(&format!("a := ({cycle});{}", "Group(a);".repeat(300)), "shifts more than");
     let state = "a ".repeat(2 << 20) + "a";
@@ -367,18 +372,6 @@ fn slips_in_a_typed_definition_are_named() {
     piped("goal = \"\\u001b b\"\n[moves]", "info -").fails(2, "control character");
     piped("[sets]\nname = 'rim'\n[moves]", "info -").fails(2, "[[sets]]");
     piped(format!("size = [{}]", "1,".repeat(1 << 23)), "info -").fails(2, "lines and items");
-}
-
-#[test]
-fn rules_take_slots_by_name_and_warn_of_labels_that_bind_nothing() {
-    let ring =
-        "[[sets]]\nname = 'rim'\nslots = ['N', 'E', 'S']\n[moves]\nA = '(N E)'\nB = '(E S)'\n";
-    let with = |labels| {
-        piped(format!("{ring}[[illegal]]\nslot = 'S'\nlabels = '{labels}'"), "bfs - --json")
-    };
-    let (bound, idle) = (with("1"), with("N"));
-    assert_eq!((bound.object()["total"].as_str(), bound.err.as_str()), (Some("4"), ""));
-    idle.fails(0, "line 9: the rule binds no `N`: the goal labels rim 1, 2, 3");
 }
 
 #[test]

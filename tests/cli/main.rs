@@ -8,6 +8,7 @@ mod contest;
 mod count;
 mod everywhere;
 mod formats;
+mod gap;
 mod groups;
 mod limits;
 #[cfg(unix)]
@@ -17,6 +18,7 @@ mod outsider;
 mod pictures;
 mod records;
 mod resume;
+mod rules;
 mod shorten;
 mod solve;
 

@@ -115,7 +115,8 @@ impl Hunt {
         if self.any_rotation {
             options.rotations = puzzle.rotations();
             if options.rotations.is_empty() {
-                let cause = "the puzzle has no rotations: moves named x, y, z, or like Uv";
+                let cause =
+                    "the puzzle has no rotations: input-only moves named x, y, z, or like Uv";
                 return Err(Error::input(cause).at("--any-rotation", None));
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::rules::{Bandage, Rules};
+use super::rules::{Bandaging, Rules};
 use super::slots::Slots;
 use super::{Effect, Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
 use crate::{Generator, Metric, Moves};
@@ -102,7 +102,13 @@ impl Builder {
     /// its set and its label.
     pub fn bandage(mut self, pieces: impl IntoIterator<Item = (usize, impl ToString)>) -> Self {
         let pieces = pieces.into_iter().map(|(set, label)| (set, label.to_string()));
-        self.rules.bandages.push(Bandage(pieces.collect()));
+        self.rules.bandages.push(pieces.collect());
+        self
+    }
+
+    /// Sets how the bandages hold. The default is [`Bandaging::Rigid`].
+    pub fn bandaging(mut self, bandaging: Bandaging) -> Self {
+        self.rules.bandaging = bandaging;
         self
     }
 
@@ -134,7 +140,7 @@ impl Builder {
             if definition.input_only { generator.input_only() } else { generator }
         });
         let moves = Moves::new(declared, metric)?;
-        let (kernel, group) = Default::default();
-        Puzzle { name, slots, grid, goal, moves, effects, rules, kernel, group }.checked()
+        let (book, kernel, group) = Default::default();
+        Puzzle { name, slots, grid, goal, moves, effects, rules, book, kernel, group }.checked()
     }
 }

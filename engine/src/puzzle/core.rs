@@ -91,6 +91,13 @@ impl Part {
             .zip(colours.iter().copied().cycle().skip(skipped))
     }
 
+    /// The colour that `code` gives the point at `place` among those [shown](Self::shown).
+    pub(super) fn colour(&self, code: u32, place: usize) -> Cell {
+        let Kind { first, period, colours } = self.kind(code);
+        let skipped = (first + period - code) as usize * self.orbit.copies.len();
+        colours[(skipped + place) % colours.len()]
+    }
+
     fn encode(&self, colours: &[Cell]) -> impl Iterator<Item = Option<u32>> {
         (0..self.slots.len()).map(|slot| {
             let (colours, twist) = self.orbit.look(slot, colours);

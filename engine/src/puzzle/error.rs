@@ -79,6 +79,11 @@ pub enum PuzzleError {
         /// The number of twists in its set.
         twists: usize,
     },
+    /// A piece set cannot be dropped, since a rule speaks of it.
+    #[error(
+        "the piece set `{0}` must be kept: a rule about its pieces decides which moves are legal"
+    )]
+    RuledSet(String),
     /// The goal itself breaks a rule.
     #[error("the goal is illegal: it has a forbidden piece in slot {}", .0 + 1)]
     IllegalGoal(usize),

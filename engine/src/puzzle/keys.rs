@@ -27,7 +27,7 @@ impl Puzzle {
 
     /// Whether the move that takes one key to another is legal.
     pub(crate) fn allows(&self, parent: &[u64], m: Move, child: &[u64]) -> bool {
-        self.kernel().allows(parent, &self.effects[m.generator as usize].grip, child)
+        self.kernel().referee.judge(self, self.layout(), m)(parent, child)
     }
 
     pub(crate) fn core(&self) -> &Core {

@@ -18,9 +18,11 @@ mod motion;
 mod nearest;
 mod parity;
 mod reach;
+mod referee;
 mod renaming;
 mod reshape;
 mod rules;
+mod sights;
 mod slots;
 mod state;
 pub(crate) mod symmetries;
@@ -40,7 +42,8 @@ use self::kernel::Kernel;
 pub use self::motion::Motion;
 pub(crate) use self::nearest::Nearest;
 pub use self::reach::Reach;
-use self::rules::Rules;
+pub use self::rules::Bandaging;
+use self::rules::{Rulebook, Rules};
 pub use self::slots::PieceSet;
 use self::slots::Slots;
 pub use self::state::{Piece, State};
@@ -77,6 +80,7 @@ pub struct Puzzle {
     /// One for each generator.
     effects: Vec<Effect>,
     rules: Rules,
+    book: Rulebook,
     kernel: OnceLock<Arc<Kernel>>,
     group: OnceLock<Group>,
 }
@@ -101,25 +105,29 @@ impl Puzzle {
 
     /// Every way of making a puzzle, or of changing its moves, ends here.
     fn checked(mut self) -> Result<Self, PuzzleError> {
-        self.check_goal()?;
+        self.bind_rules()?;
         let effect = |m: Move| &self.effects[m.generator as usize];
         let shifted = self.moves.searched().iter().map(|&m| effect(m).grip.len());
         if shifted.sum::<usize>() > Self::MAX_SHIFTED {
             return Err(PuzzleError::TooLarge);
         }
+        let bandaging = self.rules.bandaging;
         let bandaged = !self.rules.bandages.is_empty();
         self.moves.drop_repeats(|m| {
             let arrows = effect(m).transform.power(m.power).map(Arrow::word);
             let arrows = arrows.sorted_unstable().collect_vec();
-            (!arrows.is_empty()).then(|| (arrows, bandaged.then(|| &effect(m).grip)))
+            (!arrows.is_empty())
+                .then(|| (arrows, bandaged.then(|| effect(m).carried(m.power, bandaging))))
         });
         self.kernel.take();
         self.group.take();
         Ok(self)
     }
 
-    fn check_goal(&self) -> Result<(), PuzzleError> {
-        self.rules.offence(&self.goal).map_or(Ok(()), |slot| Err(PuzzleError::IllegalGoal(slot)))
+    /// Ties the rules to the goal's pieces, and checks that it obeys them.
+    fn bind_rules(&mut self) -> Result<(), PuzzleError> {
+        self.book = Rulebook::new(&self.rules, &self.slots, &self.goal);
+        self.book.offence(&self.goal).map_or(Ok(()), |slot| Err(PuzzleError::IllegalGoal(slot)))
     }
 
     /// The name that the definition gave.
@@ -152,12 +160,12 @@ impl Puzzle {
 
     /// Whether a rule makes some moves illegal in some states.
     pub fn has_rules(&self) -> bool {
-        !self.rules.is_empty()
+        !self.rules.forbidden.is_empty() || !self.rules.bandages.is_empty()
     }
 
     /// Whether no slot holds a piece that is [forbidden](Builder::forbid) there.
     pub fn is_legal(&self, state: &State) -> bool {
-        state.cells.len() == self.size() && self.rules.offence(state).is_none()
+        state.cells.len() == self.size() && self.book.offence(state).is_none()
     }
 
     /// The state with these pieces, which need not be the goal's.
@@ -243,13 +251,11 @@ impl Action for Puzzle {
         let (mut state, mut lifted) = (state.clone(), Vec::new());
         for (at, m) in word.iter().enumerate() {
             let effect = self.effects.get(m.generator as usize).ok_or(at)?;
-            if state.cells.len() != self.size()
-                || self.rules.tears(&self.slots, &state, &effect.grip)
-            {
+            if state.cells.len() != self.size() || self.tears(&state, *m) {
                 return Err(at);
             }
             effect.transform.apply(m.power, &mut state.cells, &mut lifted);
-            if self.rules.offence(&state).is_some() {
+            if self.book.offence(&state).is_some() {
                 return Err(at);
             }
         }

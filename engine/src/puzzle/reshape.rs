@@ -16,8 +16,8 @@ impl Puzzle {
     /// The pieces are not a legal state.
     pub fn with_goal(self, pieces: &[Piece]) -> Result<Self, PuzzleError> {
         // The moves and their group stay as they are.
-        let puzzle = Self { goal: self.state(pieces)?, kernel: OnceLock::new(), ..self };
-        puzzle.check_goal().map(|()| puzzle)
+        let mut puzzle = Self { goal: self.state(pieces)?, kernel: OnceLock::new(), ..self };
+        puzzle.bind_rules().map(|()| puzzle)
     }
 
     /// The same puzzle with other moves searched, as by [`Moves::select`](crate::Moves::select).
@@ -28,12 +28,18 @@ impl Puzzle {
         Self { moves: self.moves.select(basic, metric)?, ..self }.checked()
     }
 
-    /// The puzzle of the sets at these positions alone, with the rules that speak of them.
+    /// The puzzle of the sets at these positions alone.
     ///
     /// # Errors
-    /// None that the whole puzzle did not have.
+    /// A rule speaks of another set. Without it, moves that the rule forbids would become legal.
     pub fn with_only(mut self, sets: &[usize]) -> Result<Self, PuzzleError> {
         let kept_sets = (0..self.sets().len()).filter(|set| sets.contains(set)).collect_vec();
+        let is_dropped = |set: &usize| kept_sets.binary_search(set).is_err();
+        let mut ruled = self.ruled().filter_map(|(set, _)| Some((set, self.sets().get(set)?)));
+        if let Some((_, set)) = ruled.find(|(set, _)| is_dropped(set)) {
+            return Err(PuzzleError::RuledSet(set.name().to_owned()));
+        }
+        drop(ruled);
         let kept = kept_sets.iter().flat_map(|&set| self.slots.of_set(set)).collect_vec();
         let renumber = |slot: u32| kept.binary_search(&(slot as usize)).ok().map(|new| new as u32);
         for Effect { transform, grip } in &mut self.effects {
@@ -46,9 +52,8 @@ impl Puzzle {
             |old: &mut usize, kept: &[usize]| kept.binary_search(old).map(|new| *old = new).is_ok();
         self.rules.forbidden.retain_mut(|(slot, _)| renumbered(slot, &kept));
         for bandage in &mut self.rules.bandages {
-            bandage.0.retain_mut(|(set, _)| renumbered(set, &kept_sets));
+            bandage.retain_mut(|(set, _)| renumbered(set, &kept_sets));
         }
-        self.rules.bandages.retain(|bandage| !bandage.0.is_empty());
 
         let pieces = self.pieces(&self.goal);
         self.grid = self.grid.filter(|_| kept.len() == pieces.len());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Perm};
-use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle};
+use orbitry_engine::puzzle::{Bandaging, Motion, Piece, PieceSet, Puzzle};
 use orbitry_engine::{Action, Metric};
 use rand::prelude::*;
 
@@ -76,6 +76,7 @@ pub(crate) fn random_puzzle(rng: &mut StdRng) -> Puzzle {
     puzzle = match rng.random_range(0..8) {
         0 if goal[slot].label() != other => puzzle.forbid(slot, other),
         1 => puzzle.bandage([(0, 0), (sets.len() - 1, 1)]),
+        2 => puzzle.bandage([(0, 0), (sets.len() - 1, 1)]).bandaging(Bandaging::Loose),
         _ => puzzle,
     };
     puzzle.goal(goal).build().unwrap()

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use orbitry_engine::group::{Cycles, Perm};
-use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::puzzle::{Bandaging, Builder, Motion, Piece, PieceSet, Puzzle, PuzzleError};
 use orbitry_engine::{Action, Fingerprint, Metric, Packed, laws};
 use rand::prelude::*;
 
@@ -14,7 +14,11 @@ fn cycles(text: &str) -> Cycles {
 fn random_puzzles_obey_the_laws_and_their_states_read_back() {
     let rng = &mut StdRng::seed_from_u64(1);
     for _ in 0..200 {
-        let puzzle = random_puzzle(rng);
+        let mut puzzle = random_puzzle(rng);
+        if puzzle.bandaging() == Bandaging::Loose {
+            // A power may then be illegal though each of its steps is legal.
+            puzzle = puzzle.with_moves(None, Metric::Step).unwrap();
+        }
         assert_eq!(laws::packed(&puzzle), Ok(()), "{puzzle:?}");
         let state = scrambled(&puzzle, rng);
         assert_eq!(puzzle.read_state(&puzzle.write_state(&state)), Ok(state));

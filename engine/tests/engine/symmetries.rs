@@ -3,7 +3,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Perm};
-use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State, Symmetries};
+use orbitry_engine::puzzle::{
+    Bandaging, Builder, Motion, Piece, PieceSet, Puzzle, State, Symmetries,
+};
 use orbitry_engine::{Action, Control, Metric, Stop, Symmetry, laws};
 use rand::prelude::*;
 
@@ -193,6 +195,7 @@ fn tiny_puzzle(rng: &mut StdRng) -> Puzzle {
     puzzle = match rng.random_range(0..6) {
         0 => puzzle.forbid(0, 1),
         1 => puzzle.bandage([(0, 0), (0, 1)]),
+        2 => puzzle.bandage([(0, 0), (0, 1)]).bandaging(Bandaging::Loose),
         _ => puzzle,
     };
     puzzle.goal((0..size).map(|slot| Piece::new(slot % colours))).build().unwrap()
@@ -271,9 +274,10 @@ fn the_group_on_states_is_the_one_that_brute_force_finds() {
             assert!(wanted.contains(&images.collect_vec()), "{puzzle:?}");
         }
         // Rules may keep the reachable states from showing all of the group.
-        if !puzzle.has_rules()
-            || puzzle.reach(&Control::default()).unwrap().states() == states.len().into()
-        {
+        let reach = puzzle.reach(&Control::default()).unwrap();
+        // Gluing two pieces of four may come to the same as gluing the others, which no rule says.
+        let is_mirrored = puzzle.size() == 4 && puzzle.bandages().next().is_some();
+        if !puzzle.has_rules() || (reach.states() == states.len().into() && !is_mirrored) {
             assert_eq!(symmetries.order(), wanted.len().into(), "{puzzle:?}");
             compared += 1;
         }

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 use orbitry_engine::group::Cycles;
-use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::puzzle::{Motion, Puzzle};
 
 use crate::{About, Arguments, Error, Instance, Plugin, Result, Shape};
 
@@ -28,7 +28,8 @@ impl Plugin for Globe {
             let half = iproduct!(0..rows, first..first + columns / 2);
             let half: Vec<_> = half.map(|(row, column)| row * columns + column % columns).collect();
             let swaps = half.iter().zip(half.iter().rev()).take(half.len() / 2);
-            let flip = Cycles::new(swaps.map(|(&a, &b)| [a, b]))?;
+            let middle = (half.len() % 2 == 1).then(|| half[half.len() / 2]);
+            let flip = Motion::from(Cycles::new(swaps.map(|(&a, &b)| [a, b]))?).gripping(middle);
             globe = globe.generator(format!("f{}", first + 1), flip);
         }
         shape.permutation(globe.build()?)

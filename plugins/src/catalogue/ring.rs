@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use orbitry_engine::group::{Cycles, Gather};
-use orbitry_engine::puzzle::{Builder, Puzzle};
+use orbitry_engine::puzzle::{Builder, Motion, Puzzle};
 
 use super::{number, pair};
 use crate::{About, Arguments, Instance, Plugin, Result, Shape};
@@ -16,7 +16,9 @@ fn ring(size: usize) -> Result<Builder> {
 /// A ring that also turns back, and whose first `width` pieces can be reversed.
 fn turntable(size: usize, width: usize) -> Result<Puzzle> {
     let ring = ring(size)?.generator("R", Cycles::new(once(0..size))?);
-    Ok(ring.generator("X", Gather::new((0..width).rev())?).build()?)
+    let middle = (width % 2 == 1).then_some(width / 2);
+    let reversal = Motion::from(Gather::new((0..width).rev())?).gripping(middle);
+    Ok(ring.generator("X", reversal).build()?)
 }
 
 pub(crate) struct Necklace;

@@ -6,30 +6,36 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 use orbitry_engine::puzzle::{Builder, Motion, Piece, Puzzle, PuzzleError};
-use orbitry_engine::{Generator, Metric, Move, MoveError, Moves};
+use orbitry_engine::{Action, Generator, Metric, Move, MoveError, Moves};
 use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::layout::Layout;
-use super::{Definition, OnLine};
+use super::{Definition, Objection, OnLine, shortlist};
 use crate::{Error, Result, Source};
 
 /// The work left for composing moves, in slots named by their factors.
-pub(super) struct Budget(usize);
+pub(super) struct Budget(Option<usize>);
 
 impl Budget {
     const LIMIT: usize = 1 << 24;
 
     pub(super) fn new() -> Self {
-        Self(Self::LIMIT)
+        Self(Some(Self::LIMIT))
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(work).ok_or_else(|| {
+        self.0 = self.0.and_then(|left| left.checked_sub(work));
+        if self.is_spent() {
             let limit = Self::LIMIT;
-            Error::input(format!("making the moves shifts more than {limit} pieces"))
-        })?;
+            return Err(Error::input(format!("making the moves shifts more than {limit} pieces")));
+        }
         Ok(())
+    }
+
+    /// Whether more has been asked of it than it had.
+    pub(super) fn is_spent(&self) -> bool {
+        self.0.is_none()
     }
 
     /// Pays for one pass over a motion.
@@ -81,6 +87,13 @@ struct Entry {
     sequence: Option<String>,
 }
 
+/// A label that a rule names, with the position of its set.
+struct Mention {
+    line: usize,
+    set: usize,
+    label: String,
+}
+
 pub(super) struct Draft<'a> {
     source: &'a Source,
     layout: &'a Layout,
@@ -88,14 +101,14 @@ pub(super) struct Draft<'a> {
     builder: Builder,
     goal_line: Option<usize>,
     entries: Vec<Entry>,
-    warnings: Vec<String>,
+    mentions: Vec<Mention>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(source: &'a Source, layout: &'a Layout, metric: Metric) -> Self {
         let sets = layout.sets().iter().map(|set| set.pieces.clone());
         let builder = sets.fold(Puzzle::builder().metric(metric), Builder::set);
-        Self { source, layout, builder, goal_line: None, entries: vec![], warnings: vec![] }
+        Self { source, layout, builder, goal_line: None, entries: vec![], mentions: vec![] }
     }
 
     pub(super) fn edit(&mut self, change: impl FnOnce(Builder) -> Builder) {
@@ -123,8 +136,9 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub(super) fn warn(&mut self, line: usize, warning: impl std::fmt::Display) {
-        self.warnings.push(self.source.error(line, warning).to_string());
+    /// Notes that a rule names `label` in the set at this position, so that the goal must have it.
+    pub(super) fn mention(&mut self, line: usize, set: usize, label: impl ToString) {
+        self.mentions.push(Mention { line, set, label: label.to_string() });
     }
 
     pub(super) fn finish(mut self) -> Result<Definition> {
@@ -139,7 +153,21 @@ impl<'a> Draft<'a> {
             builder = define(builder, name.clone(), std::mem::take(motion));
         }
         let puzzle = builder.build().map_err(|error| self.place(error))?;
-        Ok(Definition { puzzle, warnings: self.warnings })
+        Ok(Definition { idle_rule: self.idle_rule(&puzzle), ..puzzle.into() })
+    }
+
+    /// The first label in a rule that the goal lacks: a slip, or the name of a slot.
+    fn idle_rule(&self, puzzle: &Puzzle) -> Option<Objection> {
+        self.mentions.first()?;
+        let (goal, sets) = (puzzle.pieces(&puzzle.goal()), self.layout.sets());
+        let labels = |set: usize| goal[sets[set].slots.clone()].iter().map(Piece::label);
+        let known: HashSet<_> =
+            (0..sets.len()).flat_map(|set| labels(set).map(move |own| (set, own))).collect();
+        let Mention { line, set, label } =
+            self.mentions.iter().find(|own| !known.contains(&(own.set, own.label.as_str())))?;
+        let (name, known) = (sets[*set].pieces.name(), shortlist(labels(*set).unique()));
+        let cause = format!("the rule binds no `{label}`: the goal labels {name} {known}");
+        Some(Objection::new(self.source, *line, cause))
     }
 
     fn compose(&mut self) -> Result<()> {

@@ -25,6 +25,7 @@ struct File {
     orbits: Vec<Orbit>,
     default_pattern: Pattern,
     moves: Object<Object<Transformation>>,
+    #[serde(alias = "experimentalDerivedMoves", alias = "derived_moves", alias = "derivedmoves")]
     derived_moves: Option<Object<String>>,
 }
 
@@ -43,6 +44,7 @@ type Pattern = Object<Pieces>;
 struct Pieces {
     pieces: Vec<u32>,
     orientation: Option<Vec<usize>>,
+    #[serde(alias = "orientation_mod", alias = "orientationmod")]
     orientation_mod: Option<Vec<usize>>,
 }
 
@@ -83,6 +85,18 @@ impl<'de> Deserialize<'de> for Name {
 
 /// An object's entries in their order, without such notes as `$schema`.
 struct Object<T>(Vec<(Name, T)>);
+
+impl<T> Object<T> {
+    /// Drops the orbits that `layout` leaves out, if they are known to be `spare` or if each of its
+    /// own is here too. Otherwise such a name is more likely a slip, and stays to be refused.
+    fn without_spares(mut self, layout: &Layout, spare: &HashSet<String>) -> Self {
+        let is_declared = |name: &Name| layout.position(&name.text).is_some();
+        let is_whole =
+            self.0.iter().filter(|own| is_declared(&own.0)).count() == layout.sets().len();
+        self.0.retain(|(name, _)| is_declared(name) || !(is_whole || spare.contains(&name.text)));
+        self
+    }
+}
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -142,7 +156,7 @@ impl<'a> Reader<'a> {
         from: Pattern,
         mut pieces: Vec<Piece>,
     ) -> Result<Vec<Piece>> {
-        for (name, own) in from.0 {
+        for (name, own) in from.without_spares(layout, &HashSet::new()).0 {
             let set = layout.find(&name.text).on(self.source, self.line(&name))?;
             let own = own.read(set).on(self.source, self.line(&name))?;
             pieces[set.slots.clone()].clone_from_slice(&own);
@@ -213,11 +227,13 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
         draft.edit(|builder| builder.name(name));
     }
     let line = file.default_pattern.0.first().map_or(1, |(name, _)| reader.line(name));
+    let patterned = file.default_pattern.0.iter().map(|(name, _)| name.text.clone()).collect();
     draft.goal(line, reader.pattern(&layout, file.default_pattern, layout.numbered())?)?;
     let mut given = HashSet::new();
     for (name, orbits) in file.moves.0 {
         let role = Role::Searched.unless_rotation(&name.text);
-        let body = Body::Motion(reader.motion(&layout, orbits)?);
+        let body =
+            Body::Motion(reader.motion(&layout, orbits.without_spares(&layout, &patterned))?);
         draft.define(reader.line(&name), &name.text, role, body)?;
         given.insert(name.text);
     }

@@ -63,8 +63,12 @@ impl Layout {
         self.sets.last().map_or(0, |set| set.slots.end)
     }
 
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
     pub(super) fn find(&self, name: &str) -> Result<&Set> {
-        self.by_name.get(name).map(|&position| &self.sets[position]).ok_or_else(|| {
+        self.position(name).map(|position| &self.sets[position]).ok_or_else(|| {
             let names = shortlist(self.sets.iter().map(|set| set.pieces.name()));
             expected(format_args!("the name of a piece set ({names})"), name)
         })

@@ -22,6 +22,7 @@ pub use self::collection::{Batch, Collection, Entry, Field};
 pub(crate) use self::records::read_state;
 pub use self::records::{Notation, Record, Records, Terms};
 pub use self::toml::to_toml;
+use self::tws::Dialect;
 use crate::{Error, Result, Source};
 
 /// The most bytes in the text of a state, or in a record of a collection. Each label takes many times
@@ -41,8 +42,34 @@ const MAX_DEFINITION: (usize, usize) = (64 << 20, 1 << 23);
 pub struct Definition {
     /// The puzzle.
     pub puzzle: Puzzle,
-    /// What was read but will not be applied.
-    pub warnings: Vec<String>,
+    /// Where the file narrows which sequences count as solutions, which no search here obeys.
+    pub(crate) restriction: Option<Objection>,
+    /// Where a rule names a label that the file's own goal lacks.
+    idle_rule: Option<Objection>,
+}
+
+impl From<Puzzle> for Definition {
+    fn from(puzzle: Puzzle) -> Self {
+        Self { puzzle, restriction: None, idle_rule: None }
+    }
+}
+
+/// Bad input on a line, kept until it is known to matter.
+#[derive(Clone, Debug)]
+pub(crate) struct Objection {
+    source: String,
+    line: usize,
+    cause: String,
+}
+
+impl Objection {
+    fn new(source: &Source, line: usize, cause: impl ToString) -> Self {
+        Self { source: source.name().to_owned(), line, cause: cause.to_string() }
+    }
+
+    pub(crate) fn raise(&self) -> Error {
+        Error::input(&self.cause).at(&self.source, Some(self.line))
+    }
 }
 
 /// Reads the puzzle that `source` defines: as TOML, twsearch or ksolve, KPuzzle JSON or GAP,
@@ -59,6 +86,15 @@ pub struct Definition {
 /// # Errors
 /// The definition is malformed, or past a limit.
 pub fn read(source: &Source) -> Result<Definition> {
+    let definition = read_for_another_goal(source)?;
+    match &definition.idle_rule {
+        Some(objection) => Err(objection.raise()),
+        None => Ok(definition),
+    }
+}
+
+/// The same where the goal will be replaced, so that the rules may name the new one's labels.
+pub(crate) fn read_for_another_goal(source: &Source) -> Result<Definition> {
     let ((bytes, items), text) = (MAX_DEFINITION, source.text());
     if text.len() > bytes || text.bytes().filter(|byte| b"\n,=[{".contains(byte)).count() > items {
         let cause =
@@ -66,9 +102,10 @@ pub fn read(source: &Source) -> Result<Definition> {
         return Err(Error::input(cause).at(source.name(), None));
     }
     let extension = Path::new(source.name()).extension().unwrap_or_default().to_ascii_lowercase();
-    let reader = match extension.to_str() {
+    let reader: fn(&Source) -> Result<Definition> = match extension.to_str() {
         Some("toml") => toml::read,
-        Some("tws" | "def") => tws::read,
+        Some("tws") => |source: &Source| tws::read(source, Some(Dialect::Twsearch)),
+        Some("def") => |source: &Source| tws::read(source, Some(Dialect::Ksolve)),
         Some("json") => kpuzzle::read,
         Some("g" | "gap") => gap::read,
         _ => reader_by_content(source),
@@ -83,8 +120,11 @@ fn reader_by_content(source: &Source) -> fn(&Source) -> Result<Definition> {
     match rest.trim_start().as_bytes() {
         [b'{', ..] if word.is_empty() => kpuzzle::read,
         [b'=' | b'.', ..] => toml::read,
-        _ if blocks::Keyword::of(word).is_some() && !rest.contains(":=") => tws::read,
-        [b':', b'=', ..] | [b'(', ..] => gap::read,
+        _ if blocks::Keyword::of(word).is_some() && !rest.contains(":=") => {
+            |source| tws::read(source, None)
+        }
+        [b'[' | b'"' | b'\'', ..] if word.is_empty() => toml::read,
+        _ if [":=", "Group("].iter().any(|mark| source.text().contains(mark)) => gap::read,
         _ => toml::read,
     }
 }

@@ -2,6 +2,8 @@
 
 mod listed;
 mod opened;
+#[cfg(test)]
+mod tests;
 
 use std::convert::Infallible;
 

@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use orbitry_engine::laws::{Glance, Violation};
 use orbitry_engine::search::{
     self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, SolveOptions, Solver,
     StateGraph,
 };
-use orbitry_engine::{Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Stop};
+use orbitry_engine::{
+    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop,
+};
 use rand::Rng;
 
 use super::Model;
 use super::listed::Listed;
 use crate::picture::{self, Panel, Stage};
 use crate::play::play;
+use crate::plugin::rotations;
 use crate::plugin::sealed::Shaped;
 use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
 
@@ -30,9 +34,26 @@ impl<M: Model> Modelled<M> {
     pub(crate) fn unchanged(&self) -> Option<&M> {
         let own = self.model.moves();
         let is_kept = |m: &Move| self.moves.searched().contains(m);
-        let is_own = |m: &Move| own.basic().iter().any(|basic| basic.generator == m.generator);
-        (own.basic().iter().all(is_kept) && self.moves.basic().iter().all(is_own))
-            .then_some(&*self.model)
+        (own.basic().iter().all(is_kept) && self.moves_are_own()).then_some(&*self.model)
+    }
+
+    /// Whether the chosen moves are all powers of those that the model searches.
+    fn moves_are_own(&self) -> bool {
+        let own = self.model.moves().basic();
+        self.moves.basic().iter().all(|m| own.iter().any(|basic| basic.generator == m.generator))
+    }
+
+    /// The model's ranking, unless the chosen moves may lead outside it.
+    fn ranking(&self) -> Option<impl Ranking<M::State>> {
+        self.model.ranking(&self.goal).filter(|_| self.moves_are_own())
+    }
+
+    /// Glances at the laws that the searches rely on, under the chosen moves and goal.
+    pub(crate) fn check_laws(&self) -> Result<(), Violation> {
+        let Some(glance) = Glance::at(self) else { return Ok(()) };
+        glance.packed(self)?;
+        glance.quotient(self, &self.model.symmetry(&self.moves, &self.goal))?;
+        self.ranking().map_or(Ok(()), |ranking| glance.ranking(self, &ranking))
     }
 
     fn panels(&self, state: &M::State) -> Result<Vec<Panel>> {
@@ -89,7 +110,15 @@ impl<M: Model> Guided for Modelled<M> {
         cache: Option<&Cache>,
         control: &Control,
     ) -> Result<Option<Box<dyn Heuristic<M::State>>>, Stop> {
-        self.model.bound(&self.moves, &self.goal, cache, control)
+        let Some(bound) = self.model.bound(&self.moves, &self.goal, cache, control)? else {
+            return Ok(None);
+        };
+        // It is too costly to build on opening. A search without it is slower, and right.
+        if let Some(Err(law)) = Glance::at(self).map(|glance| glance.bound(self, &*bound)) {
+            control.warn(&format!("the model's bound is not used, since it breaks a law: {law}"));
+            return Ok(None);
+        }
+        Ok(Some(bound))
     }
 }
 
@@ -98,6 +127,10 @@ impl<M: Model> Shaped for Modelled<M> {}
 impl<M: Model> Instance for Modelled<M> {
     fn moves(&self) -> &Moves {
         &self.moves
+    }
+
+    fn rotations(&self) -> Vec<Move> {
+        rotations(self.model.moves())
     }
 
     fn info(&self, _: &Control) -> Result<Info> {
@@ -146,8 +179,7 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        let (symmetry, ranking) =
-            (self.model.symmetry(&self.moves, &self.goal), self.model.ranking(&self.goal));
+        let (symmetry, ranking) = (self.model.symmetry(&self.moves, &self.goal), self.ranking());
         Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
     }
 

@@ -15,10 +15,12 @@ use rand::Rng;
 
 use self::moved::Moved;
 use self::symmetric::Symmetric;
+use crate::formats::Objection;
 use crate::picture::{self, Panel, Stage};
 use crate::play::play;
+use crate::plugin::rotations;
 use crate::plugin::sealed::Shaped;
-use crate::relabel::{blur, sets};
+use crate::relabel::{blur, check_rules_bind, sets};
 use crate::{Canon, CanonOptions, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A set is drawn in even rows of at most this many slots, or as a square if that is wider.
@@ -28,7 +30,7 @@ pub(crate) struct Permutation {
     pub(crate) definition: Puzzle,
     /// One for each goal that a solution may end at. The other jobs take the first.
     pub(crate) goals: Vec<Puzzle>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) restriction: Option<Objection>,
 }
 
 impl Permutation {
@@ -60,6 +62,11 @@ impl Permutation {
             return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
         }
         Ok(state)
+    }
+
+    /// Checks that the rules will find their pieces in `state` while `word` is made.
+    fn check_playable(&self, state: &State, word: &[Move]) -> Result<()> {
+        if word.is_empty() { Ok(()) } else { check_rules_bind(self.first(), self.first(), state) }
     }
 
     /// Reads a state to be solved, which may tell apart pieces that the goal does not.
@@ -131,8 +138,12 @@ impl Instance for Permutation {
         Some(&self.definition)
     }
 
-    fn warnings(&self) -> &[String] {
-        &self.warnings
+    fn rotations(&self) -> Vec<Move> {
+        rotations(self.definition.moves())
+    }
+
+    fn check_unrestricted(&self) -> Result<()> {
+        self.restriction.as_ref().map_or(Ok(()), |restriction| Err(restriction.raise()))
     }
 
     fn info(&self, control: &Control) -> Result<Info> {
@@ -147,6 +158,7 @@ impl Instance for Permutation {
 
     fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String> {
         let state = state.map_or_else(|| Ok(self.first().goal()), |text| self.read_state(text))?;
+        self.check_playable(&state, word)?;
         Ok(self.first().write_state(&play(self.first(), state, word, control)?))
     }
 
@@ -158,6 +170,7 @@ impl Instance for Permutation {
         let (start, motions) =
             ((self.read_state(state)?, word), self.first().motions().collect_vec());
         let carried = |m: Move| carried(motions[m.generator as usize].cycles(), m.power);
+        self.check_playable(&start.0, word)?;
         picture::perform(self.first(), start, |state| self.panels(state), carried, stage)
     }
 
@@ -213,6 +226,7 @@ impl Instance for Permutation {
         control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.check_unrestricted()?;
         let starts = |text: &str| self.read_starts(text);
         if options.optimal {
             return solving::optimally(&Goals::new(&self.goals, options)?, starts, control, job);

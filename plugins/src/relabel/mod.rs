@@ -7,7 +7,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use orbitry_engine::Action;
-use orbitry_engine::puzzle::{Piece, Puzzle};
+use orbitry_engine::puzzle::{Piece, PieceSet, Puzzle, State};
 
 use self::names::find_pieces;
 pub(crate) use self::names::{find_set, sets};
@@ -16,12 +16,18 @@ use crate::{Error, Result};
 /// A goal being changed. A change to a piece is a change to all that are identical to it.
 pub(crate) struct Goal<'a> {
     puzzle: &'a Puzzle,
-    pub(crate) pieces: Vec<Piece>,
+    pieces: Vec<Piece>,
+    /// The set and the label of each piece that a rule is about.
+    ruled: HashSet<(usize, &'a str)>,
 }
 
 impl<'a> Goal<'a> {
     pub(crate) fn of(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, pieces: puzzle.pieces(&puzzle.goal()) }
+        Self { puzzle, pieces: puzzle.pieces(&puzzle.goal()), ruled: puzzle.ruled().collect() }
+    }
+
+    pub(crate) fn into_pieces(self) -> Vec<Piece> {
+        self.pieces
     }
 
     fn slots(&self, set: usize) -> Range<usize> {
@@ -34,13 +40,6 @@ impl<'a> Goal<'a> {
         self.slots(set).filter(|&slot| labels.contains(self.pieces[slot].label())).collect()
     }
 
-    /// Whether a rule is about the pieces of `set` that have this label.
-    fn is_ruled(&self, set: usize, label: &str) -> bool {
-        let slots = self.slots(set);
-        self.puzzle.forbidden().any(|(slot, own)| slots.contains(&slot) && own == label)
-            || self.puzzle.bandages().flatten().any(|piece| piece == (set, label))
-    }
-
     pub(crate) fn make_same(&mut self, names: &[String]) -> Result<()> {
         let found: Vec<_> =
             names.iter().map(|name| find_pieces(self.puzzle, name)).try_collect()?;
@@ -49,7 +48,7 @@ impl<'a> Goal<'a> {
         };
         let slots = self.alike(set, found.into_iter().flat_map(|(_, slots)| slots));
         let labels = || slots.iter().map(|&slot| self.pieces[slot].label());
-        if let Some(label) = labels().find(|label| self.is_ruled(set, label))
+        if let Some(label) = labels().find(|label| self.ruled.contains(&(set, *label)))
             && !labels().all_equal()
         {
             return Err(Error::input(format!(
@@ -71,6 +70,39 @@ impl<'a> Goal<'a> {
         }
         Ok(())
     }
+}
+
+/// Checks that the rules of `puzzle` bind as much in `state` as they do in the goal of `defined`:
+/// each label that they name is there, and as often.
+pub(crate) fn check_rules_bind(puzzle: &Puzzle, defined: &Puzzle, state: &State) -> Result<()> {
+    if !puzzle.has_rules() {
+        return Ok(());
+    }
+    let (meant, given) = (defined.pieces(&defined.goal()), puzzle.pieces(state));
+    let (meant, given) = (census(defined, &meant), census(puzzle, &given));
+    for (set, label) in puzzle.ruled() {
+        let name = puzzle.sets().get(set).map_or("a set that is not there", PieceSet::name);
+        let wanted = meant.get(&(name, label)).copied().unwrap_or(1);
+        let found = given.get(&(name, label)).copied().unwrap_or(0);
+        if found < wanted {
+            return Err(Error::input(format!(
+                "a rule binds {wanted} of {name} labelled `{label}`, and this state has {found}: \
+                 keep the labels that the rules name"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The number of pieces with each label, by the name of their set.
+fn census<'a>(puzzle: &'a Puzzle, pieces: &'a [Piece]) -> HashMap<(&'a str, &'a str), usize> {
+    let mut counts = HashMap::new();
+    for (set, slots) in sets(puzzle) {
+        pieces[slots]
+            .iter()
+            .for_each(|own| *counts.entry((set.name(), own.label())).or_default() += 1);
+    }
+    counts
 }
 
 fn piece(label: &str, twist: usize, period: Option<usize>) -> Piece {

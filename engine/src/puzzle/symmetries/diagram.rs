@@ -4,7 +4,7 @@
 //! from each point that it moves to the image. Points are tied to their slots, and that is all the
 //! twist needs: the moves turn a slot in every way, so what keeps them and the slots normalises it.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::effects::effects;
@@ -137,10 +137,20 @@ impl Diagram {
         }
         let bandages =
             (0..legality.bandages).map(|_| sketch.vertex(Sort::Bandage, 0)).collect_vec();
+        // The holds of identical pieces in a loose bandage hang from it by their label.
+        let mut labels = HashMap::new();
+        for hold in legality.holds.iter().filter(|hold| hold.copies.is_some()) {
+            labels.entry(hold.copies).or_insert_with(|| {
+                let vertex = sketch.vertex(Sort::Bandage, 1);
+                sketch.edges.push([has, bandages[hold.bandage], vertex]);
+                vertex
+            });
+        }
         let first_hold = sketch.colours.len() as u32;
         for hold in &legality.holds {
             let vertex = sketch.vertex(Sort::Hold, hold.always.into());
-            sketch.edges.push([has, bandages[hold.bandage], vertex]);
+            let owner = labels.get(&hold.copies).unwrap_or(&bandages[hold.bandage]);
+            sketch.edges.push([has, *owner, vertex]);
             sketch
                 .edges
                 .extend(hold.when.iter().flat_map(|&placed| legend.edges(core, vertex, placed)));

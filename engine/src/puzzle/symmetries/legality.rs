@@ -1,13 +1,15 @@
 //! A puzzle's rules in the core's terms, freed of the way in which they happened to be written.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
-use crate::puzzle::Puzzle;
 use crate::puzzle::core::Core;
+use crate::puzzle::sights::{Sight, Sights, Table};
+use crate::puzzle::{Bandaging, Puzzle};
 use crate::{Control, Move, Stop};
 
 #[derive(Default)]
@@ -17,15 +19,18 @@ pub(super) struct Legality {
     /// The number of bandages, when those that share a piece are joined.
     pub(super) bandages: usize,
     pub(super) holds: Vec<Hold>,
+    /// The positions of the holds that each searched move grips.
+    gripped: HashMap<Move, Vec<u32>>,
 }
 
-/// A bandage having a piece in any of the slots that the same generators grip. A move is legal if,
-/// of each bandage's holds that occur in the state, it grips all or none.
+/// A bandage having a piece in any of the slots that the same moves grip. A move is legal if, of
+/// each bandage's holds that occur in the state, it grips all or none.
 #[derive(Default)]
 pub(super) struct Hold {
     pub(super) bandage: usize,
-    /// In order.
-    generators: Vec<u32>,
+    /// Where a loose bandage binds identical pieces, their set and label. The holds of one such
+    /// label count as one, which is gripped if any of them is.
+    pub(super) copies: Option<(usize, u32)>,
     /// Whether it occurs in every state, through a slot that the core leaves out.
     pub(super) always: bool,
     /// Otherwise, each slot and code that makes it occur.
@@ -37,74 +42,90 @@ impl Legality {
         if !puzzle.has_rules() {
             return Ok(Self::default());
         }
-        let Puzzle { slots, goal, rules, .. } = puzzle;
-        let banned: HashSet<(usize, &str)> =
-            rules.forbidden.iter().map(|(slot, label)| (*slot, label.as_str())).collect();
-        let (bound, grippers) = (bound_pieces(puzzle), grippers(puzzle));
-        let hold = |slot: usize, label: u32| {
-            Some((*bound.get(&(slots.set_of(slot), label))?, &grippers[slot]))
-        };
+        let sights = Sights::new(puzzle, core);
+        let banned = sights.banned(puzzle).flat_map(|(own, codes)| repeat(own).zip(codes));
+        let forbidden = banned.sorted_unstable().collect();
 
-        let (mut forbidden, mut holds) = (Vec::new(), BTreeMap::<_, Hold>::new());
-        let mut constant = vec![true; slots.len()];
-        for own in 0..core.len() {
+        let (bound, grippers) = (bound_pieces(puzzle), grippers(puzzle));
+        let bound_codes = |Table { set, labels }: &Table| {
+            let pieces = labels.iter().map(|&label| (*set, label)).zip(0u32..);
+            pieces
+                .filter_map(|(piece, code)| Some((code, piece, *bound.get(&piece)?)))
+                .collect_vec()
+        };
+        let bound_codes = sights.tables.iter().map(bound_codes).collect_vec();
+        let mut holds = BTreeMap::<_, Hold>::new();
+        for (&Sight { decider, table }, grippers) in sights.by_slot.iter().zip(&grippers) {
             control.check()?;
-            for code in 0..core.part(own).codes() {
-                for (slot, cell) in core.cells(puzzle, own, code) {
-                    constant[slot] = false;
-                    if banned.contains(&(slot, goal.labels[cell.label as usize].as_str())) {
-                        forbidden.push((own, code));
-                    }
-                    if let Some(hold) = hold(slot, cell.label) {
-                        holds.entry(hold).or_default().when.push((own, code));
-                    }
-                }
+            for &(code, piece, Bound { bandage, has_copies }) in &bound_codes[table] {
+                let hold =
+                    holds.entry((bandage, has_copies.then_some(piece), grippers)).or_default();
+                hold.always |= decider.is_none();
+                hold.when.extend(decider.map(|own| (own, code)));
             }
         }
-        for slot in constant.iter().positions(|&constant| constant) {
-            if let Some(hold) = hold(slot, goal.cells[slot].label) {
-                holds.insert(hold, Hold { always: true, ..Hold::default() });
-            }
+        for hold in holds.values_mut() {
+            if hold.always { hold.when.clear() } else { hold.when.sort_unstable() }
         }
         // A bandage with one hold is never torn, so it breaks no symmetry.
         let counts = holds.keys().counts_by(|key| key.0);
         holds.retain(|key, _| counts[&key.0] > 1);
         let bandages = holds.keys().map(|key| key.0).dedup().collect_vec();
-        let holds = holds.into_iter().map(|((bandage, generators), hold)| {
+        let mut gripped = HashMap::<_, Vec<u32>>::new();
+        let holds = holds.into_iter().zip(0..).map(|(((bandage, copies, moves), hold), at)| {
+            moves.iter().for_each(|&m| gripped.entry(m).or_default().push(at));
             let bandage = bandages.partition_point(|&other| other < bandage);
-            Hold { bandage, generators: generators.clone(), ..hold }
+            Hold { bandage, copies, ..hold }
         });
-        Ok(Self { forbidden, bandages: bandages.len(), holds: holds.collect() })
+        let holds = holds.collect();
+        Ok(Self { forbidden, bandages: bandages.len(), holds, gripped })
     }
 
     /// The positions of the holds that `m` grips.
     pub(super) fn gripped_by(&self, m: Move) -> Vec<u32> {
-        let grips = |hold: &Hold| hold.generators.binary_search(&m.generator).is_ok();
-        self.holds.iter().positions(grips).map(|hold| hold as u32).collect()
+        self.gripped.get(&m).cloned().unwrap_or_default()
     }
 }
 
-/// A number for the bandage of each set and label that is glued to another piece.
-fn bound_pieces(puzzle: &Puzzle) -> HashMap<(usize, u32), usize> {
-    let Puzzle { slots, goal, rules, .. } = puzzle;
-    let (mut glued, mut bound) = (UnionFind::new(slots.len()), Vec::new());
-    for bandage in &rules.bandages {
-        let pieces = (0..slots.len()).filter(|&s| bandage.binds(slots.set_of(s), goal.label(s)));
-        for (a, b) in pieces.tuple_windows() {
-            glued.union(a, b);
-            bound.extend([a, b]);
+#[derive(Clone, Copy)]
+struct Bound {
+    /// A number that the pieces glued to it share. It orders the diagram, and so the fast forms.
+    bandage: usize,
+    /// Whether the bandage is loose, and several pieces have the label.
+    has_copies: bool,
+}
+
+/// Each set and label that is glued to another piece.
+fn bound_pieces(puzzle: &Puzzle) -> HashMap<(usize, u32), Bound> {
+    let Puzzle { slots, goal, .. } = puzzle;
+    let is_loose = puzzle.bandaging() == Bandaging::Loose;
+    let name = |slot| (slots.set_of(slot), goal.label(slot));
+    let homes = (0..slots.len()).into_group_map_by(|&slot| name(slot));
+    let (mut glued, mut bound) = (UnionFind::new(slots.len()), vec![false; slots.len()]);
+    for bandage in puzzle.bandages() {
+        let labels = bandage.unique().filter_map(|piece| homes.get(&piece)).collect_vec();
+        if labels.len() > usize::from(is_loose) {
+            for (&a, &b) in labels.into_iter().flatten().sorted_unstable().tuple_windows() {
+                glued.union(a, b);
+                (bound[a], bound[b]) = (true, true);
+            }
         }
     }
-    let piece = |slot| ((slots.set_of(slot), goal.cells[slot].label), glued.find(slot));
-    bound.into_iter().map(piece).collect()
+    let piece = |slot| {
+        let has_copies = is_loose && homes[&name(slot)].len() > 1;
+        (
+            (slots.set_of(slot), goal.cells[slot].label),
+            Bound { bandage: glued.find(slot), has_copies },
+        )
+    };
+    bound.into_iter().positions(|bound| bound).map(piece).collect()
 }
 
-/// For each of the puzzle's slots, the searched generators that grip it, in order.
-fn grippers(puzzle: &Puzzle) -> Vec<Vec<u32>> {
+/// For each of the puzzle's slots, the searched moves that grip it, in order.
+fn grippers(puzzle: &Puzzle) -> Vec<Vec<Move>> {
     let mut grippers = vec![Vec::new(); puzzle.size()];
-    for generator in puzzle.moves.searched().iter().map(|m| m.generator).sorted_unstable().dedup() {
-        let grip = &puzzle.effects[generator as usize].grip;
-        grip.iter().for_each(|&slot| grippers[slot as usize].push(generator));
+    for &m in puzzle.moves.searched().iter().sorted_unstable() {
+        puzzle.grip(m).iter().for_each(|&slot| grippers[slot as usize].push(m));
     }
     grippers
 }

@@ -35,10 +35,17 @@ impl Automaton {
 
     /// Knows only that powers of one generator merge, which holds even if moves are partial.
     pub(super) fn new(moves: &Moves, free: &[Move]) -> Self {
+        Self::merging(moves, free, |_, _| true)
+    }
+
+    /// The same, where a power may replace one move and the next only if it `stands_for` the first.
+    fn merging(moves: &Moves, free: &[Move], stands_for: impl Fn(Move, Move) -> bool) -> Self {
         let searched: HashSet<Move> = moves.searched().iter().copied().collect();
         let merges = |a: usize, b: usize| {
             let merged = moves.merge(moves.searched()[a], moves.searched()[b]);
-            merged.is_some_and(|m| m.power == 0 || searched.contains(&m))
+            merged.is_some_and(|m| {
+                m.power == 0 || (searched.contains(&m) && stands_for(m, moves.searched()[a]))
+            })
         };
         Self::build(moves, free, merges, |_, _| false)
     }
@@ -48,7 +55,7 @@ impl Automaton {
     pub(super) fn of_puzzle(puzzle: &Puzzle, free: &[Move], every: bool) -> Self {
         let (moves, count) = (puzzle.moves(), puzzle.moves().searched().len());
         if puzzle.has_rules() || count * count * puzzle.points() > MAX_COMPARED {
-            return Self::new(moves, free);
+            return Self::merging(moves, free, |merged, first| puzzle.tear_alike(merged, first));
         }
         let perms = puzzle.on_points(moves.searched());
         let perms = perms.iter().map(|cycles| cycles.to_perm(puzzle.points())).collect_vec();

@@ -73,7 +73,7 @@ impl Solid {
     }
 
     /// One `order`-th of a turn, clockwise as seen from the tip of `axis`, of the pieces whose dot
-    /// product with it lies in `heights`.
+    /// product with it lies in `heights`. It carries a piece on the axis too, as a face does its centre.
     pub(super) fn turn(
         &self,
         axis: Vector,
@@ -82,7 +82,7 @@ impl Solid {
     ) -> Result<Motion> {
         let rotate = axis.rotation(order);
         let misfit = || Error::Internal("a turn does not keep the puzzle's shape".to_owned());
-        let (mut cycles, mut twists) = (Vec::new(), Vec::new());
+        let (mut cycles, mut twists, mut grips) = (Vec::new(), Vec::new(), Vec::new());
         let mut done = vec![false; self.slots.len()];
         for mut at in self.slots.iter().positions(|slot| heights.contains(&slot.centre.dot(axis))) {
             let mut cycle = Vec::new();
@@ -97,8 +97,10 @@ impl Solid {
             }
             if cycle.len() > 1 {
                 cycles.push(cycle);
+            } else {
+                grips.extend(cycle);
             }
         }
-        Ok(Motion::from(Cycles::new(cycles)?).twisting(twists))
+        Ok(Motion::from(Cycles::new(cycles)?).twisting(twists).gripping(grips))
     }
 }

@@ -1,23 +1,32 @@
 //! GAP scripts that define a permutation group, such as PuzzleGeometry writes.
 
+mod choice;
+mod expression;
+mod library;
 mod script;
+mod survey;
 mod tokens;
+mod transcript;
+mod value;
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use orbitry_engine::Metric;
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet};
 
-use self::script::{Kind, Script, Value};
+use self::script::Script;
+use self::value::Value;
 use super::draft::{Body, Budget, Draft, Role};
 use super::layout::{Layout, PLAIN_SET};
 use super::{Definition, OnLine};
 use crate::{Result, Source};
 
 pub(super) fn read(source: &Source) -> Result<Definition> {
-    let script = Script::run(source)?;
-    let generators = generators(source, &script)?;
-    let motions: Vec<&Motion> = generators.iter().map(|value| value.perm(source)).try_collect()?;
+    let input = transcript::input(source.text());
+    let script = Script::run(source, &input)?;
+    let generators = script.generators()?;
+    let motions: Vec<&Motion> =
+        generators.iter().map(|value| value.perm(source).map(|perm| &**perm)).try_collect()?;
     let ip = script.variables.get("ip");
     let classes = ip.map(|ip| classes(source, ip)).transpose()?.unwrap_or_default();
     let degrees = motions.iter().map(|motion| motion.degree());
@@ -37,33 +46,7 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
     if let Some(ip) = ip {
         draft.goal(ip.token.line, colouring(&classes, &motions, size))?;
     }
-    let is_read = |group: &[Value<'_>]| {
-        group.iter().map(|value| value.perm(source).ok()).eq(motions.iter().copied().map(Some))
-    };
-    if let Some((line, _)) = script.groups.iter().find(|(_, group)| !is_read(group)) {
-        draft.warn(*line, "this group is not read: the puzzle is `Gen`, or else the first group");
-    }
     draft.finish()
-}
-
-/// `Gen`, or else the first group, the first list of permutations, or all the permutations.
-fn generators<'a>(source: &Source, script: &Script<'a>) -> Result<Vec<Value<'a>>> {
-    if let Some(list) = script.variables.get("Gen") {
-        return Ok(list.list(source)?.to_vec());
-    } else if let Some((_, generators)) = script.groups.first() {
-        return Ok(generators.to_vec());
-    }
-    let values = script.assigned.iter().unique().map(|name| &script.variables[name]);
-    let is_perm = |value: &Value<'_>| matches!(value.kind, Kind::Perm(_));
-    let mut lists = values.clone().filter_map(|value| value.list(source).ok());
-    let generators = match lists.find(|list| list.first().is_some_and(is_perm)) {
-        Some(list) => list.to_vec(),
-        None => values.filter(|value| is_perm(value)).cloned().collect(),
-    };
-    if generators.is_empty() {
-        return Err(source.error_at_end("expected generators: `Gen := [a, b];` or `Group(a, b)`"));
-    }
-    Ok(generators)
 }
 
 /// Each generator's variable, or `g1`, `g2` and so on by its position.

@@ -1,294 +1,238 @@
-//! Evaluates the part of GAP in which groups are written down.
+//! Runs a script as far as it can be followed.
 //!
-//! ```text
-//! statement = [ name ":=" ] product ";"
-//! product   = power { ( "*" | "/" ) power }
-//! power     = atom [ "^" atom ]
-//! atom      = number | string | name [ "(" list ")" ] | "[" list "]" | "[" product ".." product "]"
-//!           | cycle { cycle } | "(" product ")"
-//! ```
-//!
-//! What is not known, such as `Size(G)`, is a value like any other, and an error only when needed.
+//! A statement is evaluated if it is in the grammar of `expression`. Any other is skipped, and all
+//! that it might have changed becomes unknown. That is an error only if the puzzle needs it.
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-use itertools::Itertools;
-use orbitry_engine::group::{Cycles, Perm};
-use orbitry_engine::puzzle::{Motion, Puzzle, PuzzleError};
-use orbitry_engine::{MoveError, Moves};
+use hashbrown::{HashMap, HashSet};
 
-use super::tokens::{Token, Tokens, is_in_name};
+use super::expression::{Evaluator, Product, not_run};
+use super::library::Guess;
+use super::survey::{GroupCall, Survey};
+use super::tokens::{Token, Tokens};
+use super::value::{Kind, Value};
 use crate::formats::draft::Budget;
-use crate::formats::{OnLine, expected};
+use crate::formats::{Objection, OnLine};
 use crate::{Error, Result, Source};
 
-#[derive(Clone)]
-pub(super) enum Kind<'a> {
-    Number(i32),
-    Perm(Rc<Motion>),
-    /// The items, and how deeply lists nest in them.
-    List(Rc<[Value<'a>]>, usize),
-    Unknown,
-}
-
-#[derive(Clone)]
-pub(super) struct Value<'a> {
-    pub(super) kind: Kind<'a>,
-    /// The first token of the expression that gave it.
-    pub(super) token: Token<'a>,
-    /// The variable that it was last assigned to.
-    pub(super) name: Option<&'a str>,
-}
-
-impl<'a> Value<'a> {
-    fn expected(&self, source: &Source, wanted: &str) -> Error {
-        expected(wanted, self.token.text).at(source.name(), Some(self.token.line))
-    }
-
-    pub(super) fn perm(&self, source: &Source) -> Result<&Motion> {
-        let Kind::Perm(perm) = &self.kind else {
-            return Err(self.expected(source, "a permutation"));
-        };
-        Ok(perm)
-    }
-
-    pub(super) fn list(&self, source: &Source) -> Result<&[Self]> {
-        let Kind::List(items, _) = &self.kind else { return Err(self.expected(source, "a list")) };
-        Ok(items)
-    }
-
-    /// A point, counted from 0.
-    pub(super) fn point(&self, source: &Source) -> Result<usize> {
-        match self.kind {
-            Kind::Number(n) if n > Puzzle::MAX_SLOTS as i32 => {
-                Err(source.error(self.token.line, PuzzleError::TooManySlots))
-            }
-            Kind::Number(n @ 1..) => Ok(n as usize - 1),
-            _ => Err(self.expected(source, "a point counted from 1")),
-        }
-    }
-}
-
 pub(super) struct Script<'a> {
-    source: &'a Source,
-    tokens: Tokens<'a>,
+    pub(super) source: &'a Source,
     budget: Budget,
     pub(super) variables: HashMap<&'a str, Value<'a>>,
-    /// The line and the generators of each call of `Group`.
-    pub(super) groups: Vec<(usize, Rc<[Value<'a>]>)>,
     /// The variables in the order of their assignments.
     pub(super) assigned: Vec<&'a str>,
+    /// Likewise those that were given a group.
+    pub(super) group_names: Vec<&'a str>,
+    /// The groups that were given no name.
+    pub(super) nameless: Vec<Value<'a>>,
+    /// What the script returns.
+    pub(super) returned: Option<Value<'a>>,
+    /// The skipped statements that might have made generators.
+    pub(super) doubts: Vec<Doubt>,
+    pub(super) products: Vec<Product>,
+}
+
+pub(super) struct Doubt {
+    /// The number of assignments before it.
+    pub(super) after: usize,
+    pub(super) guess: Guess,
+    pub(super) why: Rc<Objection>,
+}
+
+/// Where the value of a statement goes.
+#[derive(Clone, Copy)]
+enum Target<'a> {
+    Variable(Token<'a>),
+    Return,
+    Nowhere,
+}
+
+impl<'a> Target<'a> {
+    fn read(tokens: &mut Tokens<'a>) -> Self {
+        let mut ahead = tokens.clone();
+        let first = ahead.pop();
+        let target = match first.text {
+            "return" => Self::Return,
+            _ if first.is_name() && ahead.eat(":=") => Self::Variable(first),
+            _ => return Self::Nowhere,
+        };
+        *tokens = ahead;
+        target
+    }
+}
+
+fn opens_function(mut tokens: Tokens<'_>) -> bool {
+    matches!((tokens.pop().text, tokens.pop().text), ("function" | "{", _) | (_, "->"))
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn run(source: &'a Source) -> Result<Self> {
-        let (tokens, budget, variables) = (Tokens::new(source), Budget::new(), HashMap::new());
-        let mut script =
-            Self { source, tokens, budget, variables, groups: vec![], assigned: vec![] };
-        while !script.tokens.eat("") {
-            let line = script.tokens.peek().line;
-            if !script.tokens.eat(";") {
-                script.statement().on(source, line)?;
+    /// Runs `input`, whose lines are those of `source`.
+    pub(super) fn run(source: &'a Source, input: &'a str) -> Result<Self> {
+        let mut script = Self {
+            source,
+            budget: Budget::new(),
+            variables: HashMap::new(),
+            assigned: Vec::new(),
+            group_names: Vec::new(),
+            nameless: Vec::new(),
+            returned: None,
+            doubts: Vec::new(),
+            products: Vec::new(),
+        };
+        let mut tokens = Tokens::new(input);
+        while script.returned.is_none() && !["", "QUIT"].contains(&tokens.peek().text) {
+            if !tokens.eat(";") {
+                let start = tokens.clone();
+                let line = start.peek().line;
+                let survey = Survey::of(&mut tokens).on(source, line)?;
+                script.statement(start, survey).on(source, line)?;
             }
         }
         Ok(script)
     }
 
-    fn statement(&mut self) -> Result<()> {
-        let mut ahead = self.tokens;
-        let name = ahead.take();
-        let assigns = name.text.starts_with(is_in_name) && ahead.eat(":=");
-        if assigns {
-            self.tokens = ahead;
-        }
-        let value = self.product(0)?;
-        if assigns {
-            let token = Token { line: name.line, ..value.token };
-            self.variables.insert(name.text, Value { name: Some(name.text), token, ..value });
-            self.assigned.push(name.text);
-        }
-        if self.tokens.eat("") { Ok(()) } else { self.require(";") }
-    }
-
-    fn require(&mut self, symbol: &str) -> Result<()> {
-        let Token { line, text } = self.tokens.take();
-        if text == symbol {
+    fn statement(&mut self, mut tokens: Tokens<'a>, mut survey: Survey<'a>) -> Result<()> {
+        let target = Target::read(&mut tokens);
+        let first = tokens.peek();
+        if let Target::Variable(name) = target
+            && opens_function(tokens.clone())
+        {
+            survey.assigned.retain(|own| own.text != name.text);
+            self.assign(name, Value::new(Kind::Function(survey.into()), first));
             return Ok(());
         }
-        Err(expected(format_args!("`{symbol}`"), text)).on(self.source, line)
-    }
-
-    /// Pays for one more item of a list or factor of a product, after so many.
-    fn admit(&mut self, before: usize) -> Result<()> {
-        if before == Moves::MAX_MOVES {
-            return Err(Error::input(format!("a list or a product has more than {before} items")));
-        }
-        self.budget.spend(1)
-    }
-
-    fn product(&mut self, depth: usize) -> Result<Value<'a>> {
-        let mut factors = vec![(self.power(depth)?, 1)];
-        while let Some((_, power)) = [("*", 1), ("/", -1)].iter().find(|op| self.tokens.eat(op.0)) {
-            self.admit(factors.len())?;
-            factors.push((self.power(depth)?, *power));
-        }
-        if factors.len() == 1 {
-            return Ok(factors.remove(0).0);
-        }
-        let kind = self.multiply(&factors.iter().map(|(value, n)| (value, *n)).collect_vec())?;
-        Ok(Value { kind, token: factors[0].0.token, name: None })
-    }
-
-    fn power(&mut self, depth: usize) -> Result<Value<'a>> {
-        let base = self.atom(depth)?;
-        if !self.tokens.eat("^") {
-            return Ok(base);
-        }
-        let by = self.atom(depth)?;
-        let kind = match by.kind {
-            Kind::Number(power) => self.multiply(&[(&base, power)])?,
-            _ => self.multiply(&[(&by, -1), (&base, 1), (&by, 1)])?,
+        let value = match self.evaluate(tokens, |own| own.statement())? {
+            Ok(value) => value,
+            Err(why) => self.skip(&survey, first, why)?,
         };
-        Ok(Value { kind, token: base.token, name: None })
-    }
-
-    fn multiply(&mut self, factors: &[(&Value<'a>, i32)]) -> Result<Kind<'a>> {
-        let perms = factors.iter().map(|(value, power)| match &value.kind {
-            Kind::Perm(perm) => Some((&**perm, *power)),
-            _ => None,
-        });
-        let Some(perms) = perms.collect::<Option<Vec<_>>>() else { return Ok(Kind::Unknown) };
-        Ok(Kind::Perm(self.budget.product(perms, |_| 1)?.into()))
-    }
-
-    fn atom(&mut self, depth: usize) -> Result<Value<'a>> {
-        if depth > Moves::MAX_NESTING {
-            return Err(MoveError::TooDeep.into());
+        let is_group = matches!(value.kind, Kind::Group(_));
+        match target {
+            Target::Variable(name) => self.assign(name, value),
+            Target::Return => self.returned = Some(value),
+            Target::Nowhere if is_group || value.guess() == Guess::Rival => {
+                self.nameless.push(value)
+            }
+            Target::Nowhere => {}
         }
-        let token = self.tokens.take();
-        let number = |Token { line, text }| {
-            let number = text.parse().map_err(|_| expected("a number below 2^31", text));
-            number.on(self.source, line)
-        };
-        let kind = match token.text {
-            "(" => self.parenthesis(depth + 1)?,
-            "[" => self.list(depth + 1)?,
-            "-" => Kind::Number(0 - number(self.tokens.take())?),
-            text if text.bytes().all(|b| b.is_ascii_digit()) && !text.is_empty() => {
-                Kind::Number(number(token)?)
-            }
-            text if text.starts_with('"') => Kind::Unknown,
-            text if !text.starts_with(is_in_name) => {
-                let wanted = "a permutation, a list or a name";
-                return Err(expected(wanted, text)).on(self.source, token.line);
-            }
-            _ if self.tokens.eat("(") => self.call(token, depth + 1)?,
-            name => match self.variables.get(name) {
-                Some(value) => return Ok(value.clone()),
-                None => Kind::Unknown,
-            },
-        };
-        Ok(Value { kind, token, name: None })
+        if is_group { Ok(()) } else { self.note_groups(survey.groups) }
     }
 
-    /// Values separated by commas, up to `close`.
-    fn items(&mut self, close: &str, depth: usize) -> Result<Vec<Value<'a>>> {
-        let mut items = Vec::new();
-        while !self.tokens.eat(close) {
-            self.admit(items.len())?;
-            items.push(self.product(depth)?);
-            if self.tokens.peek().text == ".." && close == "]" && items.len() == 1 {
-                return self.range(&items[0], depth);
-            } else if !self.tokens.eat(",") && self.tokens.peek().text != close {
-                let Token { line, text } = self.tokens.peek();
-                return Err(expected(format_args!("`,` or `{close}`"), text)).on(self.source, line);
+    /// A value, or why there is none. Only running out of budget ends the script.
+    fn evaluate(
+        &mut self,
+        tokens: Tokens<'a>,
+        read: impl FnOnce(&mut Evaluator<'a, '_>) -> Result<Value<'a>>,
+    ) -> Result<Result<Value<'a>, Rc<Objection>>> {
+        let line = tokens.peek().line;
+        let Self { source, budget, variables, products, .. } = self;
+        match read(&mut Evaluator { source, tokens, budget, variables, products }) {
+            Err(Error::Input { place, cause }) if !self.budget.is_spent() => {
+                Ok(Err(Objection::new(self.source, place.line.unwrap_or(line), cause).into()))
             }
-        }
-        Ok(items)
-    }
-
-    fn range(&mut self, first: &Value<'a>, depth: usize) -> Result<Vec<Value<'a>>> {
-        self.require("..")?;
-        let points = first.point(self.source)?..self.product(depth)?.point(self.source)? + 1;
-        self.require("]")?;
-        self.budget.spend(points.len() * size_of::<Value<'_>>())?;
-        Ok(points.map(|p| Value { kind: Kind::Number(p as i32 + 1), ..first.clone() }).collect())
-    }
-
-    fn list(&mut self, depth: usize) -> Result<Kind<'a>> {
-        let items = self.items("]", depth)?;
-        // Variables can nest lists without brackets that do, and dropping a list recurses.
-        let nesting = |item: &Value<'_>| if let Kind::List(_, n) = item.kind { n + 1 } else { 0 };
-        match items.iter().map(nesting).max().unwrap_or(0) {
-            nesting if nesting > Moves::MAX_NESTING => Err(MoveError::TooDeep.into()),
-            nesting => Ok(Kind::List(items.into(), nesting)),
+            value => value.map(Ok),
         }
     }
 
-    /// A value in parentheses, or cycles, which are multiplied from the left where they overlap.
-    fn parenthesis(&mut self, depth: usize) -> Result<Kind<'a>> {
-        let mut items = self.items(")", depth)?;
-        if let [only] = &items[..]
-            && self.tokens.peek().text != "("
-        {
-            return Ok(only.kind.clone());
+    fn assign(&mut self, name: Token<'a>, value: Value<'a>) {
+        self.assigned.push(name.text);
+        if matches!(value.kind, Kind::Group(_)) {
+            self.group_names.push(name.text);
         }
-        let mut cycles = Vec::new();
-        loop {
-            let cycle: Vec<usize> = items.iter().map(|v| v.point(self.source)).try_collect()?;
-            if let Some(point) = cycle.iter().duplicates().next() {
-                let cause = format!("{} occurs twice in one cycle", point + 1);
-                return Err(self.source.error(items[0].token.line, cause));
-            }
-            cycles.push(cycle);
-            if !self.tokens.eat("(") {
-                break;
-            }
-            items = self.items(")", depth)?;
-        }
-        if cycles.iter().flatten().all_unique() {
-            return Ok(Kind::Perm(Rc::new(Cycles::new(cycles)?.into())));
-        }
-        let factors: Vec<Motion> =
-            cycles.into_iter().map(|cycle| Cycles::new([cycle]).map(Motion::from)).try_collect()?;
-        Ok(Kind::Perm(self.budget.product(factors.iter().map(|f| (f, 1)), |_| 1)?.into()))
+        let token = Token { line: name.line, ..value.token };
+        self.variables.insert(name.text, Value { name: Some(name.text), token, ..value });
     }
 
-    fn call(&mut self, function: Token<'a>, depth: usize) -> Result<Kind<'a>> {
-        let arguments = self.items(")", depth)?;
-        match (function.text, &arguments[..]) {
-            ("Group" | "GroupByGenerators" | "GroupWithGenerators", all) => {
-                let generators: Rc<[_]> = match all {
-                    [Value { kind: Kind::List(items, _), .. }, ..] => items.clone(),
-                    _ => arguments.into(),
-                };
-                // Each group will be compared with the one that is read.
-                self.budget.spend(generators.len())?;
-                for generator in generators.iter() {
-                    if let Kind::Perm(perm) = &generator.kind {
-                        self.budget.spend_on(perm)?;
-                    }
-                }
-                self.groups.push((function.line, generators));
-                Ok(Kind::Unknown)
-            }
-            ("Inverse", [a]) => self.multiply(&[(a, -1)]),
-            ("Comm", [a, b]) => self.multiply(&[(a, -1), (b, -1), (a, 1), (b, 1)]),
-            ("PermList", [list]) => {
-                let images = list.list(self.source)?.iter().map(|image| image.point(self.source));
-                let images: Vec<usize> = images.try_collect()?;
-                self.budget.spend(images.len())?;
-                let cause = format!("expected each number from 1 to {} once", images.len());
-                let perm =
-                    Perm::new(images).map_err(|_| self.source.error(function.line, cause))?;
-                Ok(Kind::Perm(Rc::new(perm.into())))
-            }
-            ("Add" | "Append" | "Remove" | "Read", _) => {
-                let cause = format!("`{}` is not run: write the generators out", function.text);
-                Err(self.source.error(function.line, cause))
-            }
-            _ => Ok(Kind::Unknown),
+    /// Keeps the groups inside a statement, as in `Size(Group(a, b))`.
+    fn note_groups(&mut self, calls: Vec<GroupCall<'a>>) -> Result<()> {
+        for GroupCall { start, within } in calls {
+            let token = start.peek();
+            let group = match within {
+                Some(within) => Err(self.not_run(within).into()),
+                None => self.evaluate(start, |own| own.operand())?,
+            };
+            let unknown = |why| Value::new(Kind::Unknown(Guess::Anything, why), token);
+            self.nameless.push(group.unwrap_or_else(unknown));
         }
+        Ok(())
+    }
+
+    /// Passes over a statement whose expression starts at `first`, and returns its unknown value.
+    fn skip(
+        &mut self,
+        survey: &Survey<'a>,
+        first: Token<'a>,
+        why: Rc<Objection>,
+    ) -> Result<Value<'a>> {
+        let used = survey.exposed.iter().filter_map(|name| self.variables.get(name));
+        let guess = used.map(|own| own.guess().min(Guess::Anything)).fold(survey.guess, Guess::max);
+        // `a^2 = ();` makes nothing, but `b = (1,2);` was meant to.
+        let is_slip =
+            survey.exposed.contains(first.text) && !self.variables.contains_key(first.text);
+        let makes = !survey.assigned.is_empty() || survey.guess >= Guess::Anything || is_slip;
+        if makes && guess > Guess::Plain {
+            self.doubts.push(Doubt { after: self.assigned.len(), guess, why: why.clone() });
+        }
+        for function in self.functions_reached(survey)? {
+            self.forget(&function, Guess::Anything, &why)?;
+            if let Some(by) = function.changes_argument {
+                survey.names.iter().for_each(|name| self.spoil(name, by));
+            }
+        }
+        if let Some(by) = survey.changes_argument {
+            survey.names.iter().for_each(|name| self.spoil(name, by));
+        }
+        self.forget(survey, guess, &why)?;
+        Ok(Value::new(Kind::Unknown(guess, why), first))
+    }
+
+    /// The script's functions that a statement names, those that they name, and so on.
+    fn functions_reached(&mut self, survey: &Survey<'a>) -> Result<Vec<Rc<Survey<'a>>>> {
+        let mut pending: Vec<&str> = survey.names.iter().copied().collect();
+        let (mut seen, mut reached) = (HashSet::new(), Vec::new());
+        while let Some(name) = pending.pop() {
+            if let Some(Value { kind: Kind::Function(body), .. }) = self.variables.get(name)
+                && seen.insert(name)
+            {
+                let Survey { names, assigned, counters, changed, .. } = &**body;
+                self.budget.spend(names.len() + assigned.len() + counters.len() + changed.len())?;
+                pending.extend(names);
+                reached.push(body.clone());
+            }
+        }
+        Ok(reached)
+    }
+
+    /// Makes unknown whatever a statement or a function might change.
+    fn forget(&mut self, survey: &Survey<'a>, guess: Guess, why: &Rc<Objection>) -> Result<()> {
+        for &(name, by) in &survey.changed {
+            // What one of the script's own functions does to its arguments is known.
+            if !matches!(self.variables.get(by.text), Some(Value { kind: Kind::Function(_), .. })) {
+                self.spoil(name, by);
+            }
+        }
+        if let Some(call) = survey.runs_code {
+            self.budget.spend(self.variables.len())?;
+            let why = Rc::new(self.not_run(call));
+            for value in self.variables.values_mut().filter(|own| own.guess() > Guess::Plain) {
+                value.kind = Kind::Unknown(value.guess(), why.clone());
+            }
+        }
+        let counters = survey.counters.iter().map(|&name| (name, Guess::Plain));
+        for (name, guess) in counters.chain(survey.assigned.iter().map(|&name| (name, guess))) {
+            let before = self.variables.get(name.text).map_or(Guess::Plain, Value::guess);
+            self.assign(name, Value::new(Kind::Unknown(guess.max(before), why.clone()), name));
+        }
+        Ok(())
+    }
+
+    fn spoil(&self, name: &str, by: Token<'_>) {
+        if let Some(Value { kind: Kind::List(list), .. }) = self.variables.get(name) {
+            list.spoilt.get_or_init(|| self.not_run(by));
+        }
+    }
+
+    fn not_run(&self, token: Token<'_>) -> Objection {
+        Objection::new(self.source, token.line, not_run(token))
     }
 }

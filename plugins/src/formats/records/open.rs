@@ -91,6 +91,7 @@ impl Open {
             return Ok(None);
         }
         let refusal = |why: &str| Error::input(format!("cannot leave these pieces open: {why}"));
+        puzzle.check_unrestricted()?;
         let [only] = puzzle.goals() else { return Err(refusal("there are several goals")) };
         let shape = Shape {
             same: self.places.clone(),

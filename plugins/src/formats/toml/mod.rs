@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
-use orbitry_engine::puzzle::{Piece, PieceSet, Puzzle, PuzzleError};
+use orbitry_engine::puzzle::{Bandaging, Piece, PieceSet, Puzzle, PuzzleError};
 use orbitry_engine::{Action, Metric};
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -18,7 +18,7 @@ use self::moves::{MoveReader, Written};
 pub use self::write::to_toml;
 use super::draft::{Body, Draft, Role};
 use super::layout::{Layout, PLAIN_SET};
-use super::{Definition, LineIndex, OnLine, expected, in_plain_words, shortlist, state_text};
+use super::{Definition, LineIndex, OnLine, expected, in_plain_words, state_text};
 use crate::{Error, Result, Source};
 
 #[derive(Deserialize)]
@@ -29,6 +29,7 @@ struct File {
     goal: Option<Spanned<String>>,
     metric: Option<Spanned<String>>,
     grid: Option<Spanned<(usize, usize)>>,
+    bandaging: Option<Spanned<String>>,
     #[serde(default)]
     input_only: Vec<Spanned<String>>,
     search: Option<Spanned<Vec<Spanned<String>>>>,
@@ -59,13 +60,6 @@ struct Illegal {
     labels: Spanned<String>,
 }
 
-/// A label that a rule names, with the position of its set.
-struct Mention {
-    line: usize,
-    set: usize,
-    label: String,
-}
-
 struct Reader<'a> {
     source: &'a Source,
     lines: LineIndex,
@@ -82,7 +76,8 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
 }
 
 /// The keys that belong to no table. Below a header, TOML gives them to its table.
-const HEADING: [&str; 7] = ["name", "size", "goal", "metric", "grid", "input_only", "search"];
+const HEADING: [&str; 8] =
+    ["name", "size", "goal", "metric", "grid", "bandaging", "input_only", "search"];
 const MISPLACED: &str = "goes above the first table";
 
 /// Adds the likely slip to a complaint of serde's.
@@ -153,10 +148,9 @@ impl Reader<'_> {
             draft.define(self.line(name), name.get_ref(), role, body)?;
         }
         self.describe(&layout, &mut draft)?;
-        let mentions = self.rules(&layout, &mut draft)?;
-        let Definition { puzzle, mut warnings } = draft.finish()?;
-        warnings.extend(self.idle_labels(&puzzle, &layout, mentions));
-        Ok(Definition { puzzle: self.select(puzzle)?, warnings })
+        self.rules(&layout, &mut draft)?;
+        let definition = draft.finish()?;
+        Ok(Definition { puzzle: self.select(definition.puzzle)?, ..definition })
     }
 
     fn sets(&self) -> Result<Layout> {
@@ -212,15 +206,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Adds the rules, and returns the labels that they name.
-    fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<Vec<Mention>> {
-        let (reader, mut mentions) =
-            (MoveReader::new(self.source, &self.lines, layout), Vec::new());
+    fn bandaging(&self) -> Result<Bandaging> {
+        let Some(name) = &self.file.bandaging else { return Ok(Bandaging::default()) };
+        match name.get_ref().as_str() {
+            "rigid" => Ok(Bandaging::Rigid),
+            "loose" => Ok(Bandaging::Loose),
+            other => Err(expected("`rigid` or `loose`", other)).on(self.source, self.line(name)),
+        }
+    }
+
+    fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
+        let reader = MoveReader::new(self.source, &self.lines, layout);
         let find =
             |set: &Spanned<String>| layout.find(set.get_ref()).on(self.source, self.line(set));
-        let mut read = |set: usize, text: &Spanned<String>| -> Result<Vec<String>> {
-            let (labels, line) = (self.labels(text)?, self.line(text));
-            mentions.extend(labels.iter().map(|label| Mention { line, set, label: label.clone() }));
+        let read = |draft: &mut Draft<'_>, set: usize, text: &Spanned<String>| -> Result<_> {
+            let labels = self.labels(text)?;
+            labels.iter().for_each(|label| draft.mention(self.line(text), set, label));
             Ok(labels)
         };
         for Illegal { set, slot, labels } in &self.file.illegal {
@@ -231,36 +232,23 @@ impl Reader<'_> {
             let place = reader.slot(&word, set).on(self.source, self.line(slot))?;
             let own = set.map_or(0, |set| set.slots.start) + place - 1;
             let set = layout.set_of(own).ok_or_else(|| expected("a slot of the puzzle", &word));
-            let labels = read(set.on(self.source, self.line(slot))?.position, labels)?;
+            let labels = read(draft, set.on(self.source, self.line(slot))?.position, labels)?;
             draft.edit(|builder| labels.iter().fold(builder, |b, label| b.forbid(own, label)));
         }
         for bandage in &self.file.bandages {
             let mut pieces = Vec::new();
             for (set, text) in bandage {
                 let position = find(set)?.position;
-                pieces.extend(read(position, text)?.into_iter().map(|label| (position, label)));
+                pieces.extend(
+                    read(draft, position, text)?.into_iter().map(|label| (position, label)),
+                );
             }
             pieces.sort_by_key(|&(set, _)| set);
             draft.edit(|builder| builder.bandage(pieces));
         }
-        Ok(mentions)
-    }
-
-    /// Warns of the first few labels in rules that the goal lacks. Another goal may have them, but
-    /// they are more likely the names of slots, and then every count would be of the wrong puzzle.
-    fn idle_labels(&self, puzzle: &Puzzle, layout: &Layout, mentions: Vec<Mention>) -> Vec<String> {
-        let goal = puzzle.pieces(&puzzle.goal());
-        let labels = |set: usize| goal[layout.sets()[set].slots.clone()].iter().map(Piece::label);
-        let known = (0..layout.sets().len()).flat_map(|set| labels(set).map(move |own| (set, own)));
-        let known: HashSet<_> = known.collect();
-        let idle = mentions.iter().filter(|own| !known.contains(&(own.set, own.label.as_str())));
-        let warning = |Mention { line, set, label }: &Mention| {
-            let (name, known) =
-                (layout.sets()[*set].pieces.name(), shortlist(labels(*set).unique()));
-            let cause = format!("the rule binds no `{label}`: the goal labels {name} {known}");
-            self.source.error(*line, cause).to_string()
-        };
-        idle.take(8).map(warning).collect()
+        let bandaging = self.bandaging()?;
+        draft.edit(|builder| builder.bandaging(bandaging));
+        Ok(())
     }
 
     fn select(&self, puzzle: Puzzle) -> Result<Puzzle> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use orbitry_engine::group::Perm;
-use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle};
+use orbitry_engine::puzzle::{Bandaging, Builder, Motion, Piece, PieceSet, Puzzle};
 use orbitry_engine::{Action, Metric, Move};
 use rand::prelude::*;
 
@@ -61,6 +61,7 @@ fn random_puzzle(rng: &mut StdRng) -> Puzzle {
     }
     if rng.random() {
         builder = builder.bandage((0..sets.len()).map(|set| (set, NAMES.choose(rng).unwrap())));
+        builder = builder.bandaging(*[Bandaging::Rigid, Bandaging::Loose].choose(rng).unwrap());
     }
     let count = rng.random_range(0..5);
     for name in NAMES.sample(rng, count).copied().collect_vec() {
@@ -83,7 +84,7 @@ fn a_puzzle_reads_back_from_its_toml_with_nothing_lost() {
     for _ in 0..500 {
         let puzzle = random_puzzle(rng);
         let text = to_toml(&puzzle);
-        let read = formats::read(&Source::new("-", &*text)).expect(&text).puzzle;
+        let read = formats::read_for_another_goal(&Source::new("-", &*text)).expect(&text).puzzle;
         let whole = |p: &Puzzle| {
             let state = p.pieces(&p.goal());
             (format!("{p:?}"), state, p.grid(), p.moves().basic().to_vec(), p.moves().metric())

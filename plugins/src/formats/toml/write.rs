@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use orbitry_engine::puzzle::{Motion, PieceSet, Puzzle};
+use orbitry_engine::puzzle::{Bandaging, Motion, PieceSet, Puzzle};
 use orbitry_engine::{Action, Moves};
 
 use crate::formats::layout::{Layout, PLAIN_SET};
@@ -27,6 +27,8 @@ fn heading(puzzle: &Puzzle) -> Table {
     let mut lines = Vec::from_iter(puzzle.name().map(|name| format!("name = {}", quoted(name))));
     lines.push(format!("metric = \"{}\"", puzzle.moves().metric()));
     lines.extend(puzzle.grid().map(|(rows, columns)| format!("grid = [{rows}, {columns}]")));
+    let is_loose = puzzle.bandaging() == Bandaging::Loose;
+    lines.extend(is_loose.then(|| "bandaging = \"loose\"".to_owned()));
     lines.extend(selection(puzzle.moves()));
     let goal = escaped(&puzzle.write_state(&puzzle.goal()));
     lines.push(if goal.contains(" / ") {
