@@ -91,11 +91,15 @@ impl Part {
             .zip(colours.iter().copied().cycle().skip(skipped))
     }
 
-    /// The colour that `code` gives the point at `place` among those [shown](Self::shown).
-    pub(super) fn colour(&self, code: u32, place: usize) -> Cell {
+    /// The number of the puzzle's orbits that move alike under the part.
+    pub(super) fn copies(&self) -> usize {
+        self.orbit.copies.len()
+    }
+
+    /// The colour that `code` gives the untwisted point of one copy.
+    pub(super) fn colour(&self, code: u32, copy: usize) -> Cell {
         let Kind { first, period, colours } = self.kind(code);
-        let skipped = (first + period - code) as usize * self.orbit.copies.len();
-        colours[(skipped + place) % colours.len()]
+        colours[((first + period - code) % period) as usize * self.copies() + copy]
     }
 
     fn encode(&self, colours: &[Cell]) -> impl Iterator<Item = Option<u32>> {

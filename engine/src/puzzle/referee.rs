@@ -27,9 +27,10 @@ struct Ban {
 }
 
 impl Ban {
-    fn new((slot, mut codes): (usize, Vec<u32>)) -> Self {
-        let high = codes.split_off(codes.partition_point(|&code| code < u64::BITS));
-        Self { slot, low: codes.iter().map(|code| 1 << code).sum(), high }
+    /// From the banned codes of one slot, in order.
+    fn new(banned: &[(usize, u32)]) -> Self {
+        let (low, high): (Vec<_>, _) = banned.iter().map(|ban| ban.1).partition(|&c| c < u64::BITS);
+        Self { slot: banned[0].0, low: low.iter().fold(0, |low, code| low | 1 << code), high }
     }
 
     fn is_broken(&self, layout: &Layout, key: &[u64]) -> bool {
@@ -47,7 +48,7 @@ pub(super) struct Referee {
     bans: Vec<Ban>,
     /// By the puzzle's slot. It is empty if there are no bandages.
     sights: Vec<Sight>,
-    /// What binds the piece that a sight sees, by its table and the code.
+    /// What binds the piece that a sight sees, by its table and the entry.
     ties: Vec<Vec<Option<Tie>>>,
     /// For each bandage, the pieces that must move together, or the labels if it is loose.
     sizes: Vec<usize>,
@@ -61,8 +62,8 @@ impl Referee {
             return Self::default();
         }
         let sights = Sights::new(puzzle, core);
-        let mut referee =
-            Self { bans: sights.banned(puzzle).map(Ban::new).collect(), ..Self::default() };
+        let bans = sights.banned(puzzle).chunk_by(|a, b| a.0 == b.0).map(Ban::new).collect();
+        let mut referee = Self { bans: bans, ..Self::default() };
         if !puzzle.rules.bandages.is_empty() {
             let ties = |Table { set, labels }: &Table| {
                 let tie = |&label: &u32| puzzle.book.tie(*set, &puzzle.goal.labels[label as usize]);
@@ -90,18 +91,20 @@ impl Referee {
         };
         move |parent, child| {
             !self.bans.iter().fold(false, |any, ban| any | ban.is_broken(layout, child))
-                && (grip.is_empty() || self.keeps_whole(layout, parent, &grip, puzzle.bandaging()))
+                && (grip.is_empty() || self.keeps_whole(puzzle, parent, &grip))
         }
     }
 
-    fn keeps_whole(&self, layout: &Layout, key: &[u64], grip: &[u32], how: Bandaging) -> bool {
+    fn keeps_whole(&self, puzzle: &Puzzle, key: &[u64], grip: &[u32]) -> bool {
+        let (core, layout) = (puzzle.core(), puzzle.layout());
         let tie = |&slot: &u32| {
-            let Sight { decider, table } = self.sights[slot as usize];
-            self.ties[table][decider.map_or(0, |own| layout.field(own).get(key) as usize)]
+            let sight = self.sights[slot as usize];
+            let code = sight.decider.map_or(0, |own| layout.field(own).get(key));
+            self.ties[sight.table][sight.entry(core, code)]
         };
         let mut carried: SmallVec<[Tie; 32]> = grip.iter().filter_map(tie).collect();
         carried.sort_unstable();
-        if how == Bandaging::Loose {
+        if puzzle.bandaging() == Bandaging::Loose {
             carried.dedup();
         }
         let mut bandages = carried.chunk_by(|a, b| a.bandage == b.bandage);

@@ -1,14 +1,13 @@
 //! A puzzle's rules in the core's terms, freed of the way in which they happened to be written.
 
 use std::collections::BTreeMap;
-use std::iter::repeat;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
 use crate::puzzle::core::Core;
-use crate::puzzle::sights::{Sight, Sights, Table};
+use crate::puzzle::sights::{Sights, Table};
 use crate::puzzle::{Bandaging, Puzzle};
 use crate::{Control, Move, Stop};
 
@@ -43,8 +42,7 @@ impl Legality {
             return Ok(Self::default());
         }
         let sights = Sights::new(puzzle, core);
-        let banned = sights.banned(puzzle).flat_map(|(own, codes)| repeat(own).zip(codes));
-        let forbidden = banned.sorted_unstable().collect();
+        let forbidden = sights.banned(puzzle);
 
         let (bound, grippers) = (bound_pieces(puzzle), grippers(puzzle));
         let bound_codes = |Table { set, labels }: &Table| {
@@ -55,13 +53,13 @@ impl Legality {
         };
         let bound_codes = sights.tables.iter().map(bound_codes).collect_vec();
         let mut holds = BTreeMap::<_, Hold>::new();
-        for (&Sight { decider, table }, grippers) in sights.by_slot.iter().zip(&grippers) {
+        for (sight, grippers) in sights.by_slot.iter().zip(&grippers) {
             control.check()?;
-            for &(code, piece, Bound { bandage, has_copies }) in &bound_codes[table] {
+            for &(entry, piece, Bound { bandage, has_copies }) in &bound_codes[sight.table] {
                 let hold =
                     holds.entry((bandage, has_copies.then_some(piece), grippers)).or_default();
-                hold.always |= decider.is_none();
-                hold.when.extend(decider.map(|own| (own, code)));
+                hold.always |= sight.decider.is_none();
+                hold.when.extend(sight.decider.map(|own| (own, sight.code(core, entry))));
             }
         }
         for hold in holds.values_mut() {
