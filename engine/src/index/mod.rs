@@ -2,17 +2,17 @@
 //!
 //! A puzzle whose states are its group's elements is numbered perfectly through a stabiliser chain,
 //! in rows of cosets that a move permutes whole. Any other is numbered orbit by orbit, as
-//! [`Arrangements`] of its pieces with their twists. Pruning tables number `blurred` states.
+//! [`Arrangements`] of its pieces with their twists. Pattern databases use `coordinates`.
 
 mod arrangements;
-mod blurred;
+mod coordinates;
 mod cut;
 mod multiset;
 mod rows;
 mod sifter;
 
 pub use arrangements::Arrangements;
-pub(crate) use blurred::{Blur, Candidate, Frame, Product, Survey, Values};
+pub(crate) use coordinates::{Abstraction, Candidate, Place, Product, StateSpace, Survey, Values};
 pub(crate) use cut::Cut;
 pub(crate) use multiset::MultisetIndex;
 pub(crate) use rows::CosetRows;

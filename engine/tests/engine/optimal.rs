@@ -2,13 +2,18 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
 use orbitry_engine::group::{Cycles, Gather};
 use orbitry_engine::puzzle::{Puzzle, State};
-use orbitry_engine::search::{Goals, Optimal, SearchError, Solution, SolveOptions, bidirectional};
-use orbitry_engine::{Action, Control, Metric, Move, Stop};
+use orbitry_engine::search::{
+    Goals, Guided, Optimal, SearchError, Solution, SolveOptions, bidirectional,
+};
+use orbitry_engine::{Action, Cache, Control, Heuristic, Metric, Move, Moves, Packed, Stop};
 use rand::prelude::*;
 
 use crate::common::{distances, random_puzzle, scrambled};
@@ -18,7 +23,9 @@ fn list(
     start: &State,
     options: &SolveOptions,
 ) -> Result<Vec<Solution>, SearchError> {
-    let (goals, control, mut all) = (Goals::new(puzzles, options)?, Control::default(), Vec::new());
+    let goals = Goals::new(puzzles, options)?;
+    let control = Control::default();
+    let mut all = Vec::new();
     Optimal::new(&goals, &control)?.solve(
         std::slice::from_ref(start),
         &control,
@@ -32,7 +39,8 @@ fn list(
 
 fn with_slack(slack: usize) -> SolveOptions {
     let mut options = SolveOptions::default();
-    (options.listing.count, options.listing.slack) = (None, Some(slack));
+    options.listing.count = None;
+    options.listing.slack = Some(slack);
     options
 }
 
@@ -44,6 +52,13 @@ fn torus(side: usize, metric: Metric) -> Puzzle {
             torus.generator(format!("{name}{line}"), Cycles::new([slots]).unwrap())
         });
     torus.metric(metric).build().unwrap()
+}
+
+fn pancakes(size: usize) -> Puzzle {
+    let flips = (2..=size).fold(Puzzle::builder().slots(size), |stack, top| {
+        stack.generator(format!("P{top}"), Gather::new((0..top).rev()).unwrap())
+    });
+    flips.build().unwrap()
 }
 
 #[test]
@@ -69,7 +84,8 @@ fn every_optimal_sequence_is_listed_in_one_order_of_commuting_moves() {
     let rng = &mut StdRng::seed_from_u64(51);
     for metric in [Metric::Turn, Metric::Step, Metric::Directed] {
         let puzzles = [torus(4, metric)];
-        let (torus, moves) = (&puzzles[0], puzzles[0].moves().searched());
+        let torus = &puzzles[0];
+        let moves = torus.moves().searched();
         let sorted = |word: &[Move]| {
             let parallel = word.chunk_by(|a, b| a.generator % 2 == b.generator % 2);
             parallel.flat_map(|run| run.iter().copied().sorted()).collect_vec()
@@ -91,10 +107,12 @@ fn every_optimal_sequence_is_listed_in_one_order_of_commuting_moves() {
 
 #[test]
 fn deep_states_get_the_length_that_meeting_in_the_middle_finds() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(52), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(52);
+    let control = &Control::default();
     for (metric, length) in [(Metric::Turn, 8), (Metric::Step, 10), (Metric::Directed, 13)] {
         let puzzles = [torus(4, metric)];
-        let (torus, goals) = (&puzzles[0], Goals::new(&puzzles, &SolveOptions::default()).unwrap());
+        let torus = &puzzles[0];
+        let goals = Goals::new(&puzzles, &SolveOptions::default()).unwrap();
         let mut optimal = Optimal::new(&goals, control).unwrap();
         for _ in 0..5 {
             let word = (0..length).map(|_| *torus.moves().searched().choose(rng).unwrap());
@@ -111,7 +129,8 @@ fn free_moves_and_other_goals_give_the_least_of_the_distances() {
     let rng = &mut StdRng::seed_from_u64(53);
     for _ in 0..100 {
         let puzzle = random_puzzle(rng);
-        let (start, other) = (scrambled(&puzzle, rng), scrambled(&puzzle, rng));
+        let start = scrambled(&puzzle, rng);
+        let other = scrambled(&puzzle, rng);
         let mut options = SolveOptions::default();
         options.free = vec![Move::new(0, 1)];
         let turns = |state: &State| {
@@ -129,11 +148,106 @@ fn free_moves_and_other_goals_give_the_least_of_the_distances() {
 }
 
 #[test]
+fn goals_and_searches_move_between_threads() {
+    let control = &Control::default();
+    let torus = torus(3, Metric::Turn);
+    let start = scrambled(&torus, &mut StdRng::seed_from_u64(55));
+    let distance = bidirectional(&torus, &start, control).unwrap().len();
+    let goals = thread::spawn(|| Goals::new(&[torus], &SolveOptions::default()).unwrap());
+    let goals = goals.join().unwrap();
+    let mut optimal = Optimal::new(&goals, control).unwrap();
+    let solve = move || optimal.shortest(&start, control).unwrap();
+    assert_eq!(thread::scope(|scope| scope.spawn(solve).join().unwrap()).length, distance);
+}
+
+/// A stack of pancakes as a model, which may offer the gap bound, and counts the times it is asked.
+#[derive(Clone)]
+struct Stack {
+    puzzle: Puzzle,
+    has_bound: bool,
+    asked: Arc<AtomicUsize>,
+}
+
+impl Stack {
+    const SIZE: u8 = 12;
+}
+
+impl Action for Stack {
+    type State = [u8; Self::SIZE as usize];
+
+    fn moves(&self) -> &Moves {
+        self.puzzle.moves()
+    }
+
+    fn goal(&self) -> Self::State {
+        std::array::from_fn(|at| at as u8)
+    }
+
+    fn apply(&self, state: &Self::State, m: Move) -> Option<Self::State> {
+        let mut flipped = *state;
+        if m.power % 2 != 0 {
+            flipped[..m.generator as usize + 2].reverse();
+        }
+        Some(flipped)
+    }
+}
+
+impl Packed for Stack {
+    fn key_words(&self) -> usize {
+        1
+    }
+
+    fn pack(&self, state: &Self::State, key: &mut [u64]) -> bool {
+        key[0] = state.iter().rev().fold(0, |key, &cake| key << 4 | u64::from(cake));
+        true
+    }
+
+    fn unpack(&self, key: &[u64]) -> Self::State {
+        std::array::from_fn(|at| (key[0] >> (4 * at)) as u8 % 16)
+    }
+}
+
+impl Guided for Stack {
+    fn with_goal(&self, _: Self::State) -> Self {
+        self.clone()
+    }
+
+    fn bound(
+        &self,
+        _: Option<&Cache>,
+        _: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<Self::State>>>, Stop> {
+        self.asked.fetch_add(1, Relaxed);
+        let gaps = |state: &Self::State| {
+            let neighbours = state.iter().chain(&[Self::SIZE]).tuple_windows();
+            neighbours.filter(|(a, b)| a.abs_diff(**b) != 1).count() as u32
+        };
+        Ok(self.has_bound.then(|| Box::new(gaps) as _))
+    }
+}
+
+#[test]
+fn a_model_is_asked_once_for_its_bound_and_gets_the_same_lengths_without_one() {
+    let rng = &mut StdRng::seed_from_u64(56);
+    let control = &Control::default();
+    let puzzle = pancakes(Stack::SIZE.into());
+    for has_bound in [true, false] {
+        let stack = Stack { puzzle: puzzle.clone(), has_bound, asked: Arc::default() };
+        let goals = Goals::guided(std::slice::from_ref(&stack), &SolveOptions::default()).unwrap();
+        let mut optimal = Optimal::new(&goals, control).unwrap();
+        for _ in 0..4 {
+            let mut start = stack.goal();
+            start.shuffle(rng);
+            let shortest = bidirectional(&stack, &start, control).unwrap();
+            assert_eq!(optimal.shortest(&start, control).unwrap().length, shortest.len());
+        }
+        assert_eq!(stack.asked.load(Relaxed), 1);
+    }
+}
+
+#[test]
 fn a_limit_reports_the_bound_that_was_proved() {
-    let flips = (2..=30).fold(Puzzle::builder().slots(30), |stack, top| {
-        stack.generator(format!("P{top}"), Gather::new((0..top).rev()).unwrap())
-    });
-    let puzzles = [flips.build().unwrap()];
+    let puzzles = [pancakes(30)];
     let start = scrambled(&puzzles[0], &mut StdRng::seed_from_u64(54));
     let mut options = SolveOptions::default();
     options.listing.max_depth = Some(6);

@@ -4,6 +4,9 @@
 //! and the earlier ones among those that commute with it. A bar outlasts the moves that commute with
 //! the barred one. Each rule rejects a sequence only for a shorter or alphabetically earlier one
 //! with the same effect, so the least sequence for each effect is always accepted.
+//!
+//! On a cube with U before D, the move U bars the three turns of U, and D bars those of D and of U.
+//! So `U D` is tried and `D U` is not, and neither is `U D U`.
 
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -53,7 +56,8 @@ impl Automaton {
     /// Compares the moves as permutations. Of two runs that are as long and do the same, such as
     /// `U U` and `U' U'`, it accepts both only if `every` solution is wanted.
     pub(super) fn of_puzzle(puzzle: &Puzzle, free: &[Move], every: bool) -> Self {
-        let (moves, count) = (puzzle.moves(), puzzle.moves().searched().len());
+        let moves = puzzle.moves();
+        let count = moves.searched().len();
         if puzzle.has_rules() || count * count * puzzle.points() > MAX_COMPARED {
             return Self::merging(moves, free, |merged, first| puzzle.tear_alike(merged, first));
         }
@@ -64,14 +68,18 @@ impl Automaton {
         let merges =
             |a, b| Some(product(a, b)).is_some_and(|p| p.is_identity() || single.contains(&p));
         let mut automaton = Self::build(moves, free, merges, |a, b| product(a, b) == product(b, a));
-        for (at, run) in automaton.runs.iter_mut().enumerate().filter(|(_, run)| **run < usize::MAX)
-        {
+        automaton.halve_runs(&perms, every);
+        automaton
+    }
+
+    /// Lets no move run more than half way round, if its inverse is searched and goes the other way.
+    fn halve_runs(&mut self, perms: &[Perm], every: bool) {
+        for (at, run) in self.runs.iter_mut().enumerate().filter(|(_, run)| **run < usize::MAX) {
             let back = perms[at].inverse();
             if let Some(inverse) = perms.iter().position(|perm| *perm == back) {
                 *run = (*run + usize::from(every || at <= inverse)) / 2;
             }
         }
-        automaton
     }
 
     fn build(
@@ -80,7 +88,8 @@ impl Automaton {
         merges: impl Fn(usize, usize) -> bool,
         commute: impl Fn(usize, usize) -> bool,
     ) -> Self {
-        let (searched, count) = (moves.searched(), moves.searched().len());
+        let searched = moves.searched();
+        let count = searched.len();
         let words = count.div_ceil(64).max(1);
         let set = |holds: &dyn Fn(usize) -> bool| {
             let mut set = vec![0; words];
@@ -90,15 +99,15 @@ impl Automaton {
         let commuting = (0..count).flat_map(|a| set(&|b| commute(a, b))).collect_vec();
         let bars = |a: usize, b| (b < a && holds(&commuting[a * words..], b)) || merges(a, b);
         let barring = (0..count).flat_map(|a| set(&|b| bars(a, b))).collect();
-        let is_power = |m: Move, of: &Move| {
-            let order = moves.order(Move { power: 1, ..m }).unwrap_or(0);
-            let stride = order.gcd(&of.power.unsigned_abs().into());
-            m.generator == of.generator && u64::from(m.power.unsigned_abs()).is_multiple_of(stride)
-        };
-        let free = set(&|m| free.iter().any(|free| is_power(searched[m], free)));
+        let free = set(&|m| free.iter().any(|free| is_power(moves, searched[m], *free)));
         let run = |&m| moves.order(m).and_then(|order| (order - 1).try_into().ok());
         let runs = searched.iter().map(|m| run(m).unwrap_or(usize::MAX)).collect();
         Self { words, first: free.clone(), last: free, commuting, barring, runs }
+    }
+
+    /// The number of searched moves.
+    pub(super) fn moves(&self) -> usize {
+        self.runs.len()
     }
 
     /// Appends the bars after the move `m`, given those before it and the earlier moves, latest first.
@@ -110,7 +119,8 @@ impl Automaton {
         earlier: impl Iterator<Item = usize>,
         out: &mut Vec<u64>,
     ) {
-        let (own, start) = (m * self.words.., out.len());
+        let own = m * self.words..;
+        let start = out.len();
         let rules = self.commuting[own.clone()].iter().zip(&self.barring[own]);
         out.extend(barred.iter().zip(rules).map(|(barred, (kept, new))| barred & kept | new));
         if !holds(&out[start..], m) && earlier.take_while(|&e| e == m).count() + 1 >= self.runs[m] {
@@ -123,9 +133,9 @@ impl Automaton {
         let followers = |m| {
             let mut barred = Vec::new();
             self.advance(&vec![0; self.words], m, std::iter::empty(), &mut barred);
-            self.runs.len() - barred.iter().map(|bits| bits.count_ones() as usize).sum::<usize>()
+            self.moves() - barred.iter().map(|bits| bits.count_ones() as usize).sum::<usize>()
         };
-        (0..self.runs.len()).map(followers).sum::<usize>() as f64 / self.runs.len().max(1) as f64
+        (0..self.moves()).map(followers).sum::<usize>() as f64 / self.moves().max(1) as f64
     }
 
     /// Whether a free move could be the last of a sequence.
@@ -137,6 +147,12 @@ impl Automaton {
         };
         word.iter().positions(|&m| holds(&self.last, m)).any(last)
     }
+}
+
+fn is_power(moves: &Moves, m: Move, of: Move) -> bool {
+    let order = moves.order(Move { power: 1, ..m }).unwrap_or(0);
+    let stride = order.gcd(&of.power.unsigned_abs().into());
+    m.generator == of.generator && u64::from(m.power.unsigned_abs()).is_multiple_of(stride)
 }
 
 #[inline(always)]

@@ -4,32 +4,32 @@
 //! and those share a search and its tables: the start is renamed instead.
 
 use hashbrown::HashSet;
-use itertools::Itertools;
 
-use super::deepen::{Deepen, Deepener};
-use super::guided::Bounded;
-use super::tables::Tables;
+use super::domain::{ModelDomain, PuzzleDomain};
+use super::searcher::{Search, Searcher};
 use crate::puzzle::Puzzle;
 use crate::search::{Guided, SearchError, SolveOptions};
-use crate::{Action, Control, Move};
+use crate::{Action, Control, Metric, Move};
 
 /// The most states that free moves or rotations may make of one.
 const MAX_VARIANTS: usize = 1 << 10;
 
-/// A search, and the quick test that a start must pass first.
-pub(super) struct Searcher<'a, State> {
-    pub(super) search: Box<dyn Deepen<State> + 'a>,
-    pub(super) check: Box<Check<'a, State>>,
-}
-
-type Check<'a, State> = dyn Fn(&State, &Control) -> Result<(), SearchError> + 'a;
-type Variant<State> = (State, Vec<Move>);
-type Renaming<State> = dyn Fn(&State) -> Option<State>;
-type Open<A> = for<'a> fn(
+type Renaming<State> = dyn Fn(&State) -> Option<State> + Send + Sync;
+type NewSearcher<A> = for<'a> fn(
     &'a A,
     &'a SolveOptions,
     &Control,
-) -> Result<Searcher<'a, <A as Action>::State>, SearchError>;
+)
+    -> Result<Box<dyn Search<<A as Action>::State> + 'a>, SearchError>;
+
+/// All the ways in which a state counts as solved, for an [`Optimal`](super::Optimal) search.
+pub struct Goals<A: Action> {
+    pub(super) options: SolveOptions,
+    /// Each has one goal, and no two differ only in names.
+    pub(super) targets: Vec<A>,
+    pub(super) ends: Vec<End<A::State>>,
+    pub(super) searcher: NewSearcher<A>,
+}
 
 /// One state that a solution may end at.
 pub(super) struct End<State> {
@@ -43,13 +43,11 @@ pub(super) struct End<State> {
     pub(super) rename: Box<Renaming<State>>,
 }
 
-/// All the ways in which a state counts as solved, for an [`Optimal`](super::Optimal) search.
-pub struct Goals<A: Action> {
-    pub(super) options: SolveOptions,
-    /// Each has one goal, and no two differ only in names.
-    pub(super) targets: Vec<A>,
-    pub(super) ends: Vec<End<A::State>>,
-    pub(super) open: Open<A>,
+/// A state that some moves make of another, and a shortest sequence of their powers that does so.
+#[derive(Clone)]
+pub(super) struct Variant<State> {
+    pub(super) state: State,
+    pub(super) word: Vec<Move>,
 }
 
 impl Goals<Puzzle> {
@@ -62,16 +60,10 @@ impl Goals<Puzzle> {
         let with_goal =
             |puzzle: &Puzzle, goal| puzzle.clone().with_goal(&puzzle.pieces(&goal)).ok();
         let renaming = |puzzle: &Puzzle, end: &_| Some(Box::new(puzzle.renaming(end)?) as _);
-        Self::gather(puzzles, options, with_goal, renaming, |puzzle, options, control| {
-            let (reach, tables) =
-                (puzzle.reach(control)?, Tables::new(puzzle, options.cache.as_ref()));
-            let check = Box::new(move |state: &_, control: &_| {
-                reach
-                    .obstacle(state, control)?
-                    .map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
-            });
-            Ok(Searcher { search: Box::new(Deepener::new(puzzle, tables, options)?), check })
-        })
+        let searcher: NewSearcher<Puzzle> = |puzzle, options, control| {
+            Ok(Box::new(Searcher::new(puzzle, PuzzleDomain::new(puzzle, control)?, options)?))
+        };
+        Self::gather(puzzles, options, with_goal, renaming, searcher)
     }
 }
 
@@ -82,19 +74,9 @@ impl<A: Guided> Goals<A> {
     /// As for [`new`](Goals::new).
     pub fn guided(actions: &[A], options: &SolveOptions) -> Result<Self, SearchError> {
         let with_goal = |action: &A, goal| Some(action.with_goal(goal));
-        Self::gather(
-            actions,
-            options,
-            with_goal,
-            |_, _| None,
-            |action, options, _| {
-                let guide = Bounded::new(action, options.cache.as_ref());
-                let check = Box::new(|state: &_, _: &_| {
-                    action.obstacle(state).map_or(Ok(()), |why| Err(SearchError::Unreachable(why)))
-                });
-                Ok(Searcher { search: Box::new(Deepener::new(action, guide, options)?), check })
-            },
-        )
+        let searcher: NewSearcher<A> =
+            |action, options, _| Ok(Box::new(Searcher::new(action, ModelDomain(action), options)?));
+        Self::gather(actions, options, with_goal, |_, _| None, searcher)
     }
 }
 
@@ -104,24 +86,19 @@ impl<A: Action> Goals<A> {
         options: &SolveOptions,
         with_goal: impl Fn(&A, A::State) -> Option<A>,
         renaming: impl Fn(&A, &A::State) -> Option<Box<Renaming<A::State>>>,
-        open: Open<A>,
+        searcher: NewSearcher<A>,
     ) -> Result<Self, SearchError> {
         options.check_for_proving()?;
-        let (mut targets, mut ends, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut targets = Vec::new();
+        let mut ends = Vec::new();
+        let mut seen = HashSet::new();
         for (given, action) in actions.iter().enumerate() {
-            let rotated = variants(action, action.goal(), &options.rotations)?;
-            let freed = rotated.into_iter().map(|(solved, _)| {
-                let variants = variants(action, solved.clone(), &options.free)?;
-                Ok(variants.into_iter().map(move |(end, word)| (end, word, solved.clone())))
-            });
-            let freed = freed.flatten_ok().collect::<Result<Vec<_>, SearchError>>()?;
-            for (end, word, solved) in freed.into_iter().sorted_by_key(|end| end.1.len()) {
-                let Some(after) = action.moves().undo(&word).filter(|_| seen.insert(end.clone()))
-                else {
+            for Finish { end, after, solved } in finishes(action, options)? {
+                if !seen.insert(end.clone()) {
                     continue;
-                };
-                let shared =
-                    targets.iter().enumerate().find_map(|(at, t)| Some((at, renaming(t, &end)?)));
+                }
+                let mut known = targets.iter().enumerate();
+                let shared = known.find_map(|(at, target)| Some((at, renaming(target, &end)?)));
                 let (target, rename) = match shared {
                     Some(shared) => shared,
                     None => {
@@ -132,25 +109,49 @@ impl<A: Action> Goals<A> {
                 ends.push(End { given, after, solved, target, rename });
             }
         }
-        Ok(Self { options: options.clone(), targets, ends, open })
+        Ok(Self { options: options.clone(), targets, ends, searcher })
     }
 }
 
-/// The states that `moves` make of `state`, each with a shortest sequence of their powers.
+/// A state from which the free moves `after` lead to `solved`, which is a rotation of the goal.
+struct Finish<State> {
+    end: State,
+    after: Vec<Move>,
+    solved: State,
+}
+
+/// The ways to finish at the goal of `action`, those with the fewest free moves first.
+fn finishes<A: Action>(
+    action: &A,
+    options: &SolveOptions,
+) -> Result<Vec<Finish<A::State>>, SearchError> {
+    let mut all = Vec::new();
+    for rotated in variants(action, action.goal(), &options.rotations)? {
+        for Variant { state: end, word } in variants(action, rotated.state.clone(), &options.free)?
+        {
+            let after = action.moves().undo(&word);
+            all.extend(after.map(|after| Finish { end, after, solved: rotated.state.clone() }));
+        }
+    }
+    all.sort_by_key(|finish| finish.after.len());
+    Ok(all)
+}
+
+/// The states that `moves` make of `state`, which comes first.
 pub(super) fn variants<A: Action>(
     action: &A,
     state: A::State,
     moves: &[Move],
 ) -> Result<Vec<Variant<A::State>>, SearchError> {
     let too_many = SearchError::Unsupported("the free moves or rotations make over 1,024 states");
-    let powers =
-        action.moves().select(Some(moves), crate::Metric::Turn).map_err(|_| too_many.clone())?;
-    let (mut seen, mut variants, mut next) =
-        (HashSet::<_>::from([state.clone()]), vec![(state, Vec::new())], 0);
-    while let Some((state, word)) = variants.get(next).cloned() {
+    let powers = action.moves().select(Some(moves), Metric::Turn).map_err(|_| too_many.clone())?;
+    let mut seen = HashSet::<_>::from([state.clone()]);
+    let mut variants = vec![Variant { state, word: Vec::new() }];
+    let mut next = 0;
+    while let Some(Variant { state, word }) = variants.get(next).cloned() {
         for &m in powers.searched() {
             let child = action.apply(&state, m).filter(|child| seen.insert(child.clone()));
-            variants.extend(child.map(|child| (child, [&word[..], &[m]].concat())));
+            variants.extend(child.map(|state| Variant { state, word: [&word[..], &[m]].concat() }));
             if variants.len() > MAX_VARIANTS {
                 return Err(too_many);
             }

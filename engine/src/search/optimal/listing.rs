@@ -1,4 +1,7 @@
 //! Which solutions are wanted, and the deepening that finds them, shortest first.
+//!
+//! Each length is searched in full before the next, so the first solution proves the optimum, and a
+//! search that a limit stops has still proved a lower bound.
 
 use std::ops::ControlFlow;
 
@@ -55,38 +58,64 @@ impl Listing {
         if self.min_depth > MAX_MIN_DEPTH {
             return Err(SearchError::Unsupported("the least depth may be at most 1000"));
         }
-        let (mut optimum, mut left, mut listed) = (None, self.count.unwrap_or(usize::MAX), false);
-        let (mut length, mut last) = (bound, self.max_depth.unwrap_or(usize::MAX));
-        while length <= last && left > 0 {
+        let mut lister = Lister::new(self, emit);
+        let mut length = bound;
+        while length <= lister.last && lister.left > 0 {
             // Lengths that are left out are searched only to learn whether they hold the optimum.
-            let shown = length >= self.min_depth;
-            let wanted = if shown { left } else { 1 };
-            let mut found = |moves| {
-                let optimal = *optimum.get_or_insert(length) == length;
-                if !shown {
-                    return ControlFlow::Break(());
-                } else if !std::mem::replace(&mut listed, true) {
-                    last = last.min(length.saturating_add(self.slack.unwrap_or(usize::MAX)));
-                }
-                left =
-                    if emit(Solution { moves, length, optimal }).is_break() { 0 } else { left - 1 };
-                if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            match iteration(length, wanted, &mut found) {
-                Ok(true) if optimum.is_some() => length = self.min_depth.max(length + 1),
+            let wanted = if length < self.min_depth { 1 } else { lister.left };
+            let outcome = iteration(length, wanted, &mut |moves| lister.take(moves, length));
+            let solved = lister.optimum.is_some();
+            match outcome {
+                Ok(true) if solved => length = self.min_depth.max(length + 1),
                 Ok(true) => length += 1,
-                Ok(false) if optimum.is_none() => return Err(SearchError::separate()),
-                Ok(false) => break,
-                Err(SearchError::Stopped(stop)) if optimum.is_none() => {
+                Ok(false) if solved => break,
+                Ok(false) => return Err(SearchError::separate()),
+                Err(SearchError::Stopped(stop)) if !solved => {
                     return Err(SearchError::Unfinished { stop, at_least: length });
                 }
                 Err(error) => return Err(error),
             }
         }
-        match optimum {
-            _ if listed || self.count == Some(0) => Ok(()),
+        match lister.optimum {
+            _ if lister.listed || self.count == Some(0) => Ok(()),
             None => Err(SearchError::Unfinished { stop: Stop::Depth, at_least: length }),
             Some(_) => Err(Stop::Depth.into()),
         }
+    }
+}
+
+/// A listing under way.
+struct Lister<'a, 'e> {
+    listing: &'a Listing,
+    emit: &'a mut Emit<'e>,
+    /// The length of the first solution, whether it was listed or not.
+    optimum: Option<usize>,
+    /// Whether any has been listed.
+    listed: bool,
+    /// How many more are wanted, and the last length to look at.
+    left: usize,
+    last: usize,
+}
+
+impl<'a, 'e> Lister<'a, 'e> {
+    fn new(listing: &'a Listing, emit: &'a mut Emit<'e>) -> Self {
+        let left = listing.count.unwrap_or(usize::MAX);
+        let last = listing.max_depth.unwrap_or(usize::MAX);
+        Self { listing, emit, optimum: None, listed: false, left, last }
+    }
+
+    /// Takes a solution, and tells whether more of its length are wanted.
+    fn take(&mut self, moves: Vec<Move>, length: usize) -> ControlFlow<()> {
+        let optimal = *self.optimum.get_or_insert(length) == length;
+        if length < self.listing.min_depth {
+            return ControlFlow::Break(());
+        }
+        if let Some(slack) = self.listing.slack.filter(|_| !self.listed) {
+            self.last = self.last.min(length.saturating_add(slack));
+        }
+        self.listed = true;
+        let ended = (self.emit)(Solution { moves, length, optimal }).is_break();
+        self.left = if ended { 0 } else { self.left - 1 };
+        if self.left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -1,37 +1,39 @@
-//! Shortest solutions, by iterative deepening with tables of lower bounds.
+//! Shortest solutions, by IDA* with pruning tables that grow as they pay.
 //!
-//! `listing` says which lengths are searched, `goals` from where and to where, `deepen` by which
-//! method, and `tree` walks one length. A permutation puzzle is pruned by `tables`, which a
-//! `planner` adds to its `stock` as they pay. Any other action is `guided` by a bound of its own.
+//! | Part | Job |
+//! |---|---|
+//! | `listing` | which lengths are searched |
+//! | `goals` | from where and to where |
+//! | `searcher` | by which method: meeting in the middle, or IDA* |
+//! | `tree`, `worker`, `automaton` | one iteration of IDA*, in batches of `children` |
+//! | `domain` | what differs between a permutation puzzle and a model |
+//! | `tables` | what prunes: a perimeter, a pattern database, a plugin's bound |
+//! | `planner` | which tables are built, and when |
+//! | `phase` | the same search with fixed tables, for solving in phases |
 
 mod automaton;
-mod cosets;
-mod deepen;
+mod children;
+mod domain;
 mod goals;
-mod guided;
 mod listing;
-mod near;
 mod phase;
 mod planner;
-mod pruner;
-mod recipe;
-mod stock;
+mod searcher;
 mod tables;
-#[cfg(test)]
-mod tests;
 mod tree;
+mod worker;
 
 use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
 
-use self::deepen::Quest;
+use self::domain::puzzle_planner;
 pub use self::goals::Goals;
-use self::goals::{End, Searcher, variants};
+use self::goals::{End, Variant, variants};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
 pub(super) use self::phase::{Phase, branching};
-use self::planner::Planner;
+use self::searcher::{Progress, Search};
 use super::{SearchError, Solution};
 use crate::puzzle::Puzzle;
 use crate::{Action, Cache, Control, Move};
@@ -48,7 +50,8 @@ use crate::{Action, Cache, Control, Move};
 /// for top in 2..=11 {
 ///     pancakes = pancakes.generator(format!("P{top}"), Gather::new((0..top).rev())?);
 /// }
-/// let (pancakes, control) = (pancakes.build()?, Control::default());
+/// let pancakes = pancakes.build()?;
+/// let control = Control::default();
 /// let stack = pancakes.read_state("2 4 6 8 10 1 3 5 7 9 11")?;
 /// let goals = Goals::new(&[pancakes], &SolveOptions::default())?;
 /// let solution = Optimal::new(&goals, &control)?.shortest(&stack, &control)?;
@@ -58,7 +61,7 @@ use crate::{Action, Cache, Control, Move};
 pub struct Optimal<'a, A: Action> {
     goals: &'a Goals<A>,
     /// One for each target.
-    searchers: Vec<Searcher<'a, A::State>>,
+    searchers: Vec<Box<dyn Search<A::State> + 'a>>,
 }
 
 /// A start, after some free moves, on its way to one end.
@@ -66,7 +69,7 @@ struct Route<'a, State> {
     start: &'a State,
     before: Vec<Move>,
     end: &'a End<State>,
-    quest: Quest<State>,
+    progress: Progress<State>,
 }
 
 impl<'a, A: Action> Optimal<'a, A> {
@@ -75,9 +78,8 @@ impl<'a, A: Action> Optimal<'a, A> {
     /// # Errors
     /// A limit was reached.
     pub fn new(goals: &'a Goals<A>, control: &Control) -> Result<Self, SearchError> {
-        let searchers =
-            goals.targets.iter().map(|target| (goals.open)(target, &goals.options, control));
-        Ok(Self { goals, searchers: searchers.collect::<Result<_, _>>()? })
+        let searcher = |target| (goals.searcher)(target, &goals.options, control);
+        Ok(Self { goals, searchers: goals.targets.iter().map(searcher).collect::<Result<_, _>>()? })
     }
 
     /// The first solution of the [`Listing`].
@@ -112,12 +114,13 @@ impl<'a, A: Action> Optimal<'a, A> {
     ) -> Result<(), SearchError> {
         let control = &control.clone().with_memory(control.memory() / self.searchers.len().max(1));
         let mut routes = self.routes(starts, control)?;
-        let bound = routes.iter().map(|route| route.quest.at_least).min().unwrap_or(0);
+        let bound = routes.iter().map(|route| route.progress.at_least).min().unwrap_or(0);
         self.goals.options.listing.deepen(bound, emit, &mut |length, wanted, found| {
             self.iterate(&mut routes, length, wanted, found, control)
         })
     }
 
+    /// The routes on which no obstacle is known, those with the fewest free moves first.
     fn routes<'r>(
         &mut self,
         starts: &'r [A::State],
@@ -127,14 +130,15 @@ impl<'a, A: Action> Optimal<'a, A> {
         'a: 'r,
     {
         let Goals { options, targets, ends, .. } = self.goals;
-        let (mut routes, mut refusal) = (Vec::new(), None);
+        let mut routes = Vec::new();
+        let mut refusal = None;
         for end in ends {
             let Some(start) = starts.get(end.given).or(starts.first()) else { continue };
-            let Searcher { search, check } = &mut self.searchers[end.target];
-            for (state, before) in variants(&targets[end.target], start.clone(), &options.free)? {
+            let freed = variants(&targets[end.target], start.clone(), &options.free)?;
+            for Variant { state, word: before } in freed {
                 let Some(state) = (end.rename)(&state) else { continue };
-                match check(&state, control).and_then(|()| search.open(state, control)) {
-                    Ok(quest) => routes.push(Route { start, before, end, quest }),
+                match self.searchers[end.target].begin(state, control) {
+                    Ok(progress) => routes.push(Route { start, before, end, progress }),
                     Err(error @ SearchError::Unreachable(_)) => _ = refusal.get_or_insert(error),
                     Err(error) => return Err(error),
                 }
@@ -157,10 +161,12 @@ impl<'a, A: Action> Optimal<'a, A> {
         found: &mut Found<'_>,
         control: &Control,
     ) -> Result<bool, SearchError> {
-        let (mut passed, mut outcome, mut at) = (HashSet::new(), Ok(ControlFlow::Continue(())), 0);
         // Goals that tell different pieces apart may both be met by one sequence.
         let overlap = length == 0 || self.searchers.len() > 1;
-        while let Some(Route { start, before, end, quest }) = routes.get_mut(at) {
+        let mut passed = HashSet::new();
+        let mut outcome = Ok(ControlFlow::Continue(()));
+        let mut at = 0;
+        while let Some(Route { start, before, end, progress }) = routes.get_mut(at) {
             let action = &self.goals.targets[end.target];
             let mut pass = |word: Vec<Move>| {
                 let whole = [&before[..], &word, &end.after].concat();
@@ -173,10 +179,7 @@ impl<'a, A: Action> Optimal<'a, A> {
                 }
                 outcome.clone().unwrap_or(ControlFlow::Break(()))
             };
-            match self.searchers[end.target]
-                .search
-                .iterate(quest, length, wanted, &mut pass, control)
-            {
+            match self.searchers[end.target].iterate(progress, length, wanted, &mut pass, control) {
                 Ok(true) => at += 1,
                 Ok(false) | Err(SearchError::Unreachable(_)) => drop(routes.remove(at)),
                 Err(error) => return Err(error),
@@ -194,5 +197,5 @@ impl<'a, A: Action> Optimal<'a, A> {
 /// # Errors
 /// A limit was reached, or the table cannot be written.
 pub fn build_tables(puzzle: &Puzzle, cache: &Cache, control: &Control) -> Result<(), SearchError> {
-    Planner::new(puzzle, Some(cache), control)?.fill_cache(control)
+    puzzle_planner(puzzle, Some(cache), control)?.fill_cache(puzzle, control)
 }

@@ -1,78 +1,41 @@
-//! One iteration: every sequence of an exact length that the bounds allow, on all threads.
+//! One iteration of IDA*: every sequence of an exact length that the bounds allow, on all threads.
 //!
-//! The tree is walked depth first, but in batches: each level has a stack of nodes, and a batch from
-//! the deepest full one is expanded at once. The table lookups for its children are then
-//! independent, so they can be prefetched, and their waits for memory overlap.
+//! The top of the tree is expanded breadth first, and cut into tasks. A [`Worker`] walks each task.
+//! Tasks run in waves, and a wave's solutions are passed on in the order of its tasks, so the
+//! threads have no part in that order.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::slice::Chunks;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::automaton::{Automaton, holds};
-use crate::index::Values;
+use super::automaton::Automaton;
+use super::children::Expander;
+use super::worker::Worker;
 use crate::packed::Layout;
-use crate::puzzle::Puzzle;
 use crate::{Control, Stop};
 
-/// The most nodes that are expanded together.
-const BATCH: usize = Puzzle::BATCH;
-/// The most words of children in a batch.
-const BATCH_WORDS: usize = 1 << 16;
-/// The top of the tree is expanded until a level has this many nodes, which are then shared out.
+/// The top is expanded until a level has this many nodes, or their children this many words.
 const ROOTS: usize = 1 << 11;
+const ROOT_WORDS: usize = Worker::BATCH_WORDS * Worker::BATCH;
 const TASKS: usize = 1 << 9;
-/// Solutions are passed on after this many tasks for each thread.
+/// The tasks of a wave, for each thread.
 const WAVE: usize = 32;
 
-/// The children of a batch of parents.
-#[derive(Default)]
-pub(super) struct Brood {
-    pub(super) words: usize,
-    /// A child's position is its move's, and then its parent's in this many bits.
-    pub(super) parent_bits: u32,
-    pub(super) keys: Vec<u64>,
-    /// The positions in `keys` of the children that are still wanted.
-    pub(super) alive: Vec<u32>,
-    /// Scratch space for a table's lookups.
-    pub(super) places: Vec<u64>,
-    pub(super) values: Vec<Values>,
-}
-
-/// The positions of a child's move and of its parent.
-#[inline(always)]
-pub(super) fn lineage(child: u32, parent_bits: u32) -> (usize, usize) {
-    ((child >> parent_bits) as usize, (child % (1 << parent_bits)) as usize)
-}
-
-/// Keeps those of `alive` that pass, given with their positions, without a branch to mispredict.
-#[inline(always)]
-pub(super) fn retain(alive: &mut Vec<u32>, mut passes: impl FnMut(usize, u32) -> bool) {
-    let mut kept = 0;
-    for at in 0..alive.len() {
-        alive[kept] = alive[at];
-        kept += usize::from(passes(at, alive[kept]));
-    }
-    alive.truncate(kept);
-}
-
-/// Makes children and bounds their distance.
-pub(super) trait Breeder: Sync {
-    /// Writes the keys of the living children of `parents`, and drops those that are illegal or
-    /// provably more than `depth` moves from the goal.
-    fn breed(&self, parents: &[u64], depth: usize, brood: &mut Brood);
-}
-
-/// The sequences of one length from one state.
+/// The sequences of one length.
+///
+/// A node is a run of words: a key, the moves that the automaton bars, and the moves so far.
 pub(super) struct Tree<'a> {
-    breeder: &'a dyn Breeder,
-    automaton: &'a Automaton,
-    moves: usize,
-    goal: &'a [u64],
-    length: usize,
-    /// A node is a key, the barred moves, and the moves so far in this layout.
-    path: Layout,
+    pub(super) expander: &'a dyn Expander,
+    pub(super) automaton: &'a Automaton,
+    /// The number of searched moves.
+    pub(super) moves: usize,
+    pub(super) goal: &'a [u64],
+    pub(super) length: usize,
+    /// How a node holds the moves so far.
+    pub(super) path: Layout,
 }
 
 /// What a walk met.
@@ -81,27 +44,46 @@ pub(super) struct Tally {
     pub(super) children: u64,
     /// Whether any sequence was cut short, so that a longer tree would be larger.
     pub(super) open: bool,
-    words: Vec<Vec<usize>>,
+}
+
+/// What one task met, with its solutions as positions of moves.
+#[derive(Default)]
+pub(super) struct Harvest {
+    pub(super) tally: Tally,
+    pub(super) solutions: Vec<Vec<usize>>,
+}
+
+/// The level of the tree at which it is shared out, as tasks of a few nodes.
+struct Roots {
+    level: usize,
+    nodes: Vec<u64>,
+    task_words: usize,
+}
+
+impl Roots {
+    fn tasks(&self) -> Chunks<'_, u64> {
+        self.nodes.chunks(self.task_words)
+    }
 }
 
 impl<'a> Tree<'a> {
     pub(super) fn new(
-        breeder: &'a dyn Breeder,
+        expander: &'a dyn Expander,
         automaton: &'a Automaton,
-        moves: usize,
         goal: &'a [u64],
         length: usize,
     ) -> Self {
+        let moves = automaton.moves();
         let path = Layout::new(vec![moves as u32; length]);
-        Self { breeder, automaton, moves, goal, length, path }
+        Self { expander, automaton, moves, goal, length, path }
     }
 
-    fn stride(&self) -> usize {
+    /// The words in a node.
+    pub(super) fn stride(&self) -> usize {
         self.goal.len() + self.automaton.words + self.path.words()
     }
 
-    /// Passes `found` up to `wanted` solutions from `start`, as positions of moves. Their order does
-    /// not depend on the threads.
+    /// Passes `found` up to `wanted` solutions from `start`, as positions of moves.
     pub(super) fn walk(
         &self,
         start: &[u64],
@@ -109,157 +91,76 @@ impl<'a> Tree<'a> {
         control: &Control,
         found: &mut dyn FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<Tally, Stop> {
-        let mut roots = [start, &self.automaton.first, &vec![0; self.path.words()]].concat();
-        let (mut level, mut total, mut worker) = (0, Tally::default(), Worker::new(self));
-        let few = ROOTS.min(BATCH_WORDS * BATCH / self.moves.max(1) / self.stride());
-        while level < self.length && (1..few).contains(&(roots.len() / self.stride())) {
-            control.check()?;
-            let mut nodes = std::mem::take(&mut roots);
-            while !nodes.is_empty() {
-                worker.expand(level, &mut nodes, &mut roots, &mut total);
-            }
-            level += 1;
-        }
-        let task_words = (roots.len() / self.stride()).div_ceil(TASKS).max(1) * self.stride();
-        let (tasks, stage) =
-            (roots.chunks(task_words).collect_vec(), format!("length {}", self.length));
+        let mut total = Tally::default();
+        let roots = self.roots(start, &mut total, control)?;
         let wave = WAVE * rayon::current_num_threads();
-        for first in (0..tasks.len()).step_by(wave) {
-            // A task that finds all that is wanted makes those after it needless.
-            let needed = AtomicUsize::new(usize::MAX);
-            let run = |worker: &mut Worker<'_, '_>, (at, roots): (usize, &&[u64])| {
-                let go_on = || control.check().map(|()| at < needed.load(Relaxed));
-                let tally = worker.run(level, roots, wanted, go_on)?;
-                needed
-                    .fetch_min(if tally.words.len() >= wanted { at } else { usize::MAX }, Relaxed);
-                control.progress(&stage, (first + at) as u64, tasks.len() as u64);
-                Ok((at, tally))
-            };
-            let tasks = tasks[first..].iter().take(wave).enumerate().par_bridge();
-            let tallies: Vec<Result<_, Stop>> = tasks.map_init(|| Worker::new(self), run).collect();
-            let stop = tallies.iter().find_map(|tally| tally.as_ref().err().copied());
-            for (_, tally) in tallies.into_iter().flatten().sorted_by_key(|pair| pair.0) {
-                (total.children, total.open) =
-                    (total.children + tally.children, total.open | tally.open);
-                for word in tally.words.iter().sorted() {
+        for first in (0..roots.tasks().len()).step_by(wave) {
+            // Solutions that were found before a limit came are still passed on.
+            let outcomes = self.run_wave(&roots, first..first + wave, wanted, control);
+            for Harvest { tally, solutions } in outcomes.iter().flatten() {
+                total.children += tally.children;
+                total.open |= tally.open;
+                for solution in solutions.iter().sorted() {
                     wanted -= 1;
-                    if found(word).is_break() || wanted == 0 {
+                    if found(solution).is_break() || wanted == 0 {
                         return Ok(total);
                     }
                 }
             }
-            stop.map_or(Ok(()), Err)?;
+            if let Some(stop) = outcomes.into_iter().find_map(Result::err) {
+                return Err(stop);
+            }
         }
         Ok(total)
     }
-}
 
-/// One thread's space.
-struct Worker<'t, 'a> {
-    tree: &'t Tree<'a>,
-    batch: usize,
-    parents: Vec<u64>,
-    brood: Brood,
-    stacks: Vec<Vec<u64>>,
-}
-
-impl<'t, 'a> Worker<'t, 'a> {
-    fn new(tree: &'t Tree<'a>) -> Self {
-        let (words, stacks) = (tree.goal.len(), vec![Vec::new(); tree.length + 1]);
-        let batch = (BATCH_WORDS / tree.moves.max(1) / words).clamp(1, BATCH);
-        Self {
-            tree,
-            batch,
-            parents: Vec::new(),
-            brood: Brood { words, ..Brood::default() },
-            stacks,
+    /// Expands the top of the tree until it is wide enough to share.
+    fn roots(&self, start: &[u64], tally: &mut Tally, control: &Control) -> Result<Roots, Stop> {
+        let stride = self.stride();
+        let enough = ROOTS.min(ROOT_WORDS / self.moves.max(1) / stride);
+        let mut worker = Worker::new(self);
+        let mut nodes = [start, &self.automaton.first, &vec![0; self.path.words()]].concat();
+        let mut level = 0;
+        while level < self.length && (1..enough).contains(&(nodes.len() / stride)) {
+            control.check()?;
+            let mut parents = std::mem::take(&mut nodes);
+            while !parents.is_empty() {
+                worker.expand(level, &mut parents, &mut nodes, tally);
+            }
+            level += 1;
         }
+        let task_words = (nodes.len() / stride).div_ceil(TASKS).max(1) * stride;
+        Ok(Roots { level, nodes, task_words })
     }
 
-    /// Searches below `roots`, which are at `top`, for as long as `go_on` says.
-    fn run(
-        &mut self,
-        top: usize,
-        roots: &[u64],
+    /// Runs some tasks on all threads, and returns their outcomes in order.
+    fn run_wave(
+        &self,
+        roots: &Roots,
+        wave: Range<usize>,
         wanted: usize,
-        go_on: impl Fn() -> Result<bool, Stop>,
-    ) -> Result<Tally, Stop> {
-        let (length, full) = (self.tree.length, self.batch * self.tree.stride());
-        let (mut stacks, mut tally) = (std::mem::take(&mut self.stacks), Tally::default());
-        stacks.resize(length + 1, Vec::new());
-        stacks.iter_mut().for_each(Vec::clear);
-        stacks[top].extend_from_slice(roots);
-        // No level above `top` has a node, and no level below `level` has a full batch.
-        let (mut top, mut level) = (top, top);
-        for step in 0u64.. {
-            self.harvest(&mut stacks[length], &mut tally);
-            top += stacks[top..length].iter().take_while(|stack| stack.is_empty()).count();
-            if top == length || tally.words.len() >= wanted || (step % 64 == 0 && !go_on()?) {
-                break;
+        control: &Control,
+    ) -> Vec<Result<Harvest, Stop>> {
+        let stage = format!("length {}", self.length);
+        // A task that finds all that is wanted makes those after it needless.
+        let needed = AtomicUsize::new(usize::MAX);
+        let run = |worker: &mut Worker<'_>, task: usize, nodes: &[u64]| {
+            let go_on = || control.check().map(|()| task < needed.load(Relaxed));
+            let harvest = worker.run(roots.level, nodes, wanted, go_on)?;
+            if harvest.solutions.len() >= wanted {
+                needed.fetch_min(task, Relaxed);
             }
-            level = (top..length.min(level + 2)).rfind(|&l| stacks[l].len() >= full).unwrap_or(top);
-            let (above, below) = stacks.split_at_mut(level + 1);
-            self.expand(level, &mut above[level], &mut below[0], &mut tally);
-        }
-        self.stacks = stacks;
-        Ok(tally)
-    }
-
-    /// Takes the solutions from among nodes of the full length.
-    fn harvest(&self, leaves: &mut Vec<u64>, tally: &mut Tally) {
-        let Tree { automaton, goal, path, .. } = self.tree;
-        tally.open |= !leaves.is_empty();
-        let solved = leaves.chunks_exact(self.tree.stride()).filter(|node| node.starts_with(goal));
-        let words = solved.map(|node| {
-            path.unpack(&node[goal.len() + automaton.words..]).map(|m| m as usize).collect_vec()
-        });
-        tally.words.extend(words.filter(|word| !automaton.ends_freely(word)));
-        leaves.clear();
-    }
-
-    /// Takes a batch off `nodes`, which are at `level`, and puts their surviving children on `out`.
-    fn expand(
-        &mut self,
-        level: usize,
-        nodes: &mut Vec<u64>,
-        out: &mut Vec<u64>,
-        tally: &mut Tally,
-    ) {
-        let Self { tree, batch, parents, brood, .. } = self;
-        let (Tree { automaton, path, moves, .. }, stride, words) =
-            (*tree, tree.stride(), brood.words);
-        let rest = nodes.len().saturating_sub(*batch * stride);
-        let (batch, count) = (&nodes[rest..], (nodes.len() - rest) / stride);
-        parents.clear();
-        brood.alive.resize(count * moves, 0);
-        brood.parent_bits = count.next_power_of_two().ilog2();
-        let mut allowed = 0;
-        for (parent, node) in batch.chunks_exact(stride).enumerate() {
-            parents.extend_from_slice(&node[..words]);
-            for m in 0..*moves {
-                brood.alive[allowed] = (m << brood.parent_bits | parent) as u32;
-                allowed += usize::from(!holds(&node[words..], m));
-            }
-        }
-        brood.alive.truncate(allowed);
-        tree.breeder.breed(parents, tree.length - level - 1, brood);
-        tally.children += allowed as u64;
-        tally.open |= brood.alive.len() < allowed;
-
-        for &child in &brood.alive {
-            let (m, parent) = lineage(child, brood.parent_bits);
-            let (barred, made) = batch[parent * stride..][words..stride].split_at(automaton.words);
-            out.extend_from_slice(&brood.keys[child as usize * words..][..words]);
-            automaton.advance(
-                barred,
-                m,
-                (0..level).rev().map(|at| path.field(at).get(made) as usize),
-                out,
-            );
-            let start = out.len();
-            out.extend_from_slice(made);
-            path.field(level).put(&mut out[start..], m as u32);
-        }
-        nodes.truncate(rest);
+            control.progress(&stage, task as u64, roots.tasks().len() as u64);
+            Ok(harvest)
+        };
+        // A bridge hands the tasks out in order, which a split range would not.
+        let tasks = roots.tasks().enumerate().skip(wave.start).take(wave.len()).par_bridge();
+        let outcomes: Vec<_> = tasks
+            .map_init(
+                || Worker::new(self),
+                |worker, (task, nodes)| (task, run(worker, task, nodes)),
+            )
+            .collect();
+        outcomes.into_iter().sorted_by_key(|&(task, _)| task).map(|(_, outcome)| outcome).collect()
     }
 }

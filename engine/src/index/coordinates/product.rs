@@ -1,0 +1,294 @@
+//! An index of a large abstraction: a product of coordinates, reduced by the symmetries that keep it.
+//!
+//! The first coordinate's values are sorted into classes under those symmetries, and each class has
+//! a *row*. A state is moved by a symmetry that takes its first value to the least of the class, and
+//! the other values, in mixed radix, are then its *column*. The second coordinate may have a
+//! [partner](super::partner), and then symmetries that exchange the two count as well.
+//!
+//! Say that the coordinates have 5, 4 and 3 values, and a mirror exchanges the first's 1 with 2, and
+//! 3 with 4. The rows are {0}, {1, 2} and {3, 4}. If the mirror takes the state (4, 1, 0) to
+//! (3, 2, 1), its place is row 2 and column 2 × 3 + 1 = 7.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+use itertools::{Itertools, iproduct};
+use rayon::prelude::*;
+
+use super::lookup::{Lookup, Side};
+use super::partner::Partner;
+use super::{Abstraction, Conjugation, Coordinate, StateSpace};
+
+/// The most coordinates, with a partner: their sums fill one vector.
+pub(super) const MAX_COORDINATES: usize = 4;
+/// The most images of a state that are looked up.
+const MAX_LOOKUPS: usize = 12;
+
+/// The value of each coordinate, the one with rows first and a partner last.
+pub(crate) type Values = [u16; MAX_COORDINATES];
+
+/// Where an abstract state stands in a product.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) row: usize,
+    pub(crate) column: usize,
+}
+
+/// How a coordinate's value after a symmetry follows from the values before it.
+struct Image {
+    /// The coordinate that it comes from: itself or its partner.
+    lane: usize,
+    values: Vec<u16>,
+}
+
+/// The class of one of the first coordinate's values, and a symmetry that takes it to the least there.
+#[derive(Clone, Copy)]
+struct Class {
+    row: u16,
+    symmetry: u16,
+}
+
+pub(crate) struct Product {
+    coordinates: Vec<Coordinate>,
+    partner: Option<Partner>,
+    /// For each coordinate but a partner, its image under each symmetry.
+    images: Vec<Vec<Image>>,
+    classes: Vec<Class>,
+    /// The least value of each row.
+    representatives: Vec<u16>,
+    moves: usize,
+    /// The regular lookups, and then a dual one for each if states have inverses.
+    lookups: Vec<Lookup>,
+    /// For each regular lookup, the position of the move that undoes what each searched move does
+    /// to its image of the state.
+    conjugates: Vec<Vec<u16>>,
+}
+
+impl Product {
+    /// The product of `abstractions`, unless they are too many or one is too large for a coordinate.
+    /// If the last is the partner of the second, the first has the rows.
+    pub(crate) fn new(space: &StateSpace<'_>, abstractions: &[Abstraction]) -> Option<Self> {
+        if abstractions.len() > MAX_COORDINATES {
+            return None;
+        }
+        let number = |own: &Abstraction| Coordinate::new(space.puzzle, &space.moves, own.clone());
+        let mut coordinates: Vec<_> = abstractions.par_iter().map(number).collect::<Option<_>>()?;
+        let partner = Partner::new(space.puzzle, &coordinates);
+        let conjugate = |by| Some((by, images(&coordinates, partner.is_some(), by)?));
+        let (kept, by_symmetry): (Vec<_>, Vec<_>) =
+            space.symmetries.par_iter().filter_map(conjugate).unzip();
+        let mut images = transpose(by_symmetry, coordinates.len() - usize::from(partner.is_some()));
+        if partner.is_none() {
+            put_most_reduced_first(&mut coordinates, &mut images)?;
+        }
+
+        let representatives = representatives(&images[0]);
+        let class = |value| {
+            let (least, symmetry) = images[0].iter().map(|s| s.values[value]).zip(0..).min()?;
+            Some(Class { row: representatives.binary_search(&least).ok()? as u16, symmetry })
+        };
+        let classes = (0..coordinates[0].size()).map(class).collect::<Option<_>>()?;
+
+        let sides: &[_] =
+            if space.invert { &[Side::Regular, Side::Dual] } else { &[Side::Regular] };
+        let chosen = transversal(space, &kept, MAX_LOOKUPS / sides.len());
+        let lookups = iproduct!(sides, &chosen)
+            .map(|(&side, by)| Lookup::new(space, side, &by.symmetry, &coordinates))
+            .collect();
+        let undoing = |by: &&Conjugation| space.inverses.iter().map(|&m| by.moves[m]).collect();
+        Some(Self {
+            coordinates,
+            partner,
+            images,
+            classes,
+            representatives,
+            moves: space.moves.len(),
+            lookups,
+            conjugates: chosen.iter().map(undoing).collect(),
+        })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn has_partner(&self) -> bool {
+        self.partner.is_some()
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.representatives.len()
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.coordinates[1..self.images.len()].iter().map(Coordinate::size).product()
+    }
+
+    pub(crate) fn moves(&self) -> usize {
+        self.moves
+    }
+
+    pub(crate) fn lookups(&self) -> Range<usize> {
+        0..self.lookups.len()
+    }
+
+    /// The lookups of a state's images under symmetries. A move does a move to those.
+    pub(crate) fn regular_lookups(&self) -> Range<usize> {
+        0..self.conjugates.len()
+    }
+
+    /// The lookups of the images of its inverse.
+    pub(crate) fn dual_lookups(&self) -> Range<usize> {
+        self.conjugates.len()..self.lookups.len()
+    }
+
+    /// For each searched move, a bit for each regular lookup in which it fixes the abstract goal.
+    pub(crate) fn fixing_lookups(&self) -> Vec<u16> {
+        let goal = Values::default();
+        let fixes = |lookup, m| self.locate_after(lookup, goal, m) == self.locate(goal);
+        let bits = |m| self.regular_lookups().map(|at| u16::from(fixes(at, m)) << at).sum();
+        (0..self.conjugates[0].len()).map(bits).collect()
+    }
+
+    /// Fills `out` with a lookup's values of the `chosen` among `keys`, which must be reachable.
+    pub(crate) fn values(
+        &self,
+        lookup: usize,
+        keys: &[u64],
+        chosen: &[u32],
+        out: &mut Vec<Values>,
+    ) {
+        self.lookups[lookup].values(&self.coordinates, keys, chosen, out);
+    }
+
+    /// The place of some values. The goal has the first row and column.
+    #[inline(always)]
+    pub(crate) fn locate(&self, values: Values) -> Place {
+        self.locate_with(values, |_, value| value)
+    }
+
+    /// The same for a regular lookup of a state, after the searched move at position `m`.
+    #[inline(always)]
+    pub(crate) fn locate_after(&self, lookup: usize, values: Values, m: usize) -> Place {
+        let back = self.conjugates[lookup][m].into();
+        self.locate_with(values, |coordinate, value| coordinate.before(value, back))
+    }
+
+    #[inline(always)]
+    fn locate_with(&self, values: Values, change: impl Fn(&Coordinate, u16) -> u16) -> Place {
+        let value = |lane: usize| usize::from(change(&self.coordinates[lane], values[lane]));
+        let Class { row, symmetry } = self.classes[value(0)];
+        let column = self.images[1..].iter().fold(0, |column, images| {
+            let Image { lane, values } = &images[usize::from(symmetry)];
+            column * values.len() + usize::from(values[value(*lane)])
+        });
+        Place { row: row.into(), column }
+    }
+
+    /// The values of some columns of a row.
+    pub(crate) fn split(&self, row: usize, columns: &[usize]) -> Vec<Values> {
+        let split = |&column: &usize| {
+            let mut values = [self.representatives[row]; MAX_COORDINATES];
+            let mut rest = column;
+            for lane in (1..self.images.len()).rev() {
+                let size = self.coordinates[lane].size();
+                values[lane] = (rest % size) as u16;
+                rest /= size;
+            }
+            values
+        };
+        let mut values = columns.iter().map(split).collect_vec();
+        if let Some(partner) = &self.partner {
+            let of = partner.given(&self.coordinates, self.representatives[row]);
+            values.iter_mut().for_each(|own| own[self.images.len()] = of(own[1]));
+        }
+        values
+    }
+
+    /// Passes `visit` the row that a move leads to from `row`, and the columns that `states` get.
+    ///
+    /// If symmetries fix the new row's representative, a state has several columns there, and each
+    /// is given.
+    pub(crate) fn step(
+        &self,
+        row: usize,
+        m: usize,
+        states: &[Values],
+        mut visit: impl FnMut(usize, &[usize]),
+    ) {
+        let from = usize::from(self.representatives[row]);
+        let value = usize::from(self.coordinates[0].move_table(m)[from]);
+        let row = usize::from(self.classes[value].row);
+        let reduces = |image: &Image| image.values[value] == self.representatives[row];
+        let mut columns = vec![0; states.len()];
+        for symmetry in self.images[0].iter().positions(reduces) {
+            columns.fill(0);
+            for images in &self.images[1..] {
+                let Image { lane, ref values } = images[symmetry];
+                let moved = self.coordinates[lane].move_table(m);
+                for (column, state) in columns.iter_mut().zip(states) {
+                    let value = values[usize::from(moved[usize::from(state[lane])])];
+                    *column = *column * values.len() + usize::from(value);
+                }
+            }
+            visit(row, &columns);
+        }
+    }
+
+    /// The sizes of the coordinates and the number of symmetries, in words.
+    pub(crate) fn describe(&self) -> String {
+        let sizes = self.coordinates[..self.images.len()].iter().map(Coordinate::size);
+        format!("{} cosets, under {} symmetries", sizes.format(" × "), self.images[0].len())
+    }
+}
+
+/// The image of each coordinate, if the symmetry keeps them all, or else exchanges only the partners.
+fn images(coordinates: &[Coordinate], partnered: bool, by: &Conjugation) -> Option<Vec<Image>> {
+    let image = |lane: usize, onto: usize| {
+        Some(Image { lane, values: coordinates[lane].conjugates(&coordinates[onto], &by.moves)? })
+    };
+    let last = coordinates.len() - 1;
+    let exchanged = partnered && image(1, 1).is_none();
+    let source = |onto| if exchanged && [1, last].contains(&onto) { 1 + last - onto } else { onto };
+    (0..=last).map(|onto| image(source(onto), onto)).collect()
+}
+
+/// The images of each of the first `count` coordinates, from those under each symmetry.
+fn transpose(by_symmetry: Vec<Vec<Image>>, count: usize) -> Vec<Vec<Image>> {
+    let mut by_coordinate = (0..count).map(|_| Vec::new()).collect_vec();
+    for images in by_symmetry {
+        by_coordinate.iter_mut().zip(images).for_each(|(own, image)| own.push(image));
+    }
+    by_coordinate
+}
+
+/// Gives the rows to the coordinate that has the fewest classes for its size. Stored tables depend
+/// on this choice, down to its rounding.
+fn put_most_reduced_first(coordinates: &mut [Coordinate], images: &mut [Vec<Image>]) -> Option<()> {
+    let share = |own: &Vec<Image>| (representatives(own).len() << 20) / own[0].values.len();
+    let first = images.iter().map(share).position_min()?;
+    coordinates[..=first].rotate_right(1);
+    images[..=first].rotate_right(1);
+    for (lane, own) in images.iter_mut().enumerate() {
+        own.iter_mut().for_each(|image| image.lane = lane);
+    }
+    Some(())
+}
+
+/// The least value of each class, given a coordinate's image under each symmetry.
+fn representatives(images: &[Image]) -> Vec<u16> {
+    let is_least = |&value: &u16| images.iter().all(|s| s.values[usize::from(value)] >= value);
+    (0..images[0].values.len() as u16).filter(is_least).collect()
+}
+
+/// One symmetry from each of up to `count` cosets of those `kept`.
+fn transversal<'s>(
+    space: &'s StateSpace<'_>,
+    kept: &[&Conjugation],
+    count: usize,
+) -> Vec<&'s Conjugation> {
+    let mut covered = HashSet::new();
+    let fresh = space.symmetries.iter().filter(|symmetry| {
+        let fresh = !covered.contains(&symmetry.moves);
+        covered.extend(kept.iter().map(|next| symmetry.then(next)));
+        fresh
+    });
+    fresh.take(count).collect()
+}

@@ -1,0 +1,133 @@
+//! A permutation puzzle, whose group and symmetries the engine knows.
+//!
+//! Its keys are moved in batches without being unpacked, and only by the moves that some child still
+//! needs. It is pruned by a pattern database and then by a perimeter, both reduced by symmetry.
+
+use std::sync::Arc;
+
+use super::Domain;
+use crate::action::key_of;
+use crate::index::StateSpace;
+use crate::puzzle::{Folding, Puzzle, Reach, State, facts};
+use crate::search::SearchError;
+use crate::search::bfs::classes::Folded;
+use crate::search::optimal::automaton::Automaton;
+use crate::search::optimal::children::{Children, Expander, Origin};
+use crate::search::optimal::planner::{Planner, cost};
+use crate::search::optimal::tables::{
+    Builder, CachedTables, DatabaseBuilder, PerimeterBuilder, PruningTable,
+};
+use crate::{Action, Cache, Control, Move, Stop};
+
+// A cached table is found only by a run that uses the same symmetries, so these are part of its name.
+/// The most symmetries that are used.
+const MAX_SYMMETRIES: usize = 256;
+/// The most entries in the tables that apply them, and the bytes of the memory limit for each.
+const MAX_FOLDING_ENTRIES: usize = 1 << 21;
+const BYTES_A_FOLDING_ENTRY: usize = 64;
+
+pub(crate) struct PuzzleDomain<'a> {
+    puzzle: &'a Puzzle,
+    reach: Reach<'a>,
+}
+
+impl<'a> PuzzleDomain<'a> {
+    pub(crate) fn new(puzzle: &'a Puzzle, control: &Control) -> Result<Self, Stop> {
+        Ok(Self { puzzle, reach: puzzle.reach(control)? })
+    }
+}
+
+impl<'a> Domain<'a, Puzzle> for PuzzleDomain<'a> {
+    fn obstacle(&self, state: &State, control: &Control) -> Result<Option<String>, Stop> {
+        self.reach.obstacle(state, control)
+    }
+
+    fn parity(&self, state: &State, control: &Control) -> Result<Option<usize>, Stop> {
+        self.puzzle.parity(state, control)
+    }
+
+    fn automaton(&self, free: &[Move], every: bool) -> Automaton {
+        Automaton::of_puzzle(self.puzzle, free, every)
+    }
+
+    fn planner(
+        &self,
+        cache: Option<&'a Cache>,
+        control: &Control,
+    ) -> Result<Planner<'a, State>, SearchError> {
+        puzzle_planner(self.puzzle, cache, control)
+    }
+
+    fn expander<'t>(&'t self, tables: Vec<&'t dyn PruningTable<State>>) -> impl Expander {
+        PuzzleExpander { puzzle: self.puzzle, tables }
+    }
+
+    fn child_nanos(&self) -> f64 {
+        cost::child_nanos(self.puzzle.core().len())
+    }
+}
+
+/// Finds the symmetries of `puzzle`, and lists the kinds of table that it may have.
+pub(crate) fn puzzle_planner<'a>(
+    puzzle: &'a Puzzle,
+    cache: Option<&Cache>,
+    control: &Control,
+) -> Result<Planner<'a, State>, SearchError> {
+    let entries = MAX_FOLDING_ENTRIES.min(control.memory() / BYTES_A_FOLDING_ENTRY);
+    let limit = MAX_SYMMETRIES.min(entries / facts(puzzle.core()).max(1));
+    if limit < 2 {
+        return Err(Stop::Memory.into());
+    }
+    let symmetries = puzzle.symmetries(control)?;
+    let group = symmetries.listed(limit);
+    let invert = symmetries.allows_inversion();
+    let goal = key_of(puzzle, &puzzle.goal()).ok_or(SearchError::Inconsistent)?;
+
+    let mut builders: Vec<Box<dyn Builder<State>>> = Vec::new();
+    if let Some(space) = StateSpace::new(puzzle, &group, invert) {
+        builders.push(Box::new(DatabaseBuilder::new(space, goal.clone())));
+    }
+    let folding = Arc::new(Folding::new(puzzle, &group, invert));
+    let moves = puzzle.moves().undo(puzzle.moves().searched()).unwrap_or_default();
+    let graph = Folded { puzzle, moves, folding: folding.clone() };
+    let key_nanos = cost::folded_key_nanos(puzzle.core().len(), folding.order());
+    builders.push(Box::new(PerimeterBuilder::new(graph, Some(folding), goal, key_nanos)));
+
+    let cached = cache.map(|cache| CachedTables::new(puzzle, &group, cache, control));
+    Ok(Planner::new(builders, cached))
+}
+
+pub(crate) struct PuzzleExpander<'a> {
+    pub(crate) puzzle: &'a Puzzle,
+    pub(crate) tables: Vec<&'a dyn PruningTable<State>>,
+}
+
+impl Expander for PuzzleExpander<'_> {
+    fn expand(&self, parents: &[u64], depth: usize, children: &mut Children) {
+        self.tables.iter().for_each(|table| table.prune_moves(parents, children, depth));
+        self.make_keys(parents, children);
+        if self.puzzle.has_rules() {
+            self.drop_illegal(parents, children);
+        }
+        self.tables.iter().for_each(|table| table.prune_keys(children, depth));
+    }
+}
+
+impl PuzzleExpander<'_> {
+    fn make_keys(&self, parents: &[u64], children: &mut Children) {
+        let positions = children.positions;
+        let mut wanted = vec![false; self.puzzle.moves().searched().len()];
+        children.alive.iter().for_each(|&child| wanted[positions.origin(child).m] = true);
+        self.puzzle.shift(parents, |m| wanted[m], &mut children.keys);
+    }
+
+    fn drop_illegal(&self, parents: &[u64], children: &mut Children) {
+        let Children { words, positions, ref keys, ref mut alive, .. } = *children;
+        let moves = self.puzzle.moves().searched();
+        alive.retain(|&child| {
+            let Origin { m, parent } = positions.origin(child);
+            let key = &keys[child as usize * words..][..words];
+            self.puzzle.allows(&parents[parent * words..][..words], moves[m], key)
+        });
+    }
+}
