@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::generators;
@@ -13,7 +14,7 @@ use crate::args::PuzzleArgs;
 use crate::console::Console;
 use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Cluster, Growth, Method, Reduction};
-use crate::engine::{Control, Event, Stop};
+use crate::engine::{Control, Event, Move, Stop};
 use crate::pictures::{OutputFile, plot};
 use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
@@ -82,7 +83,8 @@ impl Bfs {
         context: &Context<'_>,
         cluster: Option<Arc<dyn Cluster>>,
     ) -> Result<Status> {
-        let (puzzle, console) = (self.puzzle.open(context)?, context.console);
+        let puzzle = self.puzzle.open(context)?;
+        let console = context.console;
         if console.is_json() && self.csv {
             return Err(Error::input("--csv cannot be used with --json"));
         }
@@ -98,15 +100,11 @@ impl Bfs {
             true => puzzle.bfs(&options, &context.control)?,
             false => puzzle.bfs(&options, &self.printing_layers(&*puzzle, context))?,
         };
-        let mut antipodes = Vec::new();
-        for word in &growth.antipodes {
-            let names = word.iter().map(|&m| puzzle.moves().name(m)).collect_vec();
-            antipodes.push((puzzle.apply(None, word, &context.control)?, names));
-        }
         // Neither output is lost when the other cannot be written.
-        let printed = self.print(&growth, &*puzzle, &antipodes, console);
+        let printed = self.print(&growth, &*puzzle, console);
         if let Some(chart) = chart {
-            let (name, metric) = (self.puzzle.title(&*puzzle), puzzle.moves().metric());
+            let name = self.puzzle.title(&*puzzle);
+            let metric = puzzle.moves().metric();
             chart.write(&[&plot::growth(&format!("{name}, {metric} metric"), &growth)?])?;
         }
         printed?;
@@ -114,7 +112,11 @@ impl Bfs {
             None | Some(Stop::Depth) => Ok(Status::Done),
             Some(Stop::Cancelled) => console.line("").map(|()| Status::Fault),
             Some(stop) => {
-                if stop == Stop::Memory && self.work_dir.is_none() {
+                if stop == Stop::Memory
+                    && self.work_dir.is_none()
+                    && growth.antipodes.is_empty()
+                    && !growth.complete
+                {
                     console.note("With --work-dir DIR the search would go on, using the disk. More --memory may do too.");
                 }
                 Err(stop.into())
@@ -146,8 +148,10 @@ impl Bfs {
 
     /// A control that prints each layer as it is finished, and gives up if it cannot.
     fn printing_layers(&self, puzzle: &dyn Instance, context: &Context<'_>) -> Control {
-        let (console, unread) = (context.console.clone(), Arc::new(AtomicBool::new(false)));
-        let (csv, moves) = (self.csv, puzzle.moves());
+        let console = context.console.clone();
+        let unread = Arc::new(AtomicBool::new(false));
+        let csv = self.csv;
+        let moves = puzzle.moves();
         let title =
             format!("{} metric, generators {}\n", moves.metric(), generators(moves).join(" "));
         let row = move |depth: String, states: String, classes: Option<String>| match csv {
@@ -176,15 +180,20 @@ impl Bfs {
     }
 
     /// Prints what follows the layers.
-    fn print(
-        &self,
-        growth: &Growth,
-        puzzle: &dyn Instance,
-        antipodes: &[Antipode],
-        console: &Console,
-    ) -> Result<()> {
+    fn print(&self, growth: &Growth, puzzle: &dyn Instance, console: &Console) -> Result<()> {
+        // There may be millions, so each is written out only as it is printed.
+        let mut antipodes = growth.antipodes.iter().map(|word| Antipode::new(puzzle, word));
         if console.is_json() {
-            return console.line(self.report(growth, puzzle, antipodes));
+            let report = self.report(growth, puzzle);
+            if self.antipodes == 0 {
+                return console.line(report);
+            }
+            let fields = report.as_object().into_iter().flatten();
+            let fields = fields.map(|(key, value)| format!("{}:{value}", json!(key))).join(",");
+            return antipodes.process_results(|antipodes| {
+                let objects = antipodes.map(|antipode| json!(antipode)).format(",");
+                console.line(format_args!("{{{fields},\"antipodes\":[{objects}]}}"))
+            })?;
         } else if self.csv {
             return Ok(());
         }
@@ -192,13 +201,15 @@ impl Bfs {
         if growth.diameter() == Some(0) {
             console.note("No move changes the goal. Another can be given with --goal.");
         }
-        antipodes.iter().try_for_each(|(state, moves)| {
+        antipodes.try_for_each(|antipode| {
+            let Antipode { state, moves } = antipode?;
             console.line(format_args!("{state}\n    {}", moves.join(" ")))?;
-            console.board(puzzle, state)
+            console.board(puzzle, &state)
         })
     }
 
-    fn report(&self, growth: &Growth, puzzle: &dyn Instance, antipodes: &[Antipode]) -> Value {
+    /// The report, but for its antipodes.
+    fn report(&self, growth: &Growth, puzzle: &dyn Instance) -> Value {
         let mut report = json!({
             "metric": puzzle.moves().metric().to_string(),
             "generators": generators(puzzle.moves()),
@@ -213,22 +224,29 @@ impl Bfs {
         if let Some(classes) = &growth.classes {
             report["classes"] = classes.iter().map(ToString::to_string).collect();
         }
-        if self.antipodes > 0 {
-            let object = |(state, moves): &Antipode| json!({ "state": state, "moves": moves });
-            report["antipodes"] = antipodes.iter().map(object).collect();
-        }
         report
     }
 }
 
 /// A state, and the moves that take the goal to it.
-type Antipode = (String, Vec<String>);
+#[derive(Serialize)]
+struct Antipode {
+    state: String,
+    moves: Vec<String>,
+}
+
+impl Antipode {
+    fn new(puzzle: &dyn Instance, word: &[Move]) -> Result<Self> {
+        // What was found within the limits is printed even if they have run out since.
+        let state = puzzle.apply(None, word, &Control::default())?;
+        Ok(Self { state, moves: word.iter().map(|&m| puzzle.moves().name(m)).collect() })
+    }
+}
 
 fn summary(growth: &Growth) -> String {
     let classes =
         growth.classes.iter().map(|classes| format!(" {:>16}", classes.iter().sum::<u64>()));
     let total = format!("total {:>16}{}", growth.total(), classes.format(""));
-    let ending =
-        growth.diameter().map_or("not complete".to_owned(), |d| format!("complete, diameter {d}"));
-    format!("{total}\n{ending}")
+    let complete = if growth.complete { "complete, " } else { "" };
+    format!("{total}\n{complete}{}", plot::extent(growth))
 }

@@ -20,12 +20,21 @@ pub(crate) fn growth(title: &str, growth: &Growth) -> Result<String> {
     Ok(svg)
 }
 
+/// How far the layers go. It is a diameter only if the graph looks the same from every state.
+pub(crate) fn extent(growth: &Growth) -> String {
+    match growth.diameter() {
+        None => "not complete".to_owned(),
+        Some(depth) if growth.vertex_transitive => format!("diameter {depth}"),
+        Some(depth) => format!("the farthest state is at distance {depth}"),
+    }
+}
+
 fn draw(svg: &mut String, title: &str, growth: &Growth) -> Result<(), Box<dyn std::error::Error>> {
     let states = growth.layers.iter().map(|count| power_of_ten(&count.to_string())).collect_vec();
     let classes = growth.classes.as_ref();
     let classes = classes.map(|all| all.iter().map(|&count| (count as f64).log10()).collect_vec());
     let (last, top) = (states.len().max(2) - 1, states.iter().copied().fold(1.0, f64::max).ceil());
-    let ending = growth.diameter().map_or("not complete".to_owned(), |d| format!("diameter {d}"));
+    let ending = extent(growth);
 
     let page = SVGBackend::with_string(svg, SIZE).into_drawing_area();
     page.fill(&WHITE)?;

@@ -104,3 +104,22 @@ fn a_method_is_refused_with_the_reason() {
     run("bfs pancake:16 --method rows --memory 64M").fails(2, "does not fit in memory");
     run("bfs pancake:13 --method ranks --memory 64M").fails(2, "does not fit in memory");
 }
+
+#[test]
+fn only_a_graph_that_looks_the_same_from_every_state_has_its_diameter_printed() {
+    assert!(run("bfs pancake:5").text().ends_with("complete, diameter 5"));
+    // From the middle of a path of three states, each end is one move away.
+    let path = "goal = \"a b a\"\n[moves]\nA = \"(1 2)\"\nB = \"(2 3)\"\n";
+    assert!(piped(path, "bfs -").text().ends_with("complete, the farthest state is at distance 1"));
+    assert_eq!(piped(path, "bfs - --json").object()["diameter"], 1);
+    assert!(!run("bfs sliding:2x3").text().contains("diameter"));
+}
+
+#[test]
+fn antipodes_that_pass_the_memory_limit_leave_the_layers_and_some_of_themselves() {
+    let capped = run("bfs pancake:9 --depth 8 --antipodes 200000 --memory 8M --json");
+    capped.fails(3, "memory");
+    let report = &capped.objects(3)[0];
+    assert_eq!(counts(&report["layers"])[8], 132697);
+    assert!((1..132697).contains(&report["antipodes"].as_array().unwrap().len()));
+}

@@ -103,15 +103,42 @@ fn a_search_that_cannot_fit_says_what_would_help() {
     run("bfs cube:3 --memory 16M").fails(3, "With --work-dir DIR");
 }
 
-#[test]
-fn checkpoints_of_the_first_format_still_open() {
-    for method in ["frontier", "ranks", "rows"] {
-        let (stored, folder) = (Path::new("tests/stored").join(method), TempDir::new().unwrap());
-        for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
-            fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
-        }
-        let resumed = run(&format!("bfs pancake:7 --json --work-dir {:?}", folder.path())).object();
-        assert!(resumed["plan"].as_str().unwrap().contains("the folder's search"));
-        assert_eq!(counts(&resumed["layers"]), PANCAKE_7);
+/// Goes on from a copy of a stored checkpoint. Returns the layers, the new manifest, and whether the
+/// stored states were found again.
+fn resume_stored(name: &str, puzzle: &str) -> (Vec<u64>, String, bool) {
+    let folder = TempDir::new().unwrap();
+    for file in fs::read_dir(Path::new("tests/stored").join(name)).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
+    let mut command = Command::new(BINARY);
+    let output =
+        command.args(["bfs", puzzle, "--json", "--work-dir"]).arg(folder.path()).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{warnings}");
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let manifest = fs::read_to_string(folder.path().join("manifest")).unwrap();
+    (counts(&report["layers"]), manifest, warnings.contains("taken again"))
+}
+
+#[test]
+fn checkpoints_of_the_first_format_go_on_in_the_second() {
+    for (name, puzzle) in [
+        ("frontier", "pancake:7"),
+        ("ranks", "pancake:7"),
+        ("rows", "pancake:7"),
+        ("folded", "torus:3"),
+    ] {
+        let (layers, manifest, found_again) = resume_stored(name, puzzle);
+        assert_eq!(layers, counts(&run(&format!("bfs {puzzle} --json")).object()["layers"]));
+        assert!(puzzle != "pancake:7" || layers == PANCAKE_7);
+        assert!(manifest.starts_with("orbitry search 2\n"));
+        assert_eq!(found_again, name == "rows", "{name}");
+    }
+}
+
+#[test]
+fn rows_of_the_second_format_go_on_from_their_planes() {
+    let (layers, _, found_again) = resume_stored("rows-2", "lrx:8");
+    assert_eq!(layers, counts(&run("bfs lrx:8 --method frontier --json").object()["layers"]));
+    assert!(!found_again);
 }

@@ -13,7 +13,7 @@ mod sifter;
 
 pub use arrangements::Arrangements;
 pub(crate) use coordinates::{Abstraction, Candidate, Place, Product, StateSpace, Survey, Values};
-pub(crate) use cut::Cut;
+pub(crate) use cut::{Cut, Cutter, Shape};
 pub(crate) use multiset::MultisetIndex;
 pub(crate) use rows::CosetRows;
 

@@ -27,7 +27,8 @@ impl<'a> Digit<'a> {
         let goal = &goal[part.slots.clone()];
         let counts = goal.iter().counts_by(|&code| part.kind_index(code));
         let arrangements = Arrangements::new((0..part.kinds.len()).map(|kind| counts[&kind]))?;
-        let (mut even, mut balanced) = (true, true);
+        let mut even = true;
+        let mut balanced = true;
         for &m in puzzle.moves().basic() {
             let mut arrows = puzzle.core().arrows(puzzle, m);
             arrows.retain(|arrow| part.slots.contains(&(arrow.from as usize)));
@@ -72,14 +73,16 @@ impl<'a> Digit<'a> {
         if self.odd.is_some_and(|odd| odd != is_odd(kinds)) {
             self.arrangements.unrank(arrangement + 1, kinds);
         }
-        let (mut twisting, mut sum) = (rank % self.twistings, 0);
+        let mut twisting = rank % self.twistings;
+        let mut sum = 0;
         for (slot, &kind) in slots.clone().zip(&*kinds).rev() {
             let period = u64::from(all[kind].period);
             let twist = match self.total {
                 Some(total) if slot == slots.start => (total + twists - sum % twists) % twists,
                 _ => (twisting % period) as u32,
             };
-            (twisting, sum) = (twisting / period, sum + twist);
+            twisting /= period;
+            sum += twist;
             layout.field(slot).put(key, all[kind].first + twist);
         }
     }

@@ -2,6 +2,10 @@
 //!
 //! An element is known by where it takes the base, so sifting needs those few images and never a
 //! whole permutation.
+//!
+//! The numbers depend only on the group and the base, so a checkpoint need record no more. At each
+//! level the digit 0 stands for the identity. The other digits follow the rest of the orbit in
+//! increasing order, and each stands for the element of its coset whose base images are least.
 
 use std::ops::Range;
 
@@ -15,7 +19,7 @@ pub(super) const MAX_LEVELS: usize = 48;
 
 /// A symmetry, as it acts on a group by conjugation.
 #[derive(Clone)]
-pub(super) struct Conjugator {
+pub(crate) struct Conjugator {
     pub(super) there: Perm,
     pub(super) back: Perm,
 }
@@ -37,56 +41,110 @@ impl Conjugator {
     }
 }
 
+/// One element of each coset of a base point's stabiliser.
+struct Transversal {
+    base: usize,
+    /// The digit of each point of the orbit.
+    digits: Vec<u32>,
+    /// By digit, an element that takes the base point there, and its inverse.
+    outward: Vec<Perm>,
+    homeward: Vec<Perm>,
+}
+
+impl Transversal {
+    /// Takes `element` to the least of its coset of the group that `later` span.
+    fn least(mut element: Perm, later: &[Self]) -> Perm {
+        for level in later {
+            let image = |step: &&Perm| element.image(step.image(level.base));
+            let step = level.outward.iter().min_by_key(image).expect("an orbit has a point");
+            element = step.then(&element);
+        }
+        element
+    }
+}
+
 pub(super) struct Sifter {
-    pub(super) chain: Chain,
-    base: Vec<usize>,
-    /// For each level, the inverses of its homeward elements.
-    outward: Vec<Vec<Perm>>,
+    degree: usize,
+    levels: Vec<Transversal>,
 }
 
 impl Sifter {
     pub(super) fn new(chain: Chain) -> Self {
-        let levels = chain.levels.iter();
-        let outward =
-            levels.clone().map(|l| l.homeward.iter().map(Perm::inverse).collect()).collect();
-        Self { base: levels.map(|level| level.base()).collect_vec(), outward, chain }
+        let mut levels = Vec::new();
+        for level in chain.levels.into_iter().rev() {
+            let base = level.base();
+            let others = level.homeward.into_iter().skip(1);
+            let others = others.map(|homeward| Transversal::least(homeward.inverse(), &levels));
+            let mut outward = vec![Perm::identity(chain.degree)];
+            outward.extend(others.sorted_by_key(|element| element.image(base)));
+            let mut digits = vec![0; chain.degree];
+            for (element, digit) in outward.iter().zip(0..) {
+                digits[element.image(base)] = digit;
+            }
+            let homeward = outward.iter().map(Perm::inverse).collect();
+            levels.insert(0, Transversal { base, digits, outward, homeward });
+        }
+        Self { degree: chain.degree, levels }
     }
 
     pub(super) fn depth(&self) -> usize {
-        self.base.len()
+        self.levels.len()
     }
 
     /// How many numbers the digits of `levels` make.
     pub(super) fn count(&self, levels: Range<usize>) -> usize {
-        self.outward[levels].iter().map(Vec::len).product()
+        self.levels[levels].iter().map(|level| level.outward.len()).product()
     }
 
-    /// The number that the digits of `levels` make, for an element that fixes the base before them.
-    /// The first digit is the most significant.
+    /// The number that the digits of `levels` make, for an element of the group that fixes the base
+    /// before them. The first digit is the most significant.
     #[inline]
     pub(super) fn number(&self, levels: Range<usize>, element: impl Fn(usize) -> usize) -> usize {
+        let levels = &self.levels[levels];
         let mut images = &mut [0u32; MAX_LEVELS][..levels.len()];
-        for (image, &point) in images.iter_mut().zip(&self.base[levels.clone()]) {
-            *image = element(point) as u32;
+        for (image, level) in images.iter_mut().zip(levels) {
+            *image = element(level.base) as u32;
         }
         let mut number = 0;
-        for level in &self.chain.levels[levels] {
+        for level in levels {
             let (first, rest) = images.split_first_mut().expect("there is an image for each level");
-            let digit = level.position(*first as usize).expect("the element is in the group");
+            let digit = level.digits[*first as usize] as usize;
             let homeward = &level.homeward[digit];
             rest.iter_mut().for_each(|image| *image = homeward.image(*image as usize) as u32);
-            (number, images) = (number * level.orbit.len() + digit, rest);
+            number = number * level.homeward.len() + digit;
+            images = rest;
         }
         number
     }
 
     /// The element that has this number on `levels`, and zero for each other digit.
     pub(super) fn element(&self, levels: Range<usize>, mut number: usize) -> Perm {
-        let mut element = Perm::identity(self.chain.degree);
-        for outward in self.outward[levels].iter().rev() {
+        let mut element = Perm::identity(self.degree);
+        for Transversal { outward, .. } in self.levels[levels].iter().rev() {
             element.append(&outward[number % outward.len()]);
             number /= outward.len();
         }
         element
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Control;
+    use crate::group::Cycles;
+
+    #[test]
+    fn the_numbers_depend_only_on_the_group_and_the_base() {
+        let control = &Control::default();
+        let elements = |generators: &[&str]| {
+            let generators = generators.iter().map(|text| text.parse::<Cycles>().unwrap());
+            let chain = Chain::new(5, &generators.collect_vec(), control).unwrap();
+            let sifter = Sifter::new(chain.rebase(&[3, 0, 4, 1, 2], control).unwrap());
+            let all = (0..120).map(|number| sifter.element(0..4, number)).collect_vec();
+            assert!(all.iter().map(|own| sifter.number(0..4, |p| own.image(p))).eq(0..120));
+            all
+        };
+        assert_eq!(elements(&["(1 2)", "(1 2 3 4 5)"]), elements(&["(2 5 3 4)", "(1 3)", "(4 5)"]));
     }
 }

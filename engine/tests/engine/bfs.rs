@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -6,10 +7,10 @@ use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Gather};
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle};
 use orbitry_engine::search::{BfsOptions, Classes, Growth, Method, Reduction, SearchError, bfs};
-use orbitry_engine::{Action, Control, Metric, Stop, Symmetry};
+use orbitry_engine::{Action, Control, Event, Metric, Stop, Symmetry};
 use rand::prelude::*;
 
-use crate::common::{distances, layers, random_puzzle};
+use crate::common::{distances, layers, random_puzzle, scrambled};
 
 pub(crate) fn pancake(height: usize) -> Puzzle {
     let flip = |top: usize| Gather::new((0..top).rev()).unwrap();
@@ -40,6 +41,33 @@ fn symmetric_puzzle(rng: &mut StdRng) -> Puzzle {
     puzzle.goal((0..size).map(|slot| Piece::new(slot % colours))).build().unwrap()
 }
 
+/// One move, turned one way, with a cycle of each length.
+pub(crate) fn dials(lengths: &[usize]) -> Puzzle {
+    let starts = (0..lengths.len()).map(|dial| lengths[..dial].iter().sum::<usize>());
+    let turn = Cycles::new(starts.zip(lengths).map(|(start, length)| start..start + length));
+    let slots = Puzzle::builder().slots(lengths.iter().sum()).metric(Metric::Directed);
+    slots.generator("T", turn.unwrap()).build().unwrap()
+}
+
+/// A ring that turns, and a swap of two neighbours.
+pub(crate) fn lrx(size: usize, metric: Metric) -> Puzzle {
+    let ring = Puzzle::builder().slots(size).metric(metric);
+    let ring = ring.generator("L", Cycles::new([(0..size).collect_vec()]).unwrap());
+    ring.generator("X", Cycles::new([[0, 1]]).unwrap()).build().unwrap()
+}
+
+/// A control that notes the plans, the warnings and the depths of the layers that it is told of.
+pub(crate) fn listening() -> (Control, Arc<Mutex<Vec<String>>>) {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let notes = heard.clone();
+    let control = Control::default().with_observer(move |event| match event {
+        Event::Plan(text) | Event::Warning(text) => notes.lock().unwrap().push(text.to_owned()),
+        Event::Layer { depth, .. } => notes.lock().unwrap().push(depth.to_string()),
+        _ => {}
+    });
+    (control, heard)
+}
+
 fn search(puzzle: &Puzzle, choose: impl FnOnce(&mut BfsOptions)) -> Result<Growth, SearchError> {
     let mut options = BfsOptions::default();
     choose(&mut options);
@@ -48,7 +76,8 @@ fn search(puzzle: &Puzzle, choose: impl FnOnce(&mut BfsOptions)) -> Result<Growt
 
 #[test]
 fn every_method_and_reduction_gives_the_naive_layers_and_true_antipodes() {
-    let (rng, mut used) = (&mut StdRng::seed_from_u64(10), HashSet::new());
+    let rng = &mut StdRng::seed_from_u64(10);
+    let mut used = HashSet::new();
     for make in [random_puzzle, symmetric_puzzle].repeat(50) {
         let puzzle = make(rng);
         let (wanted, distances) = (layers(&puzzle), distances(&puzzle, puzzle.goal()));
@@ -179,4 +208,65 @@ fn depth_and_time_limits_keep_the_finished_layers() {
     let late =
         bfs(&pancake(8), &BfsOptions::default(), &Control::default().with_time(Duration::ZERO));
     assert_eq!(late.unwrap().stop, Some(Stop::Time));
+}
+
+#[test]
+fn slow_growth_is_searched_in_rows() {
+    let growth = search(&lrx(9, Metric::Step), |_| ()).unwrap();
+    // OEIS A186783.
+    assert_eq!((growth.plan.method, growth.diameter()), (Method::Rows, Some(36)));
+}
+
+#[test]
+fn a_deep_directed_search_finds_each_state_once() {
+    for method in [Method::Frontier, Method::Ranks] {
+        let puzzle = lrx(7, Metric::Directed);
+        assert_eq!(search(&puzzle, |o| o.method = Some(method)).unwrap().layers, layers(&puzzle));
+    }
+    // At the square of its depth, this would take many minutes.
+    let growth = search(&dials(&[3, 4, 5, 7, 11, 13]), |o| o.antipodes = 1).unwrap();
+    assert_eq!((growth.diameter(), growth.antipodes[0].len()), (Some(60_059), 60_059));
+}
+
+#[test]
+fn another_way_takes_over_when_the_forecast_proves_wrong() {
+    // A rule leaves the number of states open, so the first forecast is of a far smaller search.
+    let flip = |top: usize| Gather::new((0..top).rev()).unwrap();
+    let stack = Puzzle::builder().slots(10).forbid(9, "1");
+    let stack = (2..=10).fold(stack, |s, top| s.generator(format!("P{top}"), flip(top)));
+    let (control, heard) = listening();
+    let growth =
+        bfs(&stack.build().unwrap(), &BfsOptions::default(), &control.with_memory(12 << 20));
+    let growth = growth.unwrap();
+    assert_eq!(growth.total(), (9u32 * 362_880).into());
+    assert!(growth.plan.reason.contains("the layers so far"), "{heard:?}");
+    let heard = heard.lock().unwrap();
+    let depths = heard.iter().filter_map(|line| line.parse::<usize>().ok());
+    assert!(depths.eq(0..growth.layers.len()));
+}
+
+#[test]
+fn only_the_graph_of_a_group_is_said_to_look_the_same_from_every_state() {
+    let rng = &mut StdRng::seed_from_u64(12);
+    let mut verdicts = HashSet::new();
+    for _ in 0..60 {
+        let puzzle = random_puzzle(rng);
+        let growth = search(&puzzle, |_| ()).unwrap();
+        verdicts.insert(growth.vertex_transitive);
+        if growth.vertex_transitive {
+            let farthest = distances(&puzzle, scrambled(&puzzle, rng)).into_values().max();
+            assert_eq!(farthest, growth.diameter(), "{puzzle:?}");
+        }
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
+fn antipodes_keep_to_the_memory_limit() {
+    let mut options = BfsOptions::default();
+    options.depth = Some(7);
+    options.antipodes = usize::MAX;
+    let growth = bfs(&pancake(8), &options, &Control::default().with_memory(1 << 20)).unwrap();
+    assert_eq!((&growth.layers[..], growth.stop), (&pancake_8()[..8], Some(Stop::Memory)));
+    assert!((1..15_011).contains(&growth.antipodes.len()));
 }

@@ -1,16 +1,18 @@
 //! Searches that are interrupted, spilled or shared give the counts of the plain one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Barrier, Mutex};
 
 use itertools::Itertools;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{BfsOptions, Cluster, Growth, Method, Reduction, SearchError, bfs};
-use orbitry_engine::{Action, Control, Stop};
+use orbitry_engine::{Action, Control, Event, Metric, Stop};
 use rand::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bfs::{pancake, pancake_8};
+use crate::bfs::{dials, listening, lrx, pancake, pancake_8};
 use crate::common::{distances, layers, random_puzzle};
 
 const METHODS: [Method; 3] = [Method::Rows, Method::Ranks, Method::Frontier];
@@ -19,6 +21,21 @@ fn options(folder: &Path, method: Method, depth: Option<usize>) -> BfsOptions {
     let mut options = BfsOptions::default();
     (options.work_dir, options.method, options.depth) = (Some(folder.into()), Some(method), depth);
     options
+}
+
+/// The bytes and the path of each file.
+fn contents(folder: &Path) -> Vec<(Vec<u8>, PathBuf)> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.sorted().map(|path| (fs::read(&path).unwrap(), path)).collect()
+}
+
+/// Changes a manifest, and gives it the checksum that it then needs.
+fn rewrite_manifest(folder: &Path, from: &str, to: &str) {
+    let text = fs::read_to_string(folder.join("manifest")).unwrap();
+    assert!(text.contains(from), "{text}");
+    let body = text.rsplit_once("checksum ").unwrap().0.replace(from, to);
+    let checksum = xxh3_64(body.as_bytes());
+    fs::write(folder.join("manifest"), format!("{body}checksum {checksum}\n")).unwrap();
 }
 
 /// Threads that stand in for processes.
@@ -113,10 +130,7 @@ fn a_damaged_folder_is_refused_and_left_as_it_is() {
         let folder = tempfile::tempdir().unwrap();
         let search =
             |height, depth| bfs(&pancake(height), &options(folder.path(), method, depth), control);
-        let contents = || {
-            let paths = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
-            paths.sorted().map(|path| (fs::read(&path).unwrap(), path)).collect_vec()
-        };
+        let contents = || contents(folder.path());
         search(8, Some(5)).unwrap();
         for (whole, path) in contents().into_iter().filter(|file| !file.0.is_empty()) {
             for at in (0..whole.len()).sample(rng, 12) {
@@ -155,7 +169,7 @@ fn ranks_count_together_what_one_process_does() {
 
 #[test]
 fn a_rank_that_stops_stops_all_and_one_left_behind_catches_up() {
-    let (folder, tight) = (tempfile::tempdir().unwrap(), Control::default().with_memory(150_000));
+    let (folder, tight) = (tempfile::tempdir().unwrap(), Control::default().with_memory(300_000));
     let mut options = options(folder.path(), Method::Frontier, Some(6));
     options.symmetry = Reduction::Off;
     let late = [tight.clone(), tight.clone().with_time(std::time::Duration::ZERO)];
@@ -173,4 +187,132 @@ fn a_rank_that_stops_stops_all_and_one_left_behind_catches_up() {
         assert_eq!(growth.unwrap().layers, pancake_8());
     }
     assert!(matches!(bfs(&pancake(8), &options, &controls[0]), Err(SearchError::Folder(_))));
+}
+
+#[test]
+fn a_checkpoint_goes_on_in_its_own_layout_under_other_threads_and_memory() {
+    let puzzle = lrx(8, Metric::Step);
+    let wanted = layers(&puzzle);
+    for method in METHODS {
+        let folder = tempfile::tempdir().unwrap();
+        let mut layouts = Vec::new();
+        for (threads, memory, depth) in
+            [(1, 1 << 30, Some(20)), (16, 1 << 21, Some(22)), (3, 1 << 26, None)]
+        {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let (control, heard) = listening();
+            let options = options(folder.path(), method, depth);
+            let growth = pool.install(|| bfs(&puzzle, &options, &control.with_memory(memory)));
+            assert_eq!(growth.unwrap().layers, wanted[..depth.map_or(wanted.len(), |d| d + 1)]);
+            assert!(!heard.lock().unwrap().concat().contains("taken again"));
+            let manifest = fs::read_to_string(folder.path().join("manifest")).unwrap();
+            let mut layout = manifest.lines().skip(3).take_while(|line| !line.starts_with("depth"));
+            layouts.push(layout.join("\n"));
+        }
+        assert!(layouts.iter().all_equal());
+    }
+}
+
+#[test]
+fn rows_that_no_longer_fit_are_replaced_by_a_way_that_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = options(folder.path(), Method::Rows, Some(5));
+    bfs(&pancake(11), &options, &Control::default()).unwrap();
+    options.method = None;
+    options.depth = Some(6);
+    let growth = bfs(&pancake(11), &options, &Control::default().with_memory(4 << 20)).unwrap();
+    assert_eq!((growth.plan.method, growth.layers.len()), (Method::Frontier, 7));
+    assert!(
+        !contents(folder.path())
+            .iter()
+            .any(|file| file.1.extension().is_some_and(|e| e == "marks"))
+    );
+}
+
+#[test]
+fn a_layout_that_cannot_be_built_is_replaced_only_once_its_layers_are_checked() {
+    for method in METHODS {
+        let folder = tempfile::tempdir().unwrap();
+        let search =
+            |depth, control| bfs(&pancake(8), &options(folder.path(), method, depth), &control);
+        search(Some(5), Control::default()).unwrap();
+        let manifest = fs::read_to_string(folder.path().join("manifest")).unwrap();
+        let sample = manifest.lines().find(|line| line.starts_with("layout ")).unwrap();
+        rewrite_manifest(folder.path(), sample, "layout 1");
+
+        // Stopped part of the way, it has all the old layers and has changed nothing.
+        let before = contents(folder.path());
+        let flag = Arc::new(AtomicBool::new(false));
+        let stopping = Control::default().with_cancel(flag.clone()).with_observer(move |event| {
+            flag.fetch_or(matches!(event, Event::Progress { stage: "depth 3", .. }), Relaxed);
+        });
+        assert_eq!(search(None, stopping).unwrap().layers, pancake_8()[..6]);
+        assert!(contents(folder.path()) == before);
+
+        rewrite_manifest(folder.path(), " 1191\n", " 1190\n");
+        let before = contents(folder.path());
+        let error = search(None, Control::default()).unwrap_err();
+        assert!(error.to_string().ends_with("1190 states at depth 4, and 1191 are found"));
+        assert!(contents(folder.path()) == before);
+
+        rewrite_manifest(folder.path(), " 1190\n", " 1191\n");
+        for (depth, is_replaced) in [(Some(7), true), (None, false)] {
+            let (control, heard) = listening();
+            assert!(pancake_8().starts_with(&search(depth, control).unwrap().layers));
+            assert_eq!(heard.lock().unwrap().concat().contains("taken again"), is_replaced);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_damaged_after_the_folder_was_checked_gives_no_count() {
+    for method in METHODS {
+        let folder = tempfile::tempdir().unwrap();
+        bfs(&pancake(8), &options(folder.path(), method, Some(5)), &Control::default()).unwrap();
+        let files = contents(folder.path());
+        let (mut bytes, path) = files.into_iter().max_by_key(|file| file.0.len()).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        let vandal = Control::default().with_observer(move |event| {
+            if matches!(event, Event::Plan(_)) {
+                fs::write(&path, &bytes).unwrap();
+            }
+        });
+        let error = bfs(&pancake(8), &options(folder.path(), method, None), &vandal).unwrap_err();
+        assert!(error.to_string().contains("is damaged"), "{error}");
+    }
+}
+
+#[test]
+fn a_deep_directed_search_goes_on_from_its_folder() {
+    for (puzzle, depth) in [(dials(&[5, 7, 9]), 250), (lrx(7, Metric::Directed), 15)] {
+        let folder = tempfile::tempdir().unwrap();
+        let search = |depth| {
+            let options = options(folder.path(), Method::Frontier, depth);
+            bfs(&puzzle, &options, &Control::default()).unwrap().layers
+        };
+        assert_eq!(search(Some(depth)), layers(&puzzle)[..=depth]);
+        assert_eq!(search(None), layers(&puzzle));
+    }
+}
+
+#[test]
+fn antipodes_are_found_at_a_depth_that_the_folder_has_passed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = options(folder.path(), Method::Frontier, None);
+    bfs(&pancake(8), &options, &Control::default()).unwrap();
+    let before = contents(folder.path());
+    options.depth = Some(3);
+    options.antipodes = 1000;
+    assert_eq!(bfs(&pancake(8), &options, &Control::default()).unwrap().antipodes.len(), 251);
+    assert!(contents(folder.path()) == before);
+}
+
+#[test]
+fn the_folder_of_a_later_release_is_refused_as_such() {
+    let folder = tempfile::tempdir().unwrap();
+    let search =
+        || bfs(&pancake(5), &options(folder.path(), Method::Ranks, None), &Control::default());
+    search().unwrap();
+    rewrite_manifest(folder.path(), "orbitry search 2", "orbitry search 3");
+    assert!(search().unwrap_err().to_string().ends_with("a later release wrote its search"));
 }

@@ -54,6 +54,24 @@ impl Automorphisms {
         self.levels.iter().map(Vec::len).product()
     }
 
+    /// Whether some element does to the first vertices what `wanted` does. Those must be all the
+    /// vertices of the least colour, with which the base starts.
+    pub(crate) fn extends(&self, wanted: &Perm) -> bool {
+        let leading = wanted.degree();
+        let mut element = Perm::identity(leading);
+        for orbit in self.levels.iter().rev().filter(|orbit| orbit[0].vertex < leading) {
+            let target = wanted.image(orbit[0].vertex);
+            let arrives = |branch: &Branch| element.image(branch.vertex) == target;
+            let Some(mut at) = orbit.iter().position(arrives) else { return false };
+            while at != 0 {
+                let step = &self.generators[orbit[at].generator];
+                element = Perm::trusted((0..leading).map(|v| element.image(step.image(v)) as u32));
+                at = orbit[at].parent;
+            }
+        }
+        element == *wanted
+    }
+
     /// The element that takes the base to the vertices with the least `labels`, point by point.
     pub(crate) fn least(&self, labels: &Perm) -> Perm {
         let mut element = Perm::identity(self.degree);

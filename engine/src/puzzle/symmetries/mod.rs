@@ -110,9 +110,21 @@ impl Symmetries<'_> {
         elements.iter().map(|element| self.list(element)).collect()
     }
 
+    /// The identity, and then the symmetries that do `others` to the core's points, if all are ones.
+    pub(crate) fn relisted(&self, others: &[Perm]) -> Option<Vec<Listed>> {
+        let identity = Perm::identity(self.core.points());
+        let belongs = |own: &Perm| own.degree() == identity.degree() && self.group.extends(own);
+        let all = [&identity].into_iter().chain(others);
+        all.map(|own| belongs(own).then(|| self.list(own))).collect()
+    }
+
     /// The canonical form of a state of the core under the whole group, and the size of its orbit.
-    pub(crate) fn canonical_codes(&self, codes: &[u32]) -> (Vec<u32>, BigUint) {
-        self.canonise(codes, |_| (), &Control::default()).expect("no limit is set")
+    pub(crate) fn canonical_codes(
+        &self,
+        codes: &[u32],
+        control: &Control,
+    ) -> Result<(Vec<u32>, BigUint), Stop> {
+        self.canonise(codes, |_| (), control)
     }
 
     /// The same, and tells `witness` an element that reaches the form.
@@ -208,6 +220,7 @@ impl Symmetry<State> for Symmetries<'_> {
 
     fn orbit_size(&self, state: &State) -> BigUint {
         let codes = self.core.encode(self.puzzle, state);
-        codes.map_or(1u8.into(), |codes| self.canonical_codes(&codes).1)
+        let form = codes.map(|codes| self.canonical_codes(&codes, &Control::default()));
+        form.map_or(1u8.into(), |form| form.expect("no limit is set").1)
     }
 }

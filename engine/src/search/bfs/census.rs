@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 use num_bigint::BigUint;
 
 use super::graph::KeyGraph;
+use crate::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Census {
@@ -16,8 +17,8 @@ pub(crate) struct Census {
 
 impl Census {
     /// The census of distinct `keys`.
-    pub(super) fn of(graph: &dyn KeyGraph, keys: &[u64]) -> Self {
-        Self { keys: (keys.len() / graph.words()) as u64, states: graph.weigh(keys) }
+    pub(super) fn of(graph: &dyn KeyGraph, keys: &[u64]) -> Result<Self, Stop> {
+        Ok(Self { keys: (keys.len() / graph.words()) as u64, states: graph.weigh(keys)? })
     }
 }
 

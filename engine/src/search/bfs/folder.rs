@@ -2,24 +2,26 @@
 //!
 //! A `manifest` names the files of the last finished layer. Files are written under new names and
 //! synced, then the manifest is replaced by a rename, and only then are the old files removed. In a
-//! cluster each rank has a folder of its own, and writes its next manifest before any rank renames
+//! cluster each rank has a folder of its own, and writes its next manifest before any rank replaces
 //! one, so that a rank that was left behind can catch up.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::Xxh3Default;
+use hashbrown::HashSet;
 
-use super::manifest::{Entry, Manifest};
+use super::manifest::{Entry, Fault, Manifest};
+use super::summed::{Reader, Writer};
 use super::team::Team;
 use crate::search::SearchError;
 
 const MANIFEST: &str = "manifest";
 const NEXT: &str = "manifest.next";
+/// How the name of a manifest starts while it is being written.
+const DRAFT: &str = "manifest.draft-";
 /// The extensions of the files that are ours to remove.
 const EXTENSIONS: [&str; 3] = ["layer", "marks", "spill"];
-const BUFFER: usize = 1 << 18;
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -35,211 +37,160 @@ impl Folder {
         puzzle: u128,
         team: &Team,
     ) -> Result<(Self, Option<Manifest>), SearchError> {
-        let refuse = |cause: &str| SearchError::Folder(format!("{}: {cause}", path.display()));
-        let failed = |error| storage(path, &error);
-        let (rank, ranks) = (team.rank(), team.ranks());
-        if path.exists() && !path.is_dir() {
-            return Err(refuse("it is not a folder"));
-        }
-        fs::create_dir_all(path).map_err(failed)?;
-        let shared_by = |name: String| match name.strip_prefix("rank-") {
-            Some(share) => share.split_once("-of-")?.1.parse().ok(),
-            None => (name == MANIFEST).then_some(1),
-        };
-        let mut sharers = names(path).map_err(failed)?.into_iter().filter_map(shared_by);
-        if let Some(other) = sharers.find(|&other| other != ranks) {
-            return Err(refuse(&format!("it holds a search by {other} processes, not {ranks}")));
-        }
-        let own =
-            if ranks > 1 { path.join(format!("rank-{rank}-of-{ranks}")) } else { path.into() };
-        fs::create_dir_all(&own).map_err(failed)?;
-        let lock =
-            File::options().append(true).create(true).open(own.join("lock")).map_err(failed)?;
-        // A file system that has no locks leaves it to the user.
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(refuse("another search is using it"));
-        }
-
-        let folder = Self { path: own, team: team.clone(), _lock: lock };
+        let own = own_path(path, team)?;
+        let folder = Self { _lock: lock(&own)?, path: own, team: team.clone() };
         let mut manifest = folder.manifest(MANIFEST)?;
-        let commits = |manifest: &Option<Manifest>| manifest.as_ref().map_or(0, |own| own.commits);
-        let latest = team.max(commits(&manifest))?;
-        let behind = commits(&manifest) < latest;
-        if behind {
-            manifest = folder.manifest(NEXT)?.filter(|next| next.commits == latest);
-            manifest
-                .as_ref()
-                .ok_or_else(|| folder.damaged(MANIFEST, "it is behind the other ranks'"))?;
+        let commits = manifest.as_ref().map_or(0, |own| own.commits);
+        let latest = team.max(commits)?;
+        if commits < latest {
+            let next = folder.manifest(NEXT)?.filter(|next| next.commits == latest);
+            let behind = || folder.damaged(MANIFEST, "it is behind the other ranks'");
+            manifest = Some(next.ok_or_else(behind)?);
         }
-        match &manifest {
-            Some(manifest) if manifest.puzzle != puzzle => {
-                return Err(refuse(
-                    "it holds the search of another puzzle, or other moves or another goal",
-                ));
-            }
-            Some(manifest) => manifest.files.iter().try_for_each(|entry| folder.check(entry))?,
-            None => {}
+        if manifest.as_ref().is_some_and(|manifest| manifest.puzzle != puzzle) {
+            let other = "it holds the search of another puzzle, or other moves or another goal";
+            return Err(refusal(path, other));
         }
+        manifest.iter().flat_map(|own| &own.files).try_for_each(|entry| folder.check(entry))?;
         team.settle(Ok(()))?;
-        if behind {
-            folder.promote().map_err(failed)?;
+        if commits < latest {
+            let next = fs::read(folder.path(NEXT));
+            let caught_up = next.and_then(|next| folder.replace(MANIFEST, &next));
+            caught_up.map_err(|error| folder.failure(&error))?;
         }
         Ok((folder, manifest))
     }
 
     fn manifest(&self, name: &str) -> Result<Option<Manifest>, SearchError> {
-        match fs::read(self.path.join(name)) {
-            Ok(bytes) => {
-                Manifest::read(&bytes).map(Some).map_err(|cause| self.damaged(name, cause))
-            }
+        match fs::read(self.path(name)).map(|bytes| Manifest::read(&bytes)) {
+            Ok(Ok(manifest)) => Ok(Some(manifest)),
+            Ok(Err(Fault::Damaged(cause))) => Err(self.damaged(name, cause)),
+            Ok(Err(Fault::LaterVersion)) => Err(self.refusal("a later release wrote its search")),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(self.damaged(name, &error.to_string())),
+            Err(error) => Err(refusal(&self.path(name), &error.to_string())),
         }
     }
 
     fn check(&self, entry: &Entry) -> Result<(), SearchError> {
-        let mut sum = Summed::new(io::sink());
-        let read = self.read(&entry.name).and_then(|mut file| io::copy(&mut file, &mut sum));
-        match read {
-            Err(error) => Err(self.damaged(&entry.name, &error.to_string())),
-            Ok(bytes) if bytes != entry.bytes => {
-                Err(self.damaged(&entry.name, "its length is wrong"))
-            }
-            Ok(_) if sum.hash.digest() != entry.checksum => {
-                Err(self.damaged(&entry.name, "its checksum is wrong"))
-            }
-            Ok(_) => Ok(()),
-        }
+        self.read(entry).finish().map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => self.damaged(&entry.name, "its checksum is wrong"),
+            io::ErrorKind::NotFound => self.damaged(&entry.name, "it is missing"),
+            _ => refusal(&self.path(&entry.name), &error.to_string()),
+        })
     }
 
     fn damaged(&self, name: &str, cause: &str) -> SearchError {
-        SearchError::Folder(format!("{} is damaged: {cause}", self.path.join(name).display()))
+        SearchError::Folder(format!("{} is damaged: {cause}", self.path(name).display()))
     }
 
     /// Refuses the folder as a whole.
     pub(super) fn refusal(&self, cause: &str) -> SearchError {
-        SearchError::Folder(format!("{}: {cause}", self.path.display()))
+        refusal(&self.path, cause)
     }
 
     pub(super) fn failure(&self, error: &io::Error) -> SearchError {
-        storage(&self.path, error)
+        failure(&self.path, error)
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
         self.path.join(name)
     }
 
-    pub(super) fn read(&self, name: &str) -> io::Result<impl Read + use<>> {
-        File::open(self.path(name)).map(|file| BufReader::with_capacity(BUFFER, file))
+    pub(super) fn read(&self, entry: &Entry) -> Reader {
+        Reader::new(self.path(&entry.name), entry.clone())
     }
 
-    /// Starts a file that a manifest will name.
-    pub(super) fn create(&self, name: String) -> io::Result<Writer> {
-        let file = BufWriter::with_capacity(BUFFER, File::create(self.path(&name))?);
-        Ok(Writer { name, file: Summed::new(file) })
+    /// Starts a file for the states at `depth`, beside any that another layout has for them.
+    pub(super) fn create(&self, depth: usize, extension: &str) -> io::Result<Writer> {
+        let mut name = format!("{depth}.{extension}");
+        let mut copy = 0;
+        while self.path(&name).try_exists()? {
+            copy += 1;
+            name = format!("{depth}-{copy}.{extension}");
+        }
+        File::create_new(self.path(&name)).map(|file| Writer::new(name, file))
     }
 
-    /// Makes `manifest` the folder's, on every rank, and removes what it does not name.
-    pub(super) fn commit(&self, manifest: &mut Manifest) -> Result<(), SearchError> {
-        manifest.commits = manifest.commits.saturating_add(1);
-        let prepare = || {
-            let mut file = File::create(self.path(NEXT))?;
-            file.write_all(manifest.to_string().as_bytes()).and_then(|()| file.sync_data())
-        };
-        self.team.settle(prepare().map_err(|error| self.failure(&error)))?;
-        self.team.settle(self.promote().map_err(|error| self.failure(&error)))?;
-        self.tidy(manifest);
-        Ok(())
+    /// Makes `manifest` the folder's, on every rank. If that fails, either manifest may stand.
+    pub(super) fn commit(&self, manifest: &Manifest) -> Result<(), SearchError> {
+        let text = manifest.to_string();
+        let stages = if self.team.ranks() > 1 { &[NEXT, MANIFEST][..] } else { &[MANIFEST] };
+        stages.iter().try_for_each(|name| {
+            let replaced = self.replace(name, text.as_bytes());
+            self.team.settle(replaced.map_err(|error| self.failure(&error)))
+        })
     }
 
-    fn promote(&self) -> io::Result<()> {
-        fs::rename(self.path(NEXT), self.path(MANIFEST))?;
+    fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let create = |path: &Path| File::create_new(path);
+        let mut draft = tempfile::Builder::new().prefix(DRAFT).make_in(&self.path, create)?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_data()?;
+        draft.persist(self.path(name))?;
         // Not every system can sync a folder.
         let _ = File::open(&self.path).and_then(|folder| folder.sync_all());
         Ok(())
     }
 
-    /// Removes our files that `manifest` does not name. One that stays is only a waste of space.
-    pub(super) fn tidy(&self, manifest: &Manifest) {
-        let ours = |name: &String| {
-            let (number, extension) = name.split_once('.').unwrap_or_default();
-            number.parse::<usize>().is_ok() && EXTENSIONS.contains(&extension)
+    /// Removes our files that are not `needed`. One that stays is only a waste of space.
+    pub(super) fn tidy<'a>(&self, needed: impl IntoIterator<Item = &'a Entry>) {
+        let needed: HashSet<&str> = needed.into_iter().map(|entry| &entry.name[..]).collect();
+        let ours = |name: &str| {
+            let (stem, extension) = name.split_once('.').unwrap_or_default();
+            let numbered = stem.splitn(2, '-').all(|number| number.parse::<usize>().is_ok());
+            (numbered && EXTENSIONS.contains(&extension)) || name.starts_with(DRAFT)
         };
-        let stale = |name: &String| manifest.files.iter().all(|entry| entry.name != *name);
-        for name in names(&self.path).unwrap_or_default().into_iter().filter(ours).filter(stale) {
-            let _ = fs::remove_file(self.path(&name));
+        for name in names(&self.path).unwrap_or_default() {
+            if ours(&name) && !needed.contains(&name[..]) {
+                let _ = fs::remove_file(self.path(&name));
+            }
+        }
+    }
+}
+
+/// Makes this rank's folder within `path`, unless another number of processes has used that.
+fn own_path(path: &Path, team: &Team) -> Result<PathBuf, SearchError> {
+    let failed = |error| failure(path, &error);
+    if path.exists() && !path.is_dir() {
+        return Err(refusal(path, "it is not a folder"));
+    }
+    fs::create_dir_all(path).map_err(failed)?;
+    let (rank, ranks) = (team.rank(), team.ranks());
+    let shared_by = |name: String| match name.strip_prefix("rank-") {
+        Some(share) => share.split_once("-of-")?.1.parse().ok(),
+        None => (name == MANIFEST).then_some(1),
+    };
+    let mut sharers = names(path).map_err(failed)?.into_iter().filter_map(shared_by);
+    if let Some(other) = sharers.find(|&other| other != ranks) {
+        return Err(refusal(path, &format!("it holds a search by {other} processes, not {ranks}")));
+    }
+    let own = if ranks > 1 { path.join(format!("rank-{rank}-of-{ranks}")) } else { path.into() };
+    fs::create_dir_all(&own).map_err(failed)?;
+    Ok(own)
+}
+
+fn lock(folder: &Path) -> Result<File, SearchError> {
+    // Windows locks no file that is open only for appending.
+    let file = File::options().write(true).create(true).truncate(false).open(folder.join("lock"));
+    let file = file.map_err(|error| failure(folder, &error))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(refusal(folder, "another search is using it")),
+        Err(TryLockError::Error(error)) => {
+            Err(refusal(folder, &format!("it cannot be locked against other searches: {error}")))
         }
     }
 }
 
 fn names(path: &Path) -> io::Result<Vec<String>> {
-    Ok(fs::read_dir(path)?
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect())
+    let entries = fs::read_dir(path)?.flatten();
+    Ok(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
 }
 
-fn storage(path: &Path, error: &io::Error) -> SearchError {
+fn refusal(path: &Path, cause: &str) -> SearchError {
+    SearchError::Folder(format!("{}: {cause}", path.display()))
+}
+
+fn failure(path: &Path, error: &io::Error) -> SearchError {
     SearchError::Storage(format!("{}: {error}", path.display()))
-}
-
-pub(super) struct Writer {
-    name: String,
-    file: Summed<BufWriter<File>>,
-}
-
-impl Writer {
-    pub(super) fn out(&mut self) -> &mut impl Write {
-        &mut self.file
-    }
-
-    /// Syncs a file that holds so many keys.
-    pub(super) fn finish(self, keys: u64) -> io::Result<Entry> {
-        let Self { name, file: Summed { inner, hash, bytes } } = self;
-        inner.into_inner()?.sync_data()?;
-        Ok(Entry { name, keys, bytes, checksum: hash.digest() })
-    }
-}
-
-/// Takes the checksum of what is written.
-struct Summed<W> {
-    inner: W,
-    hash: Box<Xxh3Default>,
-    bytes: u64,
-}
-
-impl<W> Summed<W> {
-    fn new(inner: W) -> Self {
-        Self { inner, hash: Box::default(), bytes: 0 }
-    }
-}
-
-impl<W: Write> Write for Summed<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.inner.write(bytes)?;
-        self.hash.update(&bytes[..written]);
-        self.bytes += written as u64;
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_manifest_with_the_most_commits_takes_another() {
-        let (path, team) = (tempfile::tempdir().unwrap(), Team::default());
-        let (open, layers) =
-            (|| Folder::open(path.path(), 0, &team).unwrap(), vec![Default::default()]);
-        open()
-            .0
-            .commit(&mut Manifest { commits: usize::MAX, layers, ..Manifest::default() })
-            .unwrap();
-        assert_eq!(open().1.unwrap().commits, usize::MAX);
-    }
 }

@@ -8,13 +8,14 @@
 use itertools::Itertools;
 
 use super::census::Census;
-use super::graph::KeyGraph;
+use super::graph::{KeyGraph, Keys};
 use super::layer::{Layer, owner_of};
 use super::sieve::scratch_bytes;
 pub(crate) use super::step::Keep;
 use super::step::{Step, bucket_bits};
 use super::sweep::Sweep;
 use super::team::Team;
+use super::visited::{RECENT_LAYERS, Visited};
 use crate::search::SearchError;
 use crate::{Control, Stop};
 
@@ -22,7 +23,12 @@ use crate::{Control, Stop};
 pub(crate) struct Frontier {
     /// The latest layers, or all of them.
     layers: Vec<Layer>,
+    /// The position of the first that children are sieved against.
+    first_recent: usize,
+    /// The keys that came before that, if edges do not run both ways.
+    visited: Visited,
     depth: usize,
+    /// The bytes of the layers.
     bytes: usize,
     /// Whether children are so cheap that making them again beats touching fresh memory.
     frugal: bool,
@@ -37,7 +43,15 @@ impl Frontier {
     fn shared(start: &[u64], team: Team, frugal: bool) -> Self {
         let ours = owner_of(start, team.ranks()) == team.rank();
         let first = Layer::new(start.len(), vec![if ours { start.into() } else { Box::default() }]);
-        Self { bytes: first.bytes(), layers: vec![first], depth: 0, frugal, team }
+        Self {
+            bytes: first.bytes(),
+            layers: vec![first],
+            first_recent: 0,
+            visited: Visited::default(),
+            depth: 0,
+            frugal,
+            team,
+        }
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -45,7 +59,7 @@ impl Frontier {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.visited.bytes()
     }
 
     pub(crate) fn layers(&self) -> &[Layer] {
@@ -64,11 +78,11 @@ impl Frontier {
         stage: &str,
         control: &Control,
     ) -> Result<Census, SearchError> {
-        // If edges run both ways, a child is new or lies in one of the last two layers.
-        let first_old = if graph.is_undirected() { self.layers.len().saturating_sub(2) } else { 0 };
+        self.retire(graph, keep, control)?;
+        let first_old = self.first_recent;
         let children = self.last().len().saturating_mul(graph.degree());
         let load = children.saturating_add(self.layers[first_old..].iter().map(Layer::len).sum());
-        let free = control.memory().checked_sub(self.bytes).ok_or(Stop::Memory)?;
+        let free = control.memory().checked_sub(self.bytes()).ok_or(Stop::Memory)?;
         let wanted = bucket_bits(load, graph.words(), free, self.team.ranks());
         let wanted = self.team.max(wanted as usize)? as u32;
         let bits = self.layers[first_old..].iter().map(Layer::bits).fold(wanted, u32::max);
@@ -79,6 +93,7 @@ impl Frontier {
         let step = Step {
             graph,
             old: &self.layers[first_old..],
+            visited: &self.visited,
             bits,
             keep,
             stage,
@@ -93,11 +108,33 @@ impl Frontier {
             self.depth += 1;
             self.layers.push(Layer::new(graph.words(), buckets));
             self.bytes += self.last().bytes();
-            if keep == Keep::Needed && graph.is_undirected() && self.layers.len() > 2 {
-                self.bytes = self.bytes.saturating_sub(self.layers.remove(0).bytes());
-            }
         }
         Ok(census)
+    }
+
+    /// Takes the older layers out of the sieve, and drops them unless all are to be kept.
+    fn retire(&mut self, graph: &dyn KeyGraph, keep: Keep, control: &Control) -> Result<(), Stop> {
+        // If edges run both ways, a child is new or lies in one of the last two layers.
+        let recent = if graph.is_undirected() { 2 } else { RECENT_LAYERS };
+        while self.layers.len() - self.first_recent > recent {
+            let oldest = &self.layers[self.first_recent];
+            if !graph.is_undirected() {
+                let visited = Visited::most_bytes(self.visited.len() + oldest.len(), graph.words());
+                if visited > control.memory().saturating_sub(self.bytes) / 2 {
+                    // A layer takes less than the set, so the search goes on with a longer sieve.
+                    break;
+                }
+                control.check()?;
+                self.visited.insert(oldest);
+            }
+            if keep == Keep::All {
+                self.first_recent += 1;
+            } else {
+                let dropped = self.layers.remove(self.first_recent);
+                self.bytes = self.bytes.saturating_sub(dropped.bytes());
+            }
+        }
+        Ok(())
     }
 
     /// The keys on a shortest path from the start to `key`, which is at `depth`, last first. Every
@@ -111,17 +148,19 @@ impl Frontier {
     ) -> Option<Vec<Vec<u64>>> {
         let neighbours = |graph: &dyn KeyGraph, key: &[u64]| {
             let mut keys = Vec::new();
-            graph.expand(key, &mut keys);
-            keys.chunks(graph.words()).map(Vec::from).collect_vec()
+            graph.expand(key, &mut keys).ok()?;
+            Some(keys.chunks(graph.words()).map(Vec::from).collect_vec())
         };
         let mut path = vec![key.to_vec()];
         for layer in self.layers[..depth].iter().rev() {
             let child = path.last()?;
             let parent = match reverse {
-                Some(reverse) => neighbours(reverse, child).into_iter().find(|k| layer.contains(k)),
+                Some(reverse) => {
+                    neighbours(reverse, child)?.into_iter().find(|k| layer.contains(k))
+                }
                 None => layer
                     .keys()
-                    .filter(|k| neighbours(graph, k).contains(child))
+                    .filter(|k| neighbours(graph, k).is_some_and(|near| near.contains(child)))
                     .min()
                     .map(Vec::from),
             };
@@ -156,8 +195,8 @@ impl Sweep for KeySweep<'_> {
         self.frontier.team.settle(stepped)
     }
 
-    fn farthest(&self, limit: usize) -> Result<Vec<Vec<u64>>, SearchError> {
+    fn farthest(&self, _: usize) -> Result<Keys<'_>, SearchError> {
         let keys = self.frontier.layers.last().into_iter().flat_map(Layer::keys);
-        Ok(keys.flat_map(|key| self.graph.members(key, limit)).take(limit).collect())
+        Ok(Box::new(keys.flat_map(|key| self.graph.members(key))))
     }
 }

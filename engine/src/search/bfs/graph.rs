@@ -1,19 +1,22 @@
 //! A state graph as the frontier searches see it: keys in, keys of neighbours out.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::action::{key_of, push_key};
 use crate::index::KeyIndex;
 use crate::packed::hash;
 use crate::symmetry::orbit;
-use crate::{Move, Packed, Ranking, Symmetry};
+use crate::{Move, Packed, Ranking, Stop, Symmetry};
 
 const SAMPLE_STEPS: u64 = 256;
 
+/// Keys, each made when it is asked for.
+pub(crate) type Keys<'a> = Box<dyn Iterator<Item = Vec<u64>> + 'a>;
+
 /// A graph on keys, each of which stands for one or more plain states.
 ///
-/// It is called for whole batches, so the searches take it as `dyn` and are compiled only once.
+/// It is called for whole batches, so the searches take it as `dyn` and are compiled only once. A
+/// graph that is slow over a single key keeps to limits of its own, and may stop within a batch.
 pub(crate) trait KeyGraph: Sync {
     /// The words in a key.
     fn words(&self) -> usize;
@@ -25,37 +28,35 @@ pub(crate) trait KeyGraph: Sync {
     fn is_undirected(&self) -> bool;
 
     /// Appends the neighbours of each of `keys` to `out`.
-    fn expand(&self, keys: &[u64], out: &mut Vec<u64>);
+    fn expand(&self, keys: &[u64], out: &mut Vec<u64>) -> Result<(), Stop>;
 
     /// The plain states that `keys` stand for.
-    fn weigh(&self, keys: &[u64]) -> BigUint;
+    fn weigh(&self, keys: &[u64]) -> Result<BigUint, Stop>;
 
-    /// The keys of up to `limit` of the plain states that `key` stands for.
-    fn members(&self, key: &[u64], limit: usize) -> Vec<Vec<u64>>;
+    /// The plain states that `key` stands for.
+    fn members(&self, key: &[u64]) -> Keys<'_>;
 
     /// The keys met on a fixed walk from `start`. They tell one graph from another.
-    fn sample(&self, start: &[u64]) -> Vec<u64> {
-        let (mut met, mut children) = (start.to_vec(), Vec::new());
+    fn sample(&self, start: &[u64]) -> Result<Vec<u64>, Stop> {
+        let mut met = start.to_vec();
+        let mut children = Vec::new();
         for step in 0..SAMPLE_STEPS {
             children.clear();
-            self.expand(&met[met.len() - self.words()..], &mut children);
+            self.expand(&met[met.len() - self.words()..], &mut children)?;
             let next = children.chunks(self.words()).min_by_key(|key| hash(&[hash(key), step]));
             met.extend_from_slice(next.unwrap_or(start));
         }
-        met
+        Ok(met)
     }
 }
 
-/// The keys of up to `limit` states in the orbits of `seeds`.
-pub(super) fn orbit_keys<A: Packed>(
-    action: &A,
-    symmetry: &impl Symmetry<A::State>,
-    seeds: impl IntoIterator<Item = A::State>,
-    limit: usize,
-) -> Vec<Vec<u64>> {
-    let mut keys = Vec::new();
-    orbit(symmetry, seeds).take(limit).for_each(|state| push_key(action, &state, &mut keys));
-    keys.chunks(action.key_words()).map_into().collect()
+/// The states in the orbits of `seeds`.
+pub(super) fn orbit_keys<'a, A: Packed>(
+    action: &'a A,
+    symmetry: &'a impl Symmetry<A::State>,
+    seeds: Vec<A::State>,
+) -> Keys<'a> {
+    Box::new(orbit(symmetry, seeds).filter_map(|state| key_of(action, &state)))
 }
 
 /// The graph of an action on the canonical forms of a symmetry.
@@ -64,6 +65,12 @@ pub(crate) struct Quotient<'a, A, S> {
     /// Left out when it is trivial, so that the action's own batched moves are used.
     symmetry: Option<&'a S>,
     moves: Vec<Move>,
+}
+
+impl<A, S> Clone for Quotient<'_, A, S> {
+    fn clone(&self) -> Self {
+        Self { moves: self.moves.clone(), ..*self }
+    }
 }
 
 impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
@@ -128,9 +135,10 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
         self.action.moves().is_undirected()
     }
 
-    fn expand(&self, keys: &[u64], out: &mut Vec<u64>) {
+    fn expand(&self, keys: &[u64], out: &mut Vec<u64>) -> Result<(), Stop> {
         let Some(symmetry) = self.symmetry else {
-            return self.action.expand(keys, &self.moves, out);
+            self.action.expand(keys, &self.moves, out);
+            return Ok(());
         };
         for key in keys.chunks_exact(self.words()) {
             let state = self.action.unpack(key);
@@ -138,18 +146,19 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
                 push_key(self.action, &symmetry.canonical(&child).0, out);
             }
         }
+        Ok(())
     }
 
-    fn weigh(&self, keys: &[u64]) -> BigUint {
+    fn weigh(&self, keys: &[u64]) -> Result<BigUint, Stop> {
         let keys = keys.chunks_exact(self.words());
-        let Some(symmetry) = self.symmetry else { return keys.len().into() };
-        keys.map(|key| symmetry.orbit_size(&self.action.unpack(key))).sum()
+        let Some(symmetry) = self.symmetry else { return Ok(keys.len().into()) };
+        Ok(keys.map(|key| symmetry.orbit_size(&self.action.unpack(key))).sum())
     }
 
-    fn members(&self, key: &[u64], limit: usize) -> Vec<Vec<u64>> {
+    fn members(&self, key: &[u64]) -> Keys<'_> {
         match self.symmetry {
-            Some(symmetry) => orbit_keys(self.action, symmetry, [self.action.unpack(key)], limit),
-            None => vec![key.to_vec()],
+            Some(symmetry) => orbit_keys(self.action, symmetry, vec![self.action.unpack(key)]),
+            None => Box::new(std::iter::once(key.to_vec())),
         }
     }
 }

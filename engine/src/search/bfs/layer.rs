@@ -47,6 +47,10 @@ impl Layer {
         self.len
     }
 
+    pub(super) fn words(&self) -> usize {
+        self.words
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.len * self.words * 8 + self.buckets.len() * 32
     }

@@ -1,4 +1,4 @@
-//! What a search has finished, as a short text that ends with its own checksum.
+//! What a search has finished, as a text that ends with its own checksum.
 
 use std::fmt::{self, Display, Write};
 
@@ -6,9 +6,12 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::census::Census;
+use super::layout::Layout;
 
 const TITLE: &str = "orbitry search ";
-const VERSION: &str = "1";
+/// The version that is written, and those that are read.
+const VERSION: &str = "2";
+const VERSIONS: [&str; 2] = ["1", VERSION];
 
 /// A file of a checkpoint.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,16 +23,16 @@ pub(super) struct Entry {
     pub(super) checksum: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub(super) puzzle: u128,
     /// How many manifests the folder has had, with this one.
     pub(super) commits: usize,
-    /// The memory that the search was planned for, so that it can be planned alike again.
-    pub(super) memory: usize,
-    /// The plan's name, and a hash of how it lays states out.
-    pub(super) way: String,
-    pub(super) layout: u64,
+    pub(super) layout: Layout,
+    /// A hash of where the layout puts some states. One that is built again must agree.
+    pub(super) sample: u64,
+    /// Version 1 has only a layout's name, and the memory that it was planned for.
+    pub(super) planned_memory: Option<usize>,
     /// The distance that the files have reached. One more layer may have been only counted.
     pub(super) depth: usize,
     pub(super) complete: bool,
@@ -39,10 +42,10 @@ pub(super) struct Manifest {
 
 impl Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { puzzle, commits, memory, way, layout, depth, complete, layers, files } = self;
+        let Self { puzzle, commits, layout, sample, depth, complete, layers, files, .. } = self;
         let mut text = format!(
-            "{TITLE}{VERSION}\npuzzle {puzzle}\ncommits {commits}\nmemory {memory}\nway {way}\n\
-             layout {layout}\ndepth {depth}\ncomplete {complete}\n"
+            "{TITLE}{VERSION}\npuzzle {puzzle}\ncommits {commits}\n{layout}\
+             layout {sample}\ndepth {depth}\ncomplete {complete}\n"
         );
         for Census { keys, states } in layers {
             writeln!(text, "layer {keys} {states}")?;
@@ -54,17 +57,24 @@ impl Display for Manifest {
     }
 }
 
+/// Why a manifest cannot be read.
+pub(super) enum Fault {
+    Damaged(&'static str),
+    LaterVersion,
+}
+
 impl Manifest {
-    pub(super) fn read(bytes: &[u8]) -> Result<Self, &'static str> {
+    pub(super) fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let text = str::from_utf8(bytes).ok().filter(|text| text.starts_with(TITLE));
-        let text = text.ok_or("it is not the manifest of a search")?;
+        let text = text.ok_or(Fault::Damaged("it is not the manifest of a search"))?;
         let (body, sum) = text.rsplit_once("checksum ").unwrap_or_default();
+        let version = body.lines().next().and_then(|line| line.strip_prefix(TITLE));
         if sum != format!("{}\n", xxh3_64(body.as_bytes())) {
-            return Err("its checksum is wrong");
-        } else if body.lines().next().and_then(|line| line.strip_prefix(TITLE)) != Some(VERSION) {
-            return Err("it has a later version of the format");
+            return Err(Fault::Damaged("its checksum is wrong"));
+        } else if !version.is_some_and(|version| VERSIONS.contains(&version)) {
+            return Err(Fault::LaterVersion);
         }
-        Self::parse(body).ok_or("a line is malformed")
+        Self::parse(body).ok_or(Fault::Damaged("a line is malformed"))
     }
 
     fn parse(body: &str) -> Option<Self> {
@@ -84,14 +94,14 @@ impl Manifest {
         let manifest = Self {
             puzzle: one("puzzle")?.parse().ok()?,
             commits: one("commits")?.parse().ok()?,
-            memory: one("memory")?.parse().ok()?,
-            way: one("way")?.to_owned(),
-            layout: one("layout")?.parse().ok()?,
+            layout: Layout::parse(|key| all(key).collect())?,
+            sample: one("layout")?.parse().ok()?,
+            planned_memory: one("memory").and_then(|bytes| bytes.parse().ok()),
             depth: one("depth")?.parse().ok()?,
             complete: one("complete")?.parse().ok()?,
             layers: all("layer").map(layer).collect::<Option<_>>()?,
             files: all("file").map(file).collect::<Option<_>>()?,
         };
-        (manifest.depth < manifest.layers.len()).then_some(manifest)
+        (manifest.depth < manifest.layers.len() && !manifest.files.is_empty()).then_some(manifest)
     }
 }

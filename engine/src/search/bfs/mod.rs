@@ -1,18 +1,28 @@
 //! Breadth-first search: how many states lie at each distance from the goal.
 //!
-//! There are three kinds of `sweep`: over `rows` of cosets, over `ranks`, and over a `frontier` of
-//! keys. The last two run on any `graph` of keys, plain or of `classes`. The `planner` costs those
-//! that apply, and `run` carries out the best. With a `folder`, each layer is a checkpoint and the
-//! frontier lives on `disk`. A `team` of processes may share a frontier.
+//! A `space` of states is `derived` from a puzzle or `given` by a plugin. The `planner` prices the
+//! ways to search it, by a `forecast` and a `cost` model, and picks a `layout`. `run` carries that
+//! out with one of three kinds of `sweep`: over `rows` of cosets, over `ranks`, or over a `frontier`
+//! of keys. The last two run on any `graph` of keys, plain or of `classes`. With a `folder`, layers
+//! are kept as a `checkpoint` and the frontier lives on `disk`. A `team` of processes may share a
+//! frontier.
 
+mod antipodes;
 mod census;
+mod checkpoint;
 pub(super) mod classes;
+mod cost;
+mod derived;
 mod disk;
 mod folder;
+mod forecast;
 pub(super) mod frontier;
+mod given;
 pub(super) mod graph;
 mod layer;
+mod layout;
 mod manifest;
+mod orbits;
 mod plan;
 mod planner;
 mod ranks;
@@ -20,9 +30,12 @@ mod rows;
 mod run;
 mod scatter;
 mod sieve;
+mod space;
 mod step;
+mod summed;
 mod sweep;
 mod team;
+mod visited;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,15 +43,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use self::graph::{KeyGraph, Quotient, Ranked};
+use self::derived::Derived;
+use self::given::Given;
+use self::graph::Ranked;
 pub use self::plan::{Method, Plan};
-use self::run::{Outcome, Run, Search};
+use self::run::{Outcome, run};
+use self::space::Space;
 pub use self::team::Cluster;
 use self::team::Team;
 use super::SearchError;
-use super::bidirectional::Bidirectional;
 use crate::puzzle::Puzzle;
-use crate::{Control, Fingerprint, Move, Packed, Ranking, Stop, Symmetry, Trivial};
+use crate::{Control, Move, Packed, Ranking, Stop, Symmetry};
 
 /// What a search may divide the states by. The counts do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,6 +118,8 @@ pub struct Growth {
     pub stop: Option<Stop>,
     /// Whether it saw every state.
     pub complete: bool,
+    /// Whether the graph is known to look the same from every state, as that of a group does.
+    pub vertex_transitive: bool,
 }
 
 impl Growth {
@@ -111,7 +128,8 @@ impl Growth {
         self.layers.iter().sum()
     }
 
-    /// The greatest distance from the goal, God's number, if the search was complete.
+    /// The greatest distance from the goal, God's number, if the search was complete. Unless the graph
+    /// is [vertex-transitive](Self::vertex_transitive), two other states may be farther apart.
     pub fn diameter(&self) -> Option<usize> {
         self.layers.len().checked_sub(1).filter(|_| self.complete)
     }
@@ -151,14 +169,15 @@ pub fn bfs(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    let search = |run: &mut Run<'_>| planner::search(puzzle, run);
-    let (growth, farthest) = count(&search, &|| puzzle.fingerprint().0, options, control)?;
-    with_antipodes(puzzle, growth, farthest, control)
+    let team = Team::new(options.cluster.clone());
+    let space = team.settle(Derived::new(puzzle, control))?;
+    let growth = search(puzzle, &space, options, &team, control)?;
+    Ok(Growth { vertex_transitive: space.is_cayley, ..growth })
 }
 
 /// The same for any packed action, with the symmetry and the ranking that its author gives.
 ///
-/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`] always does, and
+/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`](crate::Trivial) always does, and
 /// classes are its orbits. A ranking lets the search keep three bits a state where three layers of
 /// keys would not fit. Pass `None::<&Infallible>` if there is none.
 ///
@@ -171,81 +190,61 @@ pub fn bfs_with<A: Packed>(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
-    let search = |run: &mut Run<'_>| {
-        let graph = match (run.options.classes, run.options.symmetry) {
-            (Some(Classes::Inverse), _) => return Err(no_inversion()),
-            (None, Reduction::Off) => Quotient::new(action, symmetry).unreduced(),
-            _ => Quotient::new(action, symmetry),
-        };
-        let goal = graph.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-        let ranked = ranking.map(|ranking| Ranked { action, ranking });
-        let index = ranked.as_ref().map(|ranked| ranked as _);
-        planner::search_given(&graph, graph.is_reduced(), index, &goal, run)
-    };
-    let (growth, farthest) = count(&search, &|| identity(action), options, control)?;
-    with_antipodes(action, growth, farthest, control)
+    if options.classes == Some(Classes::Inverse) {
+        return Err(no_inversion());
+    }
+    let ranked = ranking.map(|ranking| Ranked { action, ranking });
+    let space = Given::new(action, symmetry, ranked.as_ref().map(|ranked| ranked as _))?;
+    search(action, &space, options, &Team::new(options.cluster.clone()), control)
 }
 
-/// Runs `search` once, or twice if classes and states are to be counted apart. Returns the growth
-/// without its antipodes, and their keys in order.
-fn count(
-    search: &Search<'_>,
-    identity: &dyn Fn() -> u128,
+/// Counts the layers of `space`, and traces the antipodes in the `action` that it is made from.
+fn search<A: Packed>(
+    action: &A,
+    space: &dyn Space,
     options: &BfsOptions,
+    team: &Team,
     control: &Control,
-) -> Result<(Growth, Vec<Vec<u64>>), SearchError> {
+) -> Result<Growth, SearchError> {
+    let (outcome, classes) = team.settle(count(space, options, team, &control.remaining()))?;
+    let Outcome { plan, layers, stop, farthest } = outcome;
+    let (stored, layers) = layers.into_iter().map(|layer| (layer.keys, layer.states)).unzip();
+    let (antipodes, cut_short) = farthest.trace(action, &control.remaining())?;
+    Ok(Growth {
+        layers,
+        classes,
+        stored,
+        antipodes,
+        plan: plan.ok_or(SearchError::Inconsistent)?,
+        stop: cut_short.or(stop),
+        complete: stop.is_none(),
+        vertex_transitive: false,
+    })
+}
+
+/// Searches once, or twice if classes and states are to be counted apart. Gives the classes too.
+fn count(
+    space: &dyn Space,
+    options: &BfsOptions,
+    team: &Team,
+    control: &Control,
+) -> Result<(Outcome, Option<Vec<u64>>), SearchError> {
     let apart = matches!(
         (options.classes, options.symmetry),
         (Some(_), Reduction::Off) | (Some(Classes::Inverse), Reduction::NoInverse)
     );
-    let team = Team::new(options.cluster.clone());
-    let both = || {
-        let mut first = options.clone();
-        if let Some(folder) = first.work_dir.as_mut().filter(|_| apart) {
-            folder.push("classes");
-        }
-        let mut outcome = run::run(search, identity, &first, &team, control)?;
-        let mut classes =
-            options.classes.map(|_| outcome.layers.iter().map(|layer| layer.keys).collect_vec());
-        if apart && matches!(outcome.stop, None | Some(Stop::Depth)) {
-            let second = BfsOptions { classes: None, ..options.clone() };
-            outcome = run::run(search, identity, &second, &team, &control.without_layers())?;
-            classes.iter_mut().for_each(|classes| classes.truncate(outcome.layers.len()));
-        }
-        Ok((outcome, classes))
-    };
-    let (Outcome { plan, layers, stop, mut farthest }, classes) = team.settle(both())?;
-    let (stored, layers) = layers.into_iter().map(|layer| (layer.keys, layer.states)).unzip();
-    let (plan, complete) = (plan.ok_or(SearchError::Inconsistent)?, stop.is_none());
-    farthest.sort();
-    Ok((Growth { layers, classes, stored, antipodes: Vec::new(), plan, stop, complete }, farthest))
-}
-
-/// Adds a shortest sequence to each of the `farthest` keys, as far as the limits allow.
-fn with_antipodes<A: Packed>(
-    action: &A,
-    mut growth: Growth,
-    farthest: Vec<Vec<u64>>,
-    control: &Control,
-) -> Result<Growth, SearchError> {
-    if farthest.is_empty() {
-        return Ok(growth);
+    let mut first = options.clone();
+    if apart {
+        first.antipodes = 0;
+        first.work_dir.iter_mut().for_each(|folder| folder.push("classes"));
     }
-    let mut tracer = Bidirectional::from_goal(action, &Trivial)?;
-    for key in farthest {
-        match tracer.scramble(&action.unpack(&key), control) {
-            Ok(word) => growth.antipodes.push(word),
-            Err(SearchError::Stopped(stop)) => return Ok(Growth { stop: Some(stop), ..growth }),
-            Err(error) => return Err(error),
-        }
+    let mut outcome = run(space, &first, team, control)?;
+    let mut classes =
+        options.classes.map(|_| outcome.layers.iter().map(|layer| layer.keys).collect_vec());
+    if apart && matches!(outcome.stop, None | Some(Stop::Depth)) {
+        let second = BfsOptions { classes: None, ..options.clone() };
+        outcome = run(space, &second, team, &control.without_layers())?;
+        classes.iter_mut().for_each(|classes| classes.truncate(outcome.layers.len()));
     }
-    Ok(growth)
-}
-
-/// Stands for the state graph of an action that has no fingerprint. It is known by the names of its
-/// moves, and by where they lead on a long walk from its goal.
-fn identity<A: Packed>(action: &A) -> u128 {
-    let (graph, moves) = (Quotient::new(action, &Trivial), action.moves());
-    let walk = graph.key(&action.goal()).map(|goal| graph.sample(&goal)).unwrap_or_default();
-    Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into())).0
+    Ok((outcome, classes))
 }

@@ -1,276 +1,272 @@
-//! Works out which ways of searching apply, and sets up the one that is chosen.
+//! Chooses among the ways to search, and chooses again when the layers prove its forecast wrong.
 
-use std::time::Duration;
-
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::classes::{Folded, Labelled};
-use super::graph::{KeyGraph, Quotient};
-use super::plan::{Cost, Forecast, Method, Plan};
-use super::ranks::RankSweep;
-use super::rows::RowSweep;
-use super::run::{Run, no_room};
-use super::{BfsOptions, Classes, Reduction};
-use crate::index::{Cut, KeyIndex, MultisetIndex};
-use crate::puzzle::{Folding, Listed, Puzzle, Symmetries, facts};
+use super::BfsOptions;
+use super::census::Census;
+use super::cost::{self, CostModel, Work};
+use super::forecast::Forecast;
+use super::frontier::{Frontier, Keep};
+use super::layout::Layout;
+use super::plan::{Method, Plan};
+use super::space::{Size, Space};
+use super::team::Team;
 use crate::search::SearchError;
-use crate::{Action, Control, Stop, Trivial};
+use crate::{Control, Stop};
 
-/// A search expected to take less than this is not worth planning.
-const BRIEF: f64 = 0.002;
-/// The most symmetries that are listed, and the most entries in their table.
-const MAX_LISTED: usize = 1024;
-const MAX_TABLE: usize = 1 << 23;
+/// The most words of children, and the most layers, that are made for the first forecast.
+const PROBE_WORDS: usize = 1 << 14;
+const PROBE_DEPTH: usize = 200;
+/// A forecast is checked whenever the depth or the states found have grown by these factors.
+const REVIEW_DEPTH: f64 = 1.5;
+const REVIEW_STATES: f64 = 4.0;
+/// Where only a bound on the states is known, they may be far fewer. So a forecast looks no farther
+/// than this many times the states found.
+const HORIZON: f64 = 256.0;
 
-/// The graph that a search by keys or by ranks runs on.
-#[derive(Clone, Copy)]
-enum Graph {
-    Plain,
-    Folded { invert: bool },
-    Labelled { invert: bool },
+/// A layout that applies, and what its cost depends on.
+#[derive(Clone)]
+pub(super) struct Way {
+    pub(super) layout: Layout,
+    pub(super) work: Work,
 }
 
-enum Way {
-    Rows(Box<Cut>),
-    Ranks(Graph),
-    Frontier(Graph),
+/// A way that is taken, and why.
+pub(super) struct Choice {
+    pub(super) way: Way,
+    pub(super) reason: &'static str,
 }
 
-struct Planner<'a> {
-    puzzle: &'a Puzzle,
-    options: &'a BfsOptions,
-    forecast: Forecast,
-    /// The number of layers that rows are cut for.
-    layers: f64,
-    /// The size of the goal's orbit under the group.
-    states: Option<BigUint>,
-    symmetries: Option<Symmetries<'a>>,
-    listed: Vec<Listed>,
-    index: Option<MultisetIndex<'a>>,
-}
-
-/// Searches `puzzle` in the best way that fits.
-pub(super) fn search(puzzle: &Puzzle, run: &mut Run<'_>) -> Result<(), SearchError> {
-    let (control, planning) = (run.control, run.planning());
-    let plain = Quotient::new(puzzle, &Trivial);
-    let goal = plain.key(&puzzle.goal()).ok_or(SearchError::Inconsistent)?;
-    let planner = Planner::new(puzzle, &plain, &goal, run, &planning)?;
-    run.states = planner.states.clone().filter(|_| !puzzle.has_rules());
-    run.try_each(planner.ways(run, &planning)?, |way, run| {
-        let (graph, index) = match way {
-            Way::Rows(cut) => {
-                return run.sweep(&mut RowSweep::new(puzzle, *cut, control)?, control);
-            }
-            Way::Ranks(graph) => (graph, planner.index.as_ref().map(|index| index as _)),
-            Way::Frontier(graph) => (graph, None),
-        };
-        match (graph, &planner.symmetries) {
-            (Graph::Folded { invert }, _) => {
-                let folding = Folding::new(puzzle, &planner.listed, invert).into();
-                let folded = Folded { puzzle, moves: puzzle.moves().searched().to_vec(), folding };
-                sweep(&folded, index, &goal, planner.table_bytes(invert), run)
-            }
-            (Graph::Labelled { invert }, Some(symmetries)) => {
-                sweep(&Labelled { puzzle, symmetries, invert }, index, &goal, 0, run)
-            }
-            _ => sweep(&plain, index, &goal, 0, run),
-        }
-    })
-}
-
-/// Searches a graph that a plugin gave, which may be `reduced`, by its index or by a frontier.
-pub(super) fn search_given(
-    graph: &dyn KeyGraph,
-    reduced: bool,
-    index: Option<&dyn KeyIndex>,
-    goal: &[u64],
-    run: &mut Run<'_>,
-) -> Result<(), SearchError> {
-    let size = index.map(KeyIndex::size);
-    let forecast = Forecast::new(graph, goal, run.options.depth, size.map(|size| size as f64));
-    let plan = |method, cost| Plan::new(method, (!reduced).then(|| 1u8.into()), cost);
-    let mut ways = vec![(plan(Method::Frontier, forecast.frontier(1.0, 0.0)), None)];
-    ways.extend(size.map(|size| (plan(Method::Ranks, forecast.ranks(size, 1.0, 30.0)), index)));
-    run.try_each(ways, |index, run| sweep(graph, index, goal, 0, run))
-}
-
-/// Searches by ranks if there is an `index`, or else by a frontier beside `reserved` bytes.
-fn sweep(
-    graph: &dyn KeyGraph,
-    index: Option<&dyn KeyIndex>,
-    goal: &[u64],
-    reserved: usize,
-    run: &mut Run<'_>,
-) -> Result<(), SearchError> {
-    match index {
-        Some(index) => {
-            run.sweep(&mut RankSweep::new(graph, index, goal, run.control)?, run.control)
-        }
-        None => run.frontier(graph, goal, reserved),
-    }
+pub(super) struct Planner<'a> {
+    space: &'a dyn Space,
+    pub(super) options: &'a BfsOptions,
+    pub(super) team: &'a Team,
+    /// The limits, with the least memory that any rank has.
+    pub(super) control: Control,
+    pub(super) model: CostModel,
+    pub(super) forecast: Forecast,
+    /// The plain states at each depth that is known, and whether those are all.
+    known: Vec<f64>,
+    exhausted: bool,
+    /// The depth and the states found at which the forecast is next checked.
+    review_at: (f64, f64),
+    /// Whether the way in hand was found in a checkpoint, and not chosen by this forecast.
+    inherited: bool,
+    /// The ways that ran out of memory.
+    failed: Vec<Way>,
 }
 
 impl<'a> Planner<'a> {
-    fn new(
-        puzzle: &'a Puzzle,
-        plain: &dyn KeyGraph,
-        goal: &[u64],
-        run: &Run<'a>,
+    /// Searches a little way, for a first forecast.
+    pub(super) fn new(
+        space: &'a dyn Space,
+        options: &'a BfsOptions,
+        team: &'a Team,
         control: &Control,
     ) -> Result<Self, SearchError> {
-        let options = run.options;
-        // A group that is past the limits leaves the frontier, which needs none.
-        let states = puzzle.reach(control).ok().map(|reach| reach.states());
-        let bound = states.as_ref().and_then(BigUint::to_f64);
-        let forecast = Forecast::new(plain, goal, options.depth, bound);
-
-        let seconds = forecast.frontier(1.0, 0.0).seconds;
-        let wanted =
-            options.symmetry != Reduction::Off && (seconds > BRIEF || options.method.is_some());
-        // A plan that is shared cannot depend on the clock, nor on the depth that is asked for today.
-        let shared = run.is_shared().then(|| Forecast::new(plain, goal, None, bound).layers);
-        let symmetries = if options.classes.is_some()
-            || (shared.is_some() && options.symmetry != Reduction::Off)
-        {
-            Some(puzzle.symmetries(control)?)
-        } else {
-            // Symmetries are given up if finding them takes half as long as searching without.
-            let patience = Duration::from_secs_f64((seconds / 2.0).clamp(0.05, 1e6));
-            wanted.then(|| puzzle.symmetries(&control.clone().with_time(patience)).ok()).flatten()
+        let model = CostModel {
+            sizes: space.sizes(),
+            threads: rayon::current_num_threads(),
+            ranks: team.ranks(),
+            memory: team.min(control.memory())?,
+            has_folder: options.work_dir.is_some(),
         };
-        let entries = MAX_TABLE.min(control.memory() / 64);
-        let limit = (entries / facts(puzzle.core()).max(1)).clamp(1, MAX_LISTED);
-        let listed = symmetries.as_ref().map(|all| all.listed(limit)).unwrap_or_default();
-        let index = bound.filter(|&states| states < 1e14).and_then(|_| MultisetIndex::new(puzzle));
-        Ok(Self {
-            puzzle,
+        let (known, exhausted) = probe(space, options.depth, &control.without_progress());
+        let mut planner = Self {
+            space,
             options,
-            layers: shared.unwrap_or(forecast.layers),
-            forecast,
-            states,
-            symmetries,
-            listed,
-            index,
-        })
-    }
-
-    fn table_bytes(&self, invert: bool) -> usize {
-        Folding::bytes(facts(self.puzzle.core()), self.listed.len() << usize::from(invert))
-    }
-
-    /// The graphs that the options allow, each with its order and its nanoseconds a child.
-    fn graphs(&self) -> Result<Vec<(Graph, BigUint, f64)>, SearchError> {
-        let plain = (Graph::Plain, BigUint::from(1u8), 0.0);
-        let Some(symmetries) = &self.symmetries else { return Ok(vec![plain]) };
-        let may_invert = symmetries.allows_inversion();
-        let inversions = match (self.options.classes, self.options.symmetry) {
-            (Some(Classes::Inverse), _) if !may_invert => return Err(super::no_inversion()),
-            (Some(Classes::Inverse), _) => vec![true],
-            (None, Reduction::Auto) if may_invert => vec![false, true],
-            _ => vec![false],
+            team,
+            control: control.clone().with_memory(model.memory),
+            model,
+            forecast: Forecast::new(&known, 0.0, 0.0, Some(0)),
+            known,
+            exhausted,
+            review_at: (0.0, 0.0),
+            inherited: false,
+            failed: Vec::new(),
         };
-        let (slots, points) = (self.puzzle.core().len() as f64, self.puzzle.core().points() as f64);
-        let (listed, whole) = (self.listed.len(), symmetries.order());
-        let mut graphs = vec![plain];
-        for invert in inversions {
-            let order = listed << usize::from(invert);
-            if order > 1 && self.table_bytes(invert) < MAX_TABLE * 64 {
-                let extra = 10.0 + slots * (2.5 + 0.03 * order as f64);
-                graphs.push((Graph::Folded { invert }, listed.into(), extra));
-            }
-            let extra = 500.0 * (points + self.puzzle.moves().searched().len() as f64 * 4.0);
-            graphs.push((
-                Graph::Labelled { invert },
-                whole.clone(),
-                extra * f64::from(1 + u8::from(invert)),
-            ));
-        }
-        if let Some(classes) = self.options.classes {
-            graphs.retain(|(graph, order, _)| {
-                *order == whole && graph.inverts() == (classes == Classes::Inverse)
-            });
-        }
-        Ok(graphs)
+        planner.learn(&[]);
+        Ok(planner)
     }
 
-    fn ways(&self, run: &Run<'_>, control: &Control) -> Result<Vec<(Plan, Way)>, SearchError> {
-        let (mut ways, graphs) = (Vec::new(), self.graphs()?);
-        let slots = self.puzzle.core().len() as f64;
-        for (graph, symmetries, extra) in graphs.iter().cloned() {
-            // The larger the group, the more states it fixes, and the less it saves.
-            let order = symmetries.to_f64().unwrap_or(f64::MAX);
-            let order = order.min(order.sqrt() * 300.0);
-            let tables = match graph {
-                Graph::Folded { invert } => self.table_bytes(invert) as f64,
-                _ => 0.0,
-            };
-            let plan = |method, cost: Cost| Plan {
-                inversion: graph.inverts(),
-                labelled: matches!(graph, Graph::Labelled { .. }),
-                seconds: cost.seconds + tables * 2e-9,
-                bytes: cost.bytes + tables,
-                ..Plan::new(method, Some(symmetries.clone()), cost)
-            };
-            let mut cost = self.forecast.frontier(order, extra);
-            if graph.inverts() {
-                // Inversion halves the states and doubles the children of each.
-                cost.bytes /= 2.0;
-            }
-            ways.push((plan(Method::Frontier, cost), Way::Frontier(graph)));
-            if let Some(index) = &self.index {
-                let cost = self.forecast.ranks(index.size(), order, extra + 3.0 * slots);
-                ways.push((plan(Method::Ranks, cost), Way::Ranks(graph)));
-            }
-        }
-        ways.retain(|(plan, _)| run.allows(plan.method));
-        let fitting =
-            ways.iter().filter(|way| way.0.bytes <= control.memory() as f64 && !run.is_shared());
-        let to_beat = fitting.map(|(plan, _)| plan.seconds).fold(f64::INFINITY, f64::min);
-        let counts_classes = self.options.classes.is_some() && !matches!(graphs[0].0, Graph::Plain);
-        if !counts_classes && run.allows(Method::Rows) {
-            match self.rows(to_beat, control) {
-                Ok(rows) => ways.extend(rows),
-                Err(Stop::Memory) if ways.is_empty() => return Err(no_room()),
-                Err(stop) if ways.is_empty() => return Err(stop.into()),
-                Err(_) => {}
-            }
-        }
-        Ok(ways)
-    }
-
-    /// Rows apply when the states are the elements of a group. They are not costed unless they have
-    /// a chance to take less than `to_beat` seconds.
-    fn rows(&self, to_beat: f64, control: &Control) -> Result<Option<(Plan, Way)>, Stop> {
-        let puzzle = self.puzzle;
-        let Some(states) = self.states.as_ref().filter(|_| !puzzle.has_rules()) else {
-            return Ok(None);
+    /// Forecasts again, from `layers` if they go farther than those known.
+    pub(super) fn learn(&mut self, layers: &[Census]) {
+        let new = layers.iter().skip(self.known.len());
+        self.known.extend(new.map(|layer| as_float(&layer.states)));
+        let found: f64 = self.known.iter().sum();
+        let states = match self.space.size() {
+            _ if self.exhausted => found,
+            Size::Exactly(states) => as_float(states),
+            // A cluster does not choose again.
+            Size::AtMost(states) if self.team.ranks() > 1 => as_float(states),
+            Size::AtMost(states) => as_float(states).min(found * HORIZON),
+            Size::Unknown => f64::INFINITY,
         };
-        let distinct =
-            puzzle.core().parts.iter().all(|part| part.codes() as usize == part.points.len());
-        if !(distinct || puzzle.group(control)?.order() == *states) {
+        let moves = self.model.sizes.moves as f64;
+        self.forecast = Forecast::new(&self.known, moves, states, self.options.depth);
+        self.review_at = (self.known.len() as f64 * REVIEW_DEPTH, found * REVIEW_STATES);
+    }
+
+    /// Notes that the search goes on from a checkpoint, whose way may have been meant for less.
+    pub(super) fn inherit(&mut self) {
+        self.inherited = true;
+        self.review_at = (0.0, 0.0);
+    }
+
+    /// Whether ways of this kind are worth costing.
+    pub(super) fn allows(&self, method: Method) -> bool {
+        self.options.method.is_none_or(|own| own == method)
+            && (self.team.ranks() == 1 || method == Method::Frontier)
+    }
+
+    pub(super) fn time(&self, work: &Work) -> f64 {
+        self.model.time(work, &self.forecast)
+    }
+
+    pub(super) fn fits(&self, work: &Work) -> bool {
+        self.model.least_bytes(work, &self.forecast) <= self.model.memory as f64
+    }
+
+    /// The time of the quickest of `ways` that fits.
+    pub(super) fn time_to_beat(&self, ways: &[Way]) -> f64 {
+        let fitting = ways.iter().filter(|way| self.fits(&way.work));
+        fitting.map(|way| self.time(&way.work)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// What the user is told of a choice.
+    pub(super) fn plan(&self, Choice { way, reason }: &Choice) -> Plan {
+        Plan {
+            seconds: self.time(&way.work) * 1e-9,
+            bytes: self.model.expected_bytes(&way.work, &self.forecast),
+            ..Plan::new(&way.layout, reason)
+        }
+    }
+
+    /// Notes that `way` ran out of memory.
+    pub(super) fn rule_out(&mut self, way: Way) {
+        self.failed.push(way);
+    }
+
+    /// The best way that has not failed, if there is one.
+    pub(super) fn choose(&mut self) -> Result<Option<Choice>, SearchError> {
+        self.inherited = false;
+        let mut ways = self.space.ways(self)?;
+        if ways.is_empty() {
+            return Err(SearchError::Unsupported(match self.team.ranks() {
+                1 => "the method that was asked for does not apply",
+                _ => "a cluster searches only by the frontier",
+            }));
+        }
+        let own = self.best(&ways);
+        // The first rank's choice holds, whatever the threads of the others.
+        let chosen = self.team.gather(&[own.map_or(u64::MAX, |(at, _)| at as u64)])?[0][0] as usize;
+        let reason = own.map_or("", |(_, reason)| reason);
+        Ok((chosen < ways.len()).then(|| Choice { way: ways.swap_remove(chosen), reason }))
+    }
+
+    /// The position of the quickest way that fits, or else of the frontier that gets farthest before
+    /// memory runs out, with the reason.
+    fn best(&self, ways: &[Way]) -> Option<(usize, &'static str)> {
+        let least = |positions: &mut dyn Iterator<Item = usize>, cost: &dyn Fn(&Work) -> f64| {
+            positions.min_by(|&a, &b| cost(&ways[a].work).total_cmp(&cost(&ways[b].work)))
+        };
+        let time = |work: &Work| self.time(work);
+        let hopeful = |&at: &usize| !self.is_ruled_out(&ways[at]);
+        let mut fitting = (0..ways.len()).filter(hopeful).filter(|&at| self.fits(&ways[at].work));
+        if let Some(chosen) = least(&mut fitting, &time) {
+            let reason = match least(&mut (0..ways.len()), &time) {
+                _ if ways.len() == 1 => "no other way applies",
+                Some(quickest) if quickest == chosen => "expected to be the quickest",
+                _ => "the quicker ways need more memory",
+            };
+            return Some((chosen, reason));
+        }
+        let mut frontiers =
+            (0..ways.len()).filter(|&at| ways[at].layout.method == Method::Frontier);
+        let leanest = least(&mut frontiers, &|work| self.model.burden(work, &self.forecast));
+        Some((leanest.filter(hopeful)?, "nothing is expected to fit, and this goes farthest"))
+    }
+
+    /// Whether the same method has run out of memory where it needed no more.
+    fn is_ruled_out(&self, way: &Way) -> bool {
+        let bytes = |way: &Way| self.model.least_bytes(&way.work, &self.forecast);
+        let alike = |failed: &&Way| failed.layout.method == way.layout.method;
+        self.failed.iter().filter(alike).any(|failed| bytes(failed) <= bytes(way))
+    }
+
+    /// Checks the forecast now and then, as `way` finds `layers` with so many states in all. If it
+    /// was so wrong that starting again in another way is better than going on, gives that way.
+    pub(super) fn review(
+        &mut self,
+        way: &Way,
+        layers: &[Census],
+        found: &BigUint,
+    ) -> Result<Option<Choice>, SearchError> {
+        let depth = layers.len() - 1;
+        let is_due = depth as f64 >= self.review_at.0 || as_float(found) >= self.review_at.1;
+        if !is_due || self.team.ranks() > 1 {
             return Ok(None);
         }
-        let states = states.to_f64().unwrap_or(f64::INFINITY);
-        let least_bytes = states / self.listed.len().max(1) as f64 / 4.0;
-        if least_bytes > control.memory() as f64 {
-            return Err(Stop::Memory);
-        } else if BRIEF + least_bytes * 1e-9 > to_beat {
+        let expected = match std::mem::take(&mut self.inherited) {
+            true => cost::RESUMED,
+            false => self.model.time_from(&way.work, &self.forecast, depth),
+        };
+        let fitted = self.fits(&way.work);
+        self.learn(layers);
+        let rest = self.model.time_from(&way.work, &self.forecast, depth);
+        let fits = self.fits(&way.work);
+        if rest <= expected.max(cost::BRIEF) * cost::OVERRUN && fits >= fitted {
             return Ok(None);
         }
-        // Rows that no state has reached, and rows that are full, cost little.
-        let layers = self.layers * 0.6;
-        let symmetries = self.listed.iter().map(Listed::points).collect_vec();
-        let cut = Cut::choose(puzzle, &symmetries, layers, control)?.ok_or(Stop::Memory)?;
-        let cost = Cost { seconds: cut.seconds, bytes: cut.bytes, children: 0.0 };
-        let plan = Plan::new(Method::Rows, Some(cut.symmetries().into()), cost);
-        Ok(Some((plan, Way::Rows(Box::new(cut)))))
+        let mut ways = match self.space.ways(self) {
+            // The way in hand holds memory that planning may lack.
+            Err(SearchError::Stopped(Stop::Memory) | SearchError::Unsupported(_)) => Vec::new(),
+            ways => ways?,
+        };
+        let better = self.best(&ways).map(|(at, _)| ways.swap_remove(at)).filter(|other| {
+            let is_quicker = self.time(&other.work) * cost::OVERRUN < rest;
+            let is_better = match (fits, self.fits(&other.work)) {
+                (true, true) => is_quicker,
+                (false, false) => is_quicker && !self.is_larger(&other.work, &way.work),
+                (_, other_fits) => other_fits,
+            };
+            other.layout != way.layout && is_better
+        });
+        Ok(better.map(|way| Choice { way, reason: "the layers so far show it to be better" }))
+    }
+
+    fn is_larger(&self, work: &Work, other: &Work) -> bool {
+        self.model.least_bytes(work, &self.forecast) > self.model.least_bytes(other, &self.forecast)
     }
 }
 
-impl Graph {
-    fn inverts(self) -> bool {
-        matches!(self, Self::Folded { invert: true } | Self::Labelled { invert: true })
+/// The sizes of the first layers, and whether they are all.
+fn probe(space: &dyn Space, limit: Option<usize>, control: &Control) -> (Vec<f64>, bool) {
+    let graph = space.plain();
+    let mut frontier = Frontier::new(space.goal());
+    let mut sizes = vec![1.0];
+    let mut words = 0;
+    while sizes.len() <= limit.unwrap_or(usize::MAX).min(PROBE_DEPTH) {
+        words += frontier.last().len() * graph.degree() * graph.words();
+        if words > PROBE_WORDS {
+            break;
+        }
+        match frontier.advance(graph, Keep::Needed, "", control) {
+            Ok(census) if census.keys == 0 => return (sizes, true),
+            Ok(census) => sizes.push(census.keys as f64),
+            // The search itself will meet the limit, and report it with its layers.
+            Err(_) => break,
+        }
     }
+    (sizes, false)
+}
+
+pub(super) fn as_float(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::INFINITY)
+}
+
+/// What a search says when its method applies, and is too large.
+pub(super) fn no_room() -> SearchError {
+    SearchError::Unsupported("the method that was asked for does not fit in memory")
 }

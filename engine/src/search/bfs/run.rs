@@ -1,280 +1,306 @@
-//! Carries out a plan, layer by layer, and keeps the score and the checkpoints.
+//! Carries out a plan, layer by layer, and keeps the score.
+//!
+//! One way may take over from another: when that runs out of memory, when the planner changes its
+//! mind, or when a checkpoint's layout cannot be built again. The new way starts from the goal. The
+//! layers that are known stay, and each is checked as it is found again.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::BfsOptions;
+use super::antipodes::Farthest;
 use super::census::Census;
-use super::disk::{self, DiskSweep};
+use super::checkpoint::{Checkpoints, Progress};
+use super::cost::Work;
+use super::disk::DiskSweep;
 use super::folder::Folder;
 use super::frontier::KeySweep;
-use super::graph::KeyGraph;
 use super::manifest::Manifest;
-use super::plan::{Method, Plan, rank};
-use super::step::frugal_bytes;
+use super::plan::Plan;
+use super::planner::{Choice, Planner, Way, no_room};
+use super::ranks::RankSweep;
+use super::space::{Built, Size, Space};
 use super::sweep::Sweep;
 use super::team::Team;
-use crate::packed::hash;
 use crate::search::SearchError;
 use crate::{Control, Event, Stop};
 
-/// How much longer a frontier takes with its layers on disk.
-const DISK_COST: f64 = 1.5;
-
-pub(super) struct Run<'a> {
-    pub(super) options: &'a BfsOptions,
-    pub(super) control: &'a Control,
-    pub(super) team: &'a Team,
-    folder: Option<&'a Folder>,
-    /// What the folder holds, or will.
-    manifest: Manifest,
-    /// The number of reachable states, if it is known.
-    pub(super) states: Option<BigUint>,
-    pub(super) outcome: Outcome,
-}
+const RESUMED: &str = "the folder's search was begun so";
 
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) plan: Option<Plan>,
     pub(super) layers: Vec<Census>,
+    /// What ended the search before it had seen every state.
     pub(super) stop: Option<Stop>,
-    /// Keys of the last layer, if the search ended as it was asked to.
-    pub(super) farthest: Vec<Vec<u64>>,
+    /// States of the last layer, if the search ended as it was asked to.
+    pub(super) farthest: Farthest,
 }
 
-/// Plans a search and carries it out.
-pub(super) type Search<'a> = dyn Fn(&mut Run<'_>) -> Result<(), SearchError> + 'a;
+/// How a sweep ends, if no limit on time or memory ends it.
+enum Ending {
+    Complete,
+    AtDepth,
+    /// Another way is to take over.
+    Overtaken(Box<Choice>),
+    /// The layout does not put states where the checkpoint has them.
+    Misfit,
+}
 
-/// Runs `search`, in the options' folder if they have one. `puzzle` stands for what is searched.
+/// Where a sweep starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Goal,
+    Checkpoint,
+}
+
+struct Run<'a> {
+    space: &'a dyn Space,
+    options: &'a BfsOptions,
+    control: &'a Control,
+    team: &'a Team,
+    planner: Planner<'a>,
+    checkpoints: Option<Checkpoints<'a>>,
+    /// The last depth that has states, once that is known.
+    last_depth: Option<usize>,
+    outcome: Outcome,
+}
+
+/// Searches `space`, in the options' folder if they have one.
 pub(super) fn run(
-    search: &Search<'_>,
-    puzzle: &dyn Fn() -> u128,
+    space: &dyn Space,
     options: &BfsOptions,
     team: &Team,
     control: &Control,
 ) -> Result<Outcome, SearchError> {
     let path = options.work_dir.as_deref();
-    let puzzle = if path.is_some() { puzzle() } else { 0 };
+    let puzzle = path.map_or(0, |_| space.fingerprint());
     let (folder, manifest) = path.map(|path| Folder::open(path, puzzle, team)).transpose()?.unzip();
-    let fresh = Manifest { puzzle, memory: team.min(control.memory())?, ..Manifest::default() };
-    let (folder, manifest) = (folder.as_ref(), manifest.flatten().unwrap_or(fresh));
-    let mut run =
-        Run { options, control, team, folder, manifest, states: None, outcome: Outcome::default() };
-    search(&mut run).map(|()| run.outcome)
+    let checkpoints = |folder| Checkpoints::new(folder, manifest.flatten(), puzzle, team);
+    let mut run = Run {
+        space,
+        options,
+        control,
+        team,
+        planner: Planner::new(space, options, team, control)?,
+        checkpoints: folder.as_ref().map(checkpoints),
+        last_depth: None,
+        outcome: Outcome::default(),
+    };
+    run.outcome.stop = match run.search() {
+        Ok(Ending::AtDepth) => Some(Stop::Depth),
+        Ok(_) => None,
+        Err(SearchError::Stopped(stop)) if run.outcome.plan.is_some() => Some(stop),
+        Err(error) => return Err(error),
+    };
+    Ok(run.outcome)
 }
 
 impl Run<'_> {
-    /// Whether another run or another process must be able to come to the same plan.
-    pub(super) fn is_shared(&self) -> bool {
-        self.folder.is_some() || self.team.ranks() > 1
-    }
-
-    /// The limits to plan under, which stay as they were when the search began.
-    pub(super) fn planning(&self) -> Control {
-        self.control.clone().with_memory(self.manifest.memory)
-    }
-
-    /// Whether ways of this kind are worth costing.
-    pub(super) fn allows(&self, method: Method) -> bool {
-        self.options.method.is_none_or(|own| own == method)
-            && (self.team.ranks() == 1 || method == Method::Frontier)
-    }
-
-    /// Tries the ways that apply, best first, until one does not run out of memory. The layers found
-    /// are kept, so each is reported once.
-    pub(super) fn try_each<W>(
-        &mut self,
-        ways: Vec<(Plan, W)>,
-        mut attempt: impl FnMut(W, &mut Self) -> Result<(), SearchError>,
-    ) -> Result<(), SearchError> {
-        let mut failed: Option<Plan> = None;
-        for (plan, way) in self.order(ways)? {
-            if failed
-                .as_ref()
-                .is_some_and(|failed| failed.method == plan.method && failed.bytes <= plan.bytes)
-            {
-                continue;
+    /// Takes up what the folder holds, and then tries one way after another until one ends.
+    fn search(&mut self) -> Result<Ending, SearchError> {
+        let mut next = None;
+        if let Some(saved) = self.checkpoints.as_ref().and_then(|own| own.manifest.clone()) {
+            match self.resume(&saved)? {
+                Ending::Overtaken(choice) => next = Some(*choice),
+                Ending::Misfit => {}
+                ending => return Ok(ending),
             }
-            let chosen = Plan { bytes: self.expected_bytes(&plan), ..plan.clone() };
-            self.control.report(Event::Plan(&chosen.to_string()));
-            self.outcome.plan = Some(chosen);
-            self.record(0, Census { keys: 1, states: 1u8.into() });
-            let ended = attempt(way, self);
-            // What an unfinished layer left may have filled the disk.
-            let refused = matches!(ended, Err(SearchError::Folder(_)));
-            self.folder.iter().filter(|_| !refused).for_each(|folder| folder.tidy(&self.manifest));
-            self.outcome.stop = match ended {
-                Ok(()) => None,
-                Err(SearchError::Stopped(stop)) => Some(stop),
-                Err(error) => return Err(error),
+        }
+        loop {
+            let choice = match next.take() {
+                Some(choice) => choice,
+                None => self.choose()?,
             };
-            if self.outcome.stop != Some(Stop::Memory) || self.manifest.commits > 0 {
-                break;
-            }
-            failed = Some(plan);
-        }
-        if self.outcome.plan.is_some() { Ok(()) } else { Err(no_room()) }
-    }
-
-    /// The memory that a plan will take. A frontier fills what is spare with children.
-    fn expected_bytes(&self, plan: &Plan) -> f64 {
-        let (memory, ranks) = (self.control.memory() as f64, self.team.ranks());
-        let mut arena = plan.children / ranks as f64;
-        if plan.method == Method::Frontier && self.folder.is_some() {
-            return arena.min(disk::ARENA_WORDS as f64 * 8.0).min(memory);
-        } else if plan.is_plain() {
-            arena = arena.min(frugal_bytes((arena / 8.0) as usize, ranks) as f64);
-        }
-        (plan.bytes + arena).min(memory).max(plan.bytes)
-    }
-
-    /// The ways that are allowed, in the order in which to try them.
-    fn order<W>(&self, mut ways: Vec<(Plan, W)>) -> Result<Vec<(Plan, W)>, SearchError> {
-        let (memory, ranks) = (self.control.memory() as f64, self.team.ranks() as f64);
-        ways.retain(|way| self.allows(way.0.method));
-        for (plan, _) in ways.iter_mut().filter(|way| way.0.method == Method::Frontier) {
-            (plan.seconds, plan.bytes) = (plan.seconds / ranks, plan.bytes / ranks);
-            if self.folder.is_some() {
-                (plan.seconds, plan.bytes) = (plan.seconds * DISK_COST, plan.bytes.min(memory));
+            match self.attempt(&choice, Start::Goal) {
+                Ok(Ending::Overtaken(choice)) => next = Some(*choice),
+                Err(SearchError::Stopped(Stop::Memory)) if self.team.ranks() == 1 => {
+                    self.planner.rule_out(choice.way);
+                }
+                ending => return ending,
             }
         }
-        if let Some(folder) = self.folder.filter(|_| self.manifest.commits > 0) {
-            let begun = ways.into_iter().find(|way| way.0.name() == self.manifest.way);
-            let (plan, way) = begun.ok_or_else(|| {
-                folder.refusal(&format!(
-                    "it holds a search by {}, which these options rule out",
-                    self.manifest.way
-                ))
-            })?;
-            return Ok(vec![(Plan { reason: "the folder's search was begun so", ..plan }, way)]);
-        } else if ways.is_empty() {
-            return Err(SearchError::Unsupported(match self.team.ranks() {
-                1 => "the method that was asked for does not apply",
-                _ => "a cluster searches only by the frontier",
-            }));
-        }
-        if self.team.ranks() > 1 {
-            // The first rank's choice holds, whatever the threads and the memory of the others.
-            let tag = |plan: &Plan| hash(&plan.name().bytes().map_into().collect_vec());
-            let plans = ways.iter().map(|way| (way.0.clone(), ())).collect();
-            let own = rank(plans, self.control.memory()).first().map_or(0, |way| tag(&way.0));
-            let chosen = self.team.gather(&[own])?[0][0];
-            ways.retain(|way| tag(&way.0) == chosen);
-        }
-        Ok(rank(ways, self.control.memory()))
     }
 
-    /// Runs a frontier search, in memory or in the folder. The graph takes `reserved` bytes.
-    pub(super) fn frontier(
-        &mut self,
-        graph: &dyn KeyGraph,
-        goal: &[u64],
-        reserved: usize,
-    ) -> Result<(), SearchError> {
-        let (team, room) = (self.team, &self.control.reserving(reserved));
-        let plain = self.outcome.plan.as_ref().is_some_and(Plan::is_plain);
-        match self.folder {
-            Some(folder) => self.sweep(&mut DiskSweep::new(graph, goal, folder, team), room),
-            None => self.sweep(&mut KeySweep::new(graph, goal, team, plain), room),
+    fn choose(&mut self) -> Result<Choice, SearchError> {
+        self.planner.learn(&self.outcome.layers);
+        match self.team.settle(self.planner.choose())? {
+            Some(choice) => Ok(choice),
+            None if self.outcome.plan.is_some() => Err(Stop::Memory.into()),
+            None => Err(no_room()),
         }
     }
 
-    /// Runs a search to its end. Reaching the depth limit with states left over is a [`Stop`].
-    pub(super) fn sweep(
+    /// Answers from a checkpoint's layers, or goes on from its files if they can be used.
+    fn resume(&mut self, saved: &Manifest) -> Result<Ending, SearchError> {
+        let BfsOptions { depth: limit, antipodes, .. } = *self.options;
+        if !self.team.settle(self.space.honours(&saved.layout, self.options, self.control))? {
+            let name = saved.layout.name();
+            return Err(
+                self.refusal(&format!("it holds a search by {name}, which these options rule out"))
+            );
+        }
+        self.outcome.plan = Some(Plan::new(&saved.layout, RESUMED));
+        self.last_depth = saved.complete.then(|| saved.layers.len() - 1);
+        let depth = limit.unwrap_or(usize::MAX).min(saved.layers.len() - 1);
+        for (depth, census) in saved.layers[..=depth].iter().enumerate() {
+            self.record(depth, census.clone())?;
+        }
+        if let Some(ending) = self.ending(depth, &self.found(depth)).filter(|_| antipodes == 0) {
+            return Ok(ending);
+        } else if depth < saved.depth {
+            // The files have gone past the states that are wanted.
+            return Ok(Ending::Misfit);
+        }
+
+        self.planner.learn(&self.outcome.layers);
+        self.planner.inherit();
+        let way = self.team.settle(self.space.recorded(saved, self.control))?;
+        let cause = match way {
+            _ if self.team.max(usize::from(way.is_none()))? > 0 => "cannot be built again",
+            Some(way) => {
+                let choice = Choice { way, reason: RESUMED };
+                match self.attempt(&choice, Start::Checkpoint) {
+                    Ok(Ending::Misfit) => "cannot be built again",
+                    Err(SearchError::Stopped(Stop::Memory)) if self.team.ranks() == 1 => {
+                        self.planner.rule_out(choice.way);
+                        "does not fit in memory"
+                    }
+                    ending => return ending,
+                }
+            }
+            None => "cannot be built again",
+        };
+        let choice = self.choose()?;
+        self.control.warn(&format!(
+            "the checkpoint's layout {cause}, so its {depth} steps are taken again, \
+             and checked before its files are replaced"
+        ));
+        Ok(Ending::Overtaken(choice.into()))
+    }
+
+    /// Searches in one way. All ranks end alike.
+    fn attempt(&mut self, choice: &Choice, start: Start) -> Result<Ending, SearchError> {
+        let plan = self.planner.plan(choice);
+        self.control.report(Event::Plan(&plan.to_string()));
+        self.outcome.plan = Some(plan);
+        if self.outcome.layers.is_empty() {
+            self.record(0, Census { keys: 1, states: 1u8.into() })?;
+        }
+        self.checkpoints.iter_mut().for_each(Checkpoints::end_sweep);
+        let ending = self.build_and_sweep(&choice.way, start);
+        self.checkpoints.iter_mut().for_each(Checkpoints::end_sweep);
+        self.team.settle(ending)
+    }
+
+    fn build_and_sweep(&mut self, way: &Way, start: Start) -> Result<Ending, SearchError> {
+        let Self { space, team, control, .. } = *self;
+        let reserved = match way.work {
+            Work::Frontier(reducer) => self.planner.model.table_bytes(reducer) as usize,
+            _ => 0,
+        };
+        let built = space.build(&way.layout, control)?;
+        let room = &control.reserving(reserved).remaining();
+        let folder = self.checkpoints.as_ref().map(|checkpoints| checkpoints.folder);
+        let goal = space.goal();
+        match (built, folder) {
+            (Built::Rows(mut rows), _) => self.sweep(&mut *rows, way, start, control),
+            (Built::Ranks(graph, index), _) => {
+                self.sweep(&mut RankSweep::new(&*graph, index, goal, room)?, way, start, room)
+            }
+            (Built::Frontier(graph), Some(folder)) => {
+                self.sweep(&mut DiskSweep::new(&*graph, goal, folder, team), way, start, room)
+            }
+            (Built::Frontier(graph), None) => {
+                let frugal = way.layout.is_plain();
+                self.sweep(&mut KeySweep::new(&*graph, goal, team, frugal), way, start, room)
+            }
+        }
+    }
+
+    fn sweep(
         &mut self,
         sweep: &mut dyn Sweep,
+        way: &Way,
+        start: Start,
         control: &Control,
-    ) -> Result<(), SearchError> {
-        let &BfsOptions { depth: limit, antipodes, .. } = self.options;
-        let mut depth = self.resume(sweep)?;
-        let mut total: BigUint =
-            self.outcome.layers[..=depth].iter().map(|layer| &layer.states).sum();
+    ) -> Result<Ending, SearchError> {
+        let BfsOptions { depth: limit, antipodes, .. } = *self.options;
+        let sample = if self.checkpoints.is_some() { sweep.sample()? } else { 0 };
+        let mut depth = 0;
+        if let Some(checkpoints) = self.checkpoints.as_mut().filter(|_| start == Start::Checkpoint)
+        {
+            let differs = checkpoints.manifest.as_ref().is_none_or(|saved| saved.sample != sample);
+            if self.team.max(differs.into())? > 0 {
+                return Ok(Ending::Misfit);
+            }
+            depth = checkpoints.load(sweep)?;
+        }
+        let mut found = self.found(depth);
         let ending = loop {
-            let known = self.manifest.complete && depth + 1 == self.manifest.layers.len();
-            if self.states.as_ref() == Some(&total) || known {
-                break Ok(());
-            } else if limit == Some(depth) {
-                break Err(Stop::Depth.into());
+            let ending = self.ending(depth, &found);
+            let layers = &self.outcome.layers[..=depth];
+            if let Some(checkpoints) = &mut self.checkpoints {
+                let complete = matches!(ending, Some(Ending::Complete));
+                let is_final = ending.is_some();
+                let progress = Progress { layout: &way.layout, sample, layers, complete, is_final };
+                checkpoints.offer(sweep, &progress)?;
             }
-            depth += 1;
-            let last = limit == Some(depth) && antipodes == 0;
-            let census = sweep.advance(last, &format!("depth {depth}"), control)?;
-            if census.keys == 0 {
-                self.manifest.complete = true;
-                self.checkpoint(None, depth - 1)?;
-                break Ok(());
+            if let Some(ending) = ending {
+                break ending;
+            } else if let Some(better) = self.planner.review(way, layers, &found)? {
+                return Ok(Ending::Overtaken(better.into()));
             }
-            total += &census.states;
-            self.record(depth, census);
-            self.checkpoint(Some(sweep), depth)?;
+            let last = limit == Some(depth + 1) && antipodes == 0;
+            let census = sweep.advance(last, &format!("depth {}", depth + 1), control)?;
+            if census.keys == 0 && depth + 1 == self.outcome.layers.len() {
+                self.last_depth = Some(depth);
+            } else {
+                depth += 1;
+                found += &census.states;
+                self.record(depth, census)?;
+            }
         };
         if antipodes > 0 {
-            let own = self.team.settle(sweep.farthest(antipodes))?;
-            let words = self.team.max(own.first().map_or(1, Vec::len))?;
-            let all = self.team.gather(&own.concat())?.concat();
-            self.outcome.farthest = all.chunks(words).take(antipodes).map_into().collect();
+            self.outcome.farthest = Farthest::of(sweep, antipodes, depth, self.team, control)?;
         }
-        ending
+        Ok(ending)
     }
 
-    /// Takes over what the folder holds, or begins it. Returns the depth to go on from.
-    fn resume(&mut self, sweep: &mut dyn Sweep) -> Result<usize, SearchError> {
-        let Some(folder) = self.folder else { return Ok(0) };
-        let (&BfsOptions { depth: limit, antipodes, .. }, saved) =
-            (self.options, self.manifest.clone());
-        if saved.commits == 0 {
-            self.manifest.way = self.outcome.plan.as_ref().map(Plan::name).unwrap_or_default();
-            self.manifest.layout = sweep.layout();
-            return self.checkpoint(Some(sweep), 0).map(|()| 0);
-        } else if saved.layout != sweep.layout() {
-            return Err(folder.refusal("its search lays states out in a way that this one cannot"));
-        } else if antipodes > 0 && limit.is_some_and(|limit| limit < saved.depth) {
-            return Err(folder
-                .refusal("its search has gone on, and no longer has the states at this depth"));
-        }
-        let answered = limit.filter(|&limit| limit < saved.layers.len() && antipodes == 0);
-        let depth = answered.unwrap_or(saved.depth);
-        for (at, layer) in saved.layers.into_iter().enumerate().take(depth + 1) {
-            self.record(at, layer);
-        }
-        if answered.is_none() {
-            sweep.load(folder, depth, &saved.files).map_err(|error| folder.failure(&error))?;
-        }
-        Ok(depth)
+    /// The states within `depth`.
+    fn found(&self, depth: usize) -> BigUint {
+        self.outcome.layers[..=depth].iter().map(|layer| &layer.states).sum()
     }
 
-    /// Records the layers up to `depth` in the folder, with the state of `sweep` if it has changed.
-    fn checkpoint(
-        &mut self,
-        sweep: Option<&mut dyn Sweep>,
-        depth: usize,
-    ) -> Result<(), SearchError> {
-        let Some(folder) = self.folder else { return Ok(()) };
-        let mut next =
-            Manifest { layers: self.outcome.layers[..=depth].to_vec(), ..self.manifest.clone() };
-        if let Some(sweep) = sweep {
-            (next.depth, next.files) =
-                sweep.save(folder).map_err(|error| folder.failure(&error))?;
+    /// How the search ends at `depth`, with so many states `found`, if it does.
+    fn ending(&self, depth: usize, found: &BigUint) -> Option<Ending> {
+        let has_all = matches!(self.space.size(), Size::Exactly(states) if states == found);
+        if has_all || self.last_depth == Some(depth) {
+            Some(Ending::Complete)
+        } else {
+            (self.options.depth == Some(depth)).then_some(Ending::AtDepth)
         }
-        // If a commit fails halfway, either manifest may stand, so the files of both are kept.
-        self.manifest.files.extend(next.files.iter().cloned());
-        folder.commit(&mut next)?;
-        self.manifest = next;
+    }
+
+    /// Reports a new layer, or checks one that is found again.
+    fn record(&mut self, depth: usize, census: Census) -> Result<(), SearchError> {
+        match self.outcome.layers.get_mut(depth) {
+            Some(known) if known.states == census.states => *known = census,
+            Some(known) => {
+                let (before, now) = (&known.states, &census.states);
+                let cause = format!("it has {before} states at depth {depth}, and {now} are found");
+                return Err(self.refusal(&cause));
+            }
+            None => {
+                let classes = self.options.classes.map(|_| census.keys);
+                self.control.report(Event::Layer { depth, states: &census.states, classes });
+                self.outcome.layers.push(census);
+            }
+        }
         Ok(())
     }
 
-    fn record(&mut self, depth: usize, census: Census) {
-        if let Some(known) = self.outcome.layers.get_mut(depth) {
-            *known = census;
-        } else {
-            let classes = self.options.classes.map(|_| census.keys);
-            self.control.report(Event::Layer { depth, states: &census.states, classes });
-            self.outcome.layers.push(census);
-        }
+    /// Refuses the folder. Without one, it is the puzzle that has given two answers.
+    fn refusal(&self, cause: &str) -> SearchError {
+        self.checkpoints.as_ref().map_or(SearchError::Inconsistent, |own| own.folder.refusal(cause))
     }
-}
-
-/// What a search says when its method applies, and is too large.
-pub(super) fn no_room() -> SearchError {
-    SearchError::Unsupported("the method that was asked for does not fit in memory")
 }

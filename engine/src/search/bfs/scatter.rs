@@ -19,6 +19,11 @@ use crate::{Control, Stop};
 const BURST_WORDS: usize = 1 << 14;
 /// The most words in a page. Not a power of two, or all open pages would share a few cache sets.
 const PAGE_WORDS: usize = 1000;
+/// A thread joins a pass only if it would have so many keys for each tray, to pay for having them.
+const KEYS_A_TRAY: usize = 32;
+/// The most bytes that keep track of a tray, and of a page.
+const TRAY_BYTES: usize = 112;
+const PAGE_BYTES: usize = 48;
 
 /// One sweep over a layer, which keeps the children that fall in some of the buckets.
 pub(super) struct Pass {
@@ -51,15 +56,27 @@ impl Pass {
         ranks: usize,
         slack: f64,
     ) -> Self {
-        let (words, children) = (graph.words(), parents.saturating_mul(graph.degree()));
-        let threads = rayon::current_num_threads().min(1 + children / (BURST_WORDS / words).max(1));
-        let page_keys = ((children >> bits) / ranks / threads / 8).min(PAGE_WORDS / words).max(1);
+        let words = graph.words();
+        let children = parents.saturating_mul(graph.degree());
+        let a_tray = (children >> bits) / ranks;
+        let bursts = 1 + children / (BURST_WORDS / words).max(1);
+        let threads = rayon::current_num_threads().min(bursts).min(1 + a_tray / KEYS_A_TRAY);
+        let page_keys = (a_tray / threads / 8).min(PAGE_WORDS / words).max(1);
         let share =
             (children as f64 * slack * buckets.len() as f64 / f64::from(1 << bits)) as usize;
-        let keys =
-            share.min(children).saturating_add((buckets.len() * ranks + 1) * threads * page_keys);
-        let (page_words, arena_words) = (page_keys * words, keys.saturating_mul(words));
+        let open_pages = (buckets.len() * ranks + 1) * threads;
+        let arena_keys = share.min(children).saturating_add(open_pages * page_keys);
+        let page_words = page_keys * words;
+        let arena_words = arena_keys.saturating_mul(words);
         Self { bits, buckets, ranks, threads, page_words, arena_words }
+    }
+
+    /// The bytes of the arena, and of the lists of its pages.
+    pub(super) fn bytes(&self) -> usize {
+        let trays = self.buckets.len() * self.ranks * self.threads;
+        let pages = self.arena_words / self.page_words;
+        let lists = pages.saturating_mul(PAGE_BYTES).saturating_add(trays * TRAY_BYTES);
+        self.arena_words.saturating_mul(8).saturating_add(lists)
     }
 
     /// Deals the children of `layer` into `arena`, or returns `None` if they overflow it.
@@ -82,7 +99,7 @@ impl Pass {
             while let Some(parents) = next_burst() {
                 control.check()?;
                 children.clear();
-                graph.expand(parents, &mut children);
+                graph.expand(parents, &mut children)?;
                 if dealer.deal(&children, graph.words()).is_none() {
                     return Ok(None);
                 }
@@ -137,7 +154,8 @@ impl<'a, 'p> Dealer<'a, 'p> {
 
     #[inline(always)]
     fn deal_keys(&mut self, keys: &[u64], words: usize, ranks: usize) -> Option<()> {
-        let (bits, first) = (self.pass.bits, self.pass.buckets.start);
+        let bits = self.pass.bits;
+        let first = self.pass.buckets.start;
         for key in keys.chunks_exact(words) {
             let bucket =
                 (bucket_of(key, bits) * ranks + owner_of(key, ranks)).wrapping_sub(first * ranks);

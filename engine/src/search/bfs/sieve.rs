@@ -5,21 +5,26 @@ use hashbrown::hash_table::Entry;
 
 use super::census::Census;
 use super::graph::KeyGraph;
+use super::visited::Visited;
+use crate::Stop;
 use crate::packed::hash;
 
-/// The distinct keys in `children` that are not in `old`, and their census. Both are runs of keys.
+/// The distinct keys in `children` that are neither in `old` nor `visited`, and their census. The
+/// first two are runs of keys.
 pub(super) fn sieve(
     graph: &dyn KeyGraph,
     old: &[&[u64]],
+    visited: &Visited,
     children: &[&[u64]],
-) -> (Census, Vec<u64>) {
+) -> Result<(Census, Vec<u64>), Stop> {
     // Short keys sit in the table itself, and long ones stay where they are.
-    let new = match graph.words() {
+    let mut new = match graph.words() {
         1 => sieve_as(1, old, children, |key| key[0]),
         2 => sieve_as(2, old, children, |key| [key[0], key[1]]),
         words => sieve_as(words, old, children, |key| key),
     };
-    (Census::of(graph, &new), new)
+    visited.strike(&mut new, graph.words());
+    Ok((Census::of(graph, &new)?, new))
 }
 
 /// The most bytes that are used if every thread gives [`sieve`] so many keys.

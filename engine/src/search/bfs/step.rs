@@ -9,6 +9,7 @@ use super::layer::{Bucket, Layer};
 use super::scatter::Pass;
 use super::sieve::{scratch_bytes, sieve};
 use super::team::Team;
+use super::visited::Visited;
 use crate::packed::Buffer;
 use crate::search::SearchError;
 use crate::{Control, Stop};
@@ -22,6 +23,8 @@ const PARCEL_WORDS: usize = 1 << 19;
 /// The arena that a frugal search keeps to, if that takes only so many passes.
 const FRUGAL_WORDS: usize = 1 << 27;
 const FRUGAL_PASSES: usize = 3;
+/// The room in a pass, as a multiple of its even share. It doubles after a pass that overflows.
+const FIRST_SLACK: f64 = 1.03;
 
 /// What a step leaves in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +53,7 @@ pub(super) fn frugal_bytes(words: usize, ranks: usize) -> usize {
 pub(super) struct Step<'a> {
     pub(super) graph: &'a dyn KeyGraph,
     pub(super) old: &'a [Layer],
+    pub(super) visited: &'a Visited,
     pub(super) bits: u32,
     pub(super) keep: Keep,
     pub(super) stage: &'a str,
@@ -61,8 +65,11 @@ pub(super) struct Step<'a> {
 impl Step<'_> {
     /// This rank's part of the next layer, found within `room` bytes.
     pub(super) fn run(&self, room: usize) -> Result<(Census, Vec<Bucket>), SearchError> {
-        let (parents, total) = (&self.old[self.old.len() - 1], 1 << self.bits);
-        let (mut census, mut buckets, mut slack) = (Census::default(), Vec::new(), 1.03);
+        let parents = &self.old[self.old.len() - 1];
+        let total = 1 << self.bits;
+        let mut census = Census::default();
+        let mut buckets = Vec::new();
+        let mut slack = FIRST_SLACK;
         let mut arena = Buffer::zeroed(0)?;
         while buckets.len() < total {
             let held = if self.keep == Keep::Count { 0 } else { census.keys as usize };
@@ -72,7 +79,7 @@ impl Step<'_> {
                 return Err(Stop::Memory.into());
             }
             let pass = self.plan(parents, buckets.len(), room.saturating_sub(held), slack)?;
-            if !(pass.arena_words..=pass.arena_words / 8 * 9).contains(&arena.len()) {
+            if !(pass.arena_words..=pass.arena_words / 32 * 33).contains(&arena.len()) {
                 drop(arena);
                 arena = Buffer::zeroed(pass.arena_words)?;
             }
@@ -128,14 +135,14 @@ impl Step<'_> {
         let pass = |width| {
             Pass::new(self.graph, parents.len(), self.bits, first..first + width, ranks, slack)
         };
-        let widest = widths.find(|&width| pass(width).arena_words <= limit / 8);
+        let widest = widths.find(|&width| pass(width).bytes() <= limit);
         Ok(pass(self.team.min(widest.ok_or(Stop::Memory)?)?))
     }
 
     fn sieve(&self, bucket: usize, children: &[&[u64]]) -> Result<(Census, Bucket), Stop> {
         self.control.check()?;
         let old = self.old.iter().map(|layer| &*layer.buckets()[bucket]).collect_vec();
-        let (census, new) = sieve(self.graph, &old, children);
+        let (census, new) = sieve(self.graph, &old, self.visited, children)?;
         // A copy of the exact size leaves the scratch space whole for the next bucket.
         Ok((census, if self.keep == Keep::Count { Box::default() } else { new[..].into() }))
     }

@@ -4,9 +4,10 @@ use std::io;
 
 use super::census::Census;
 use super::folder::Folder;
+use super::graph::Keys;
 use super::manifest::Entry;
-use crate::Control;
 use crate::search::SearchError;
+use crate::{Control, Stop};
 
 /// A search that starts at the goal.
 pub(super) trait Sweep {
@@ -19,13 +20,18 @@ pub(super) trait Sweep {
         control: &Control,
     ) -> Result<Census, SearchError>;
 
-    /// The keys of up to `limit` plain states of the farthest layer.
-    fn farthest(&self, limit: usize) -> Result<Vec<Vec<u64>>, SearchError>;
+    /// The plain states of the farthest layer, of which no more than `wanted` will be taken.
+    fn farthest(&self, wanted: usize) -> Result<Keys<'_>, SearchError>;
 
-    /// A hash of how states are laid out, which a checkpoint must share to be loaded. A sweep that
+    /// A hash of where some states are put, which a checkpoint must share to be loaded. A sweep that
     /// is never given a folder needs none of the methods from here on.
-    fn layout(&self) -> u64 {
-        0
+    fn sample(&self) -> Result<u64, Stop> {
+        Ok(0)
+    }
+
+    /// The files that the next step reads, whether or not a manifest names them.
+    fn files(&self) -> &[Entry] {
+        &[]
     }
 
     /// Makes sure that the folder holds all that the next step needs. Returns the distance that
@@ -34,7 +40,7 @@ pub(super) trait Sweep {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    /// Takes up what was saved.
+    /// Takes up what was saved. There is at least one file.
     fn load(&mut self, _folder: &Folder, _depth: usize, _files: &[Entry]) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }

@@ -4,15 +4,13 @@
 //! takes only as many bytes as the bucket's largest needs, so coding has no branch. All numbers are
 //! little-endian.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::ops::Range;
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::search::bfs::layer::split;
+use crate::search::bfs::summed;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"ORBITRYL");
 const VERSION: u64 = 1;
@@ -24,10 +22,6 @@ fn put(out: &mut impl Write, words: &[u64]) -> io::Result<()> {
 fn take<const N: usize>(input: &mut impl Read) -> io::Result<[u64; N]> {
     let mut bytes = [[0; 8]; N];
     input.read_exact(bytes.as_flattened_mut()).map(|()| bytes.map(u64::from_le_bytes))
-}
-
-fn damaged() -> io::Error {
-    io::Error::other("a layer's file is damaged")
 }
 
 pub(super) fn write_header(out: &mut impl Write, words: usize, bits: u32) -> io::Result<()> {
@@ -45,7 +39,8 @@ pub(super) fn encode(mut keys: Vec<u64>, words: usize) -> Vec<u8> {
             .sort_unstable_by_key(|&[a, b]| u128::from(a) << 64 | u128::from(b)),
         _ => keys = keys.chunks(words).sorted_unstable().flatten().copied().collect(),
     }
-    let (mut previous, mut widths) = (0, vec![0; words]);
+    let mut previous = 0;
+    let mut widths = vec![0; words];
     for key in keys.chunks_exact_mut(words) {
         key[0] -= std::mem::replace(&mut previous, key[0]);
         widths.iter_mut().zip(key).for_each(|(width, word)| *width |= *word);
@@ -64,10 +59,17 @@ pub(super) fn encode(mut keys: Vec<u64>, words: usize) -> Vec<u8> {
     bytes
 }
 
-fn decode(input: &mut impl Read, words: usize) -> io::Result<Vec<u64>> {
-    let ([count, length, checksum], mut bytes) = (take(input)?, Vec::new());
+/// The next bucket, or `None` if it is damaged or longer than the `left` bytes.
+fn decode(input: &mut impl Read, left: u64, words: usize) -> io::Result<Option<Vec<u64>>> {
+    let [count, length, checksum] = take(input)?;
+    if length > left {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 8);
     input.take(length).read_to_end(&mut bytes)?;
-    let widths = bytes.get(..if count == 0 { 0 } else { words }).ok_or_else(damaged)?.to_vec();
+    let Some(widths) = bytes.get(..if count == 0 { 0 } else { words }).map(Vec::from) else {
+        return Ok(None);
+    };
     let each = widths.iter().map(|&width| u64::from(width)).sum::<u64>();
     let whole = count.checked_mul(each) == Some((bytes.len() - widths.len()) as u64);
     if xxh3_64(&bytes) != checksum
@@ -75,7 +77,7 @@ fn decode(input: &mut impl Read, words: usize) -> io::Result<Vec<u64>> {
         || count > length.max(1)
         || widths.iter().any(|&w| w > 8)
     {
-        return Err(damaged());
+        return Ok(None);
     }
     bytes.extend([0; 8]);
     let mut rest = &bytes[widths.len()..];
@@ -89,73 +91,68 @@ fn decode(input: &mut impl Read, words: usize) -> io::Result<Vec<u64>> {
         *first = first.wrapping_add(sum);
         *first
     });
-    Ok(keys)
+    Ok(Some(keys))
 }
 
 /// Reads a layer from start to end. The file is open only during a call, since a search with
-/// one-way moves reads all its layers side by side.
+/// one-way moves may read many layers side by side.
 pub(super) struct Reader {
-    path: PathBuf,
+    file: summed::Reader,
     words: usize,
     pub(super) bits: u32,
-    offset: u64,
     /// The next of the file's buckets, and the parts of the last that were not yet asked for.
     next: usize,
     parts: std::vec::IntoIter<Vec<u64>>,
 }
 
 impl Reader {
-    pub(super) fn open(path: PathBuf, words: usize) -> io::Result<Self> {
-        let [magic, version, own_words, bits] = take(&mut File::open(&path)?)?;
+    pub(super) fn open(mut file: summed::Reader, words: usize) -> io::Result<Self> {
+        let [magic, version, own_words, bits] = take(&mut file)?;
+        file.pause();
         if [magic, version, own_words] != [MAGIC, VERSION, words as u64]
             || bits > super::MAX_BITS.into()
         {
-            return Err(damaged());
+            return Err(file.damaged("its header is wrong"));
         }
-        Ok(Self {
-            path,
-            words,
-            bits: bits as u32,
-            offset: 32,
-            next: 0,
-            parts: Vec::new().into_iter(),
-        })
+        Ok(Self { file, words, bits: bits as u32, next: 0, parts: Default::default() })
     }
 
-    fn with_file<T>(
-        &mut self,
-        read: impl FnOnce(&mut Self, &mut BufReader<File>) -> io::Result<T>,
-    ) -> io::Result<T> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(&self.path)?);
-        file.seek(SeekFrom::Start(self.offset))?;
-        let result = read(self, &mut file)?;
-        self.offset = file.stream_position()?;
-        Ok(result)
+    fn next_bucket(&mut self) -> io::Result<Vec<u64>> {
+        self.next += 1;
+        let left = self.file.left();
+        let bucket = decode(&mut self.file, left, self.words)?;
+        bucket.ok_or_else(|| self.file.damaged("a bucket's checksum is wrong"))
     }
 
     /// Appends buckets to `keys` until it has `enough` words, or the layer ends.
     pub(super) fn fill(&mut self, keys: &mut Vec<u64>, enough: usize) -> io::Result<()> {
-        self.with_file(|reader, file| {
-            while keys.len() < enough && reader.next < 1 << reader.bits {
-                keys.extend(decode(file, reader.words)?);
-                reader.next += 1;
-            }
-            Ok(())
-        })
+        keys.reserve_exact(enough.saturating_sub(keys.len()));
+        while keys.len() < enough && self.next < 1 << self.bits {
+            let bucket = self.next_bucket()?;
+            keys.reserve_exact(bucket.len());
+            keys.extend(bucket);
+        }
+        self.file.pause();
+        Ok(())
     }
 
-    /// The next buckets out of `2^bits`, which may be finer than the file's.
-    pub(super) fn buckets(&mut self, wanted: Range<usize>, bits: u32) -> io::Result<Vec<Vec<u64>>> {
-        self.with_file(|reader, file| {
-            let bucket = |_| {
-                if reader.parts.len() == 0 {
-                    let keys = decode(file, reader.words)?;
-                    reader.parts = split(&keys, reader.words, bits, bits - reader.bits).into_iter();
-                }
-                Ok(reader.parts.next().unwrap_or_default())
-            };
-            wanted.map(bucket).collect()
-        })
+    /// The next `count` buckets out of `2^bits`, which may be finer than the file's.
+    pub(super) fn buckets(&mut self, count: usize, bits: u32) -> io::Result<Vec<Vec<u64>>> {
+        let bucket = |_| {
+            if self.parts.len() == 0 {
+                let keys = self.next_bucket()?;
+                self.parts = split(&keys, self.words, bits, bits - self.bits).into_iter();
+            }
+            Ok(self.parts.next().unwrap_or_default())
+        };
+        let buckets = (0..count).map(bucket).collect();
+        self.file.pause();
+        buckets
+    }
+
+    /// Checks the file as a whole, which shows that its buckets were each in their place.
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.file.finish()
     }
 }
 
@@ -175,12 +172,12 @@ mod tests {
             let keys = (0..count).map(key).unique().collect_vec();
             let mut bytes = encode(keys.concat(), words);
             assert_eq!(
-                decode(&mut &bytes[..], words).unwrap(),
+                decode(&mut &bytes[..], 1 << 20, words).unwrap().unwrap(),
                 keys.iter().sorted().flatten().copied().collect_vec()
             );
             let at = rng.random_range(16..bytes.len());
             bytes[at] ^= 4;
-            assert!(decode(&mut &bytes[..], words).is_err());
+            assert!(decode(&mut &bytes[..], 1 << 20, words).unwrap().is_none());
         }
     }
 }

@@ -209,7 +209,7 @@ impl Interior {
         parents.runs().try_for_each_init(Vec::new, |children, keys| {
             for keys in keys.chunks(GROUP * graph.words()) {
                 children.clear();
-                graph.expand(keys, children);
+                graph.expand(keys, children)?;
                 add(filter, children, graph.words());
             }
             let done = done.fetch_add(keys.len() / graph.words(), Relaxed);

@@ -16,47 +16,23 @@
 //! class is stored, and an edge into another row is followed by the symmetry that brings it back.
 //! Since a row *gathers* from its neighbours, a row that is itself symmetric needs no extra care.
 
-use std::ops::Range;
+mod tables;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
-use hashbrown::HashMap;
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use super::Cut;
+use self::tables::{Class, Edge, Pick, Place, Row, RowClasses};
+use super::sifter::{Conjugator, Sifter};
+use super::{Cut, Cutter};
 use crate::group::Perm;
 use crate::packed::prefetch;
 use crate::{Control, Stop};
 
-/// Where the states of a row come from under one move.
-#[derive(Clone, Copy, Default)]
-struct Edge {
-    row: u32,
-    /// Where the products with this edge's `h` start in their table.
-    products: u32,
-    symmetry: u32,
-}
-
-/// The number of the first row of a class, and how many rows the class has.
-type Class = (u32, u32);
-
-/// An element of `H`.
-#[derive(Clone, Copy)]
-struct Place {
-    block: u16,
-    lane: u8,
-}
-
-/// Picks 32 bits out of a block: for each, its byte and its mask.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Pick {
-    bytes: [u8; 32],
-    masks: [u8; 32],
-}
-
 pub(crate) struct CosetRows {
-    cut: Cut,
+    sifter: Sifter,
+    /// The symmetries that rows are reduced by, the identity first.
+    symmetries: Vec<Conjugator>,
+    moves: usize,
     blocks: usize,
     lanes: usize,
     /// The 32-bit chunks in a block.
@@ -78,71 +54,32 @@ impl CosetRows {
     /// The bytes that a shuffle reads. Those past a short block are never picked.
     pub(crate) const WINDOW: usize = 16;
 
-    pub(crate) fn new(cut: Cut, control: &Control) -> Result<Self, Stop> {
-        let Cut { sifter, row_level, block_level, symmetries, .. } = &cut;
-        let depth = sifter.depth();
-        let elements = |levels: Range<usize>| {
-            (0..sifter.count(levels.clone()))
-                .map(|n| sifter.element(levels.clone(), n))
-                .collect_vec()
-        };
-        let (blocks, lanes) = (elements(*row_level..*block_level), elements(*block_level..depth));
-        let split =
-            |h: usize| Place { block: (h / lanes.len()) as u16, lane: (h % lanes.len()) as u8 };
-        let place =
-            |element: &dyn Fn(usize) -> usize| split(sifter.number(*row_level..depth, element));
-        let table = |left: &[Perm], right: &[Perm]| {
-            let pairs = left.iter().cartesian_product(right);
-            pairs.map(|(a, b)| place(&|point| b.image(a.image(point)))).collect_vec()
-        };
-        let conjugates = |elements: &[Perm]| {
-            let pairs = symmetries.iter().cartesian_product(elements);
-            pairs.map(|(symmetry, a)| place(&symmetry.of(|point| a.image(point)))).collect_vec()
-        };
-        let lane_products = table(&lanes, &lanes).iter().map(|place| place.lane).collect_vec();
-        let times = |a: u8, b: u8| lane_products[usize::from(a) * lanes.len() + usize::from(b)];
-
-        let (stored, mut edges) = edges(&cut, control)?;
-        let (past_lane, past_block) = (table(&blocks, &lanes), table(&blocks, &blocks));
-        let (mut products, mut starts) = (Vec::new(), HashMap::new());
-        for edge in &mut edges {
-            let h = split(edge.products as usize);
-            edge.products = *starts.entry(edge.products).or_insert_with(|| {
-                products.extend(past_lane.iter().skip(h.lane.into()).step_by(lanes.len()).map(
-                    |first| {
-                        let second = past_block
-                            [usize::from(first.block) * blocks.len() + usize::from(h.block)];
-                        Place { block: second.block, lane: times(first.lane, second.lane) }
-                    },
-                ));
-                (products.len() - blocks.len()) as u32
-            });
-        }
-
-        let mut picks = Vec::new();
-        for (turned, by) in conjugates(&lanes).chunks(lanes.len()).cartesian_product(0..lanes.len())
-        {
-            for chunk in turned.chunks(32) {
-                let mut pick = Pick { bytes: [0; 32], masks: [0; 32] };
-                for (at, source) in chunk.iter().map(|l| times(l.lane, by as u8)).enumerate() {
-                    (pick.bytes[at], pick.masks[at]) = (source / 8, 1 << (source % 8));
-                }
-                picks.push(pick);
-            }
-        }
-        let (conjugates, blocks, lanes) = (conjugates(&blocks), blocks.len(), lanes.len());
-        let chunks = lanes.div_ceil(32);
+    /// The rows of a `cut` that has a [shape](Cutter::shape) under `symmetries`.
+    pub(crate) fn new(
+        cutter: &Cutter<'_>,
+        cut: &Cut,
+        symmetries: Vec<Conjugator>,
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let sifter = Sifter::new(cutter.chain_along(cut, control)?);
+        let row = Row::new(&sifter, cut);
+        let lane_products = row.products(&row.lanes, &row.lanes);
+        let lane_products = lane_products.iter().map(|place| place.lane).collect_vec();
+        let classes = RowClasses::new(&sifter, cut.row_level, &symmetries, control)?;
+        let mut edges = row.edges(&classes, &symmetries, &cutter.backwards, control)?;
         Ok(Self {
-            cut,
-            blocks,
-            lanes,
-            chunks,
-            stored,
+            moves: cutter.backwards.len(),
+            blocks: row.blocks.len(),
+            lanes: row.lanes.len(),
+            chunks: row.lanes.len().div_ceil(32),
+            stored: classes.stored,
+            products: row.edge_products(&mut edges, &lane_products, control)?,
+            conjugates: row.conjugates(&symmetries, &row.blocks),
+            picks: row.picks(&symmetries, &lane_products),
             edges,
-            products,
-            conjugates,
             lane_products,
-            picks,
+            symmetries,
+            sifter,
         })
     }
 
@@ -161,6 +98,11 @@ impl CosetRows {
         self.blocks * self.lanes
     }
 
+    /// The bits of a row that stand for states. A block's last chunk may have others.
+    pub(crate) fn bits(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.row_chunks() * 32).filter(|bit| bit % (self.chunks * 32) < self.lanes)
+    }
+
     /// The rows that a stored row stands for.
     pub(crate) fn weight(&self, row: usize) -> u32 {
         self.stored[row].1
@@ -176,17 +118,17 @@ impl CosetRows {
 
     /// The elements that a bit of a row stands for, as they act on the core's points, with repeats.
     pub(crate) fn elements(&self, row: usize, bit: usize) -> impl Iterator<Item = Perm> {
-        let (block, lane) = (bit / (self.chunks * 32), bit % (self.chunks * 32));
+        let block = bit / (self.chunks * 32);
+        let lane = bit % (self.chunks * 32);
         let number = (self.stored[row].0 as usize * self.blocks + block) * self.lanes + lane;
-        let element = self.cut.sifter.element(0..self.cut.sifter.depth(), number);
-        self.cut
-            .symmetries
+        let element = self.sifter.element(0..self.sifter.depth(), number);
+        self.symmetries
             .iter()
             .map(move |symmetry| symmetry.back.then(&element).then(&symmetry.there))
     }
 
     fn edges(&self, row: usize) -> &[Edge] {
-        &self.edges[row * self.cut.backwards.len()..][..self.cut.backwards.len()]
+        &self.edges[row * self.moves..][..self.moves]
     }
 
     /// Starts to load the rows that [`gather`](Self::gather) will read.
@@ -226,7 +168,8 @@ impl CosetRows {
         live().next()?;
         let own = &seen[row * self.row_chunks()..][..self.row_chunks()];
         next.copy_from_slice(own);
-        let (seen, reduced) = (bytemuck::cast_slice(seen), self.cut.symmetries.len() > 1);
+        let seen = bytemuck::cast_slice(seen);
+        let reduced = self.symmetries.len() > 1;
         dispatch!(level, simd => {
             for edge in live() {
                 match (self.chunks, reduced) {
@@ -253,13 +196,15 @@ impl CosetRows {
         seen: &[u8],
         next: &mut [u32],
     ) {
-        let (blocks, lanes, symmetry) = (self.blocks, self.lanes, edge.symmetry as usize);
+        let Self { blocks, lanes, .. } = *self;
+        let symmetry = edge.symmetry as usize;
         let source = &seen[edge.row as usize * blocks * CHUNKS * 4..];
         let picks = &self.picks.as_chunks::<CHUNKS>().0[symmetry * lanes..][..lanes];
         let products = &self.products[edge.products as usize..][..blocks];
         let places =
             if REDUCED { &self.conjugates[symmetry * blocks..][..blocks] } else { products };
-        let (lane_products, zero) = (&self.lane_products[..], u8x32::splat(simd, 0));
+        let lane_products = &self.lane_products[..];
+        let zero = u8x32::splat(simd, 0);
         for (&(mut place), block) in places.iter().zip(next.as_chunks_mut::<CHUNKS>().0) {
             if REDUCED {
                 let product = products[usize::from(place.block)];
@@ -281,58 +226,6 @@ impl CosetRows {
     }
 }
 
-/// The first row of each class with the size of the class, and the edges into those rows. Each edge
-/// holds the number of its `h` in place of its products.
-fn edges(cut: &Cut, control: &Control) -> Result<(Vec<Class>, Vec<Edge>), Stop> {
-    let Cut { sifter, row_level, symmetries, backwards, .. } = cut;
-    let (top, rows) = (0..*row_level, sifter.count(0..*row_level));
-    let row_states = sifter.count(*row_level..sifter.depth());
-    // For each row, its class and the symmetry that takes it to the first row of the class.
-    let mut classes: Vec<Option<(u32, u16)>> = Vec::new();
-    let mut stored = Vec::new();
-    if symmetries.len() == 1 {
-        stored.extend((0..rows as u32).map(|row| (row, 1)));
-    } else {
-        classes.resize(rows, None);
-        for row in 0..rows {
-            if classes[row].is_none() {
-                control.check()?;
-                let (first, mut size) = (sifter.element(top.clone(), row), 0);
-                for (symmetry, index) in symmetries.iter().zip(0..) {
-                    let other =
-                        sifter.number(top.clone(), symmetry.undo(|point| first.image(point)));
-                    size += u32::from(classes[other].is_none());
-                    classes[other].get_or_insert((stored.len() as u32, index));
-                }
-                stored.push((row as u32, size));
-            }
-        }
-    }
-    let mut edges = vec![Edge::default(); stored.len() * backwards.len()];
-    edges.par_chunks_mut(backwards.len().max(1)).zip(&stored).try_for_each(
-        |(edges, &(row, _))| {
-            let element = sifter.element(top.clone(), row as usize);
-            for (edge, back) in edges.iter_mut().zip(backwards) {
-                let (parent, all) = (|point| back.image(element.image(point)), 0..sifter.depth());
-                let class =
-                    (!classes.is_empty()).then(|| classes[sifter.number(top.clone(), parent)]);
-                let (row, symmetry, number) = match class.flatten() {
-                    Some((row, s)) => {
-                        (row, s.into(), sifter.number(all, symmetries[usize::from(s)].of(parent)))
-                    }
-                    None => {
-                        let number = sifter.number(all, parent);
-                        ((number / row_states) as u32, 0, number)
-                    }
-                };
-                *edge = Edge { row, products: (number % row_states) as u32, symmetry };
-            }
-            if row % 256 == 0 { control.check() } else { Ok(()) }
-        },
-    )?;
-    Ok((stored, edges))
-}
-
 #[cfg(test)]
 mod tests {
     use rand::prelude::*;
@@ -346,12 +239,16 @@ mod tests {
         let turn = |text: &str| Motion::from(text.parse::<Cycles>().unwrap()).twisting([(0, 1)]);
         let puzzle = Puzzle::builder().set(PieceSet::new("c", 5, 2));
         let puzzle = puzzle.generator("A", turn("(1 2 3 4 5)")).generator("B", turn("(1 2)"));
-        let (puzzle, control) = (puzzle.build().unwrap(), &Control::default());
-        let cut = Cut::choose(&puzzle, &[], 1e4, control).unwrap().unwrap();
-        let rows = CosetRows::new(cut, control).unwrap();
-        let (width, rng) = (rows.row_chunks(), &mut StdRng::seed_from_u64(1));
-        let bits = (0..width * 32).filter(|bit| bit % (rows.chunks * 32) < rows.lanes);
-        let all = (0..rows.len()).cartesian_product(bits);
+        let puzzle = puzzle.build().unwrap();
+        let control = &Control::default();
+        let rng = &mut StdRng::seed_from_u64(1);
+        let cutter = Cutter::new(&puzzle, control).unwrap().unwrap();
+        let identity = cutter.conjugators(&[]);
+        let cuts = cutter.draw(&identity, 0, rng, control).unwrap().into_iter();
+        let cut = cuts.filter(|own| own.shape.rows > 1.0).find(|own| own.shape.blocks > 1.0);
+        let rows = CosetRows::new(&cutter, &cut.unwrap().cut, identity, control).unwrap();
+        let width = rows.row_chunks();
+        let all = (0..rows.len()).cartesian_product(rows.bits());
         let element = |(row, bit)| rows.elements(row, bit).next().unwrap();
         let marked = |places: &[(usize, usize)]| {
             let mut plane = vec![0u32; rows.len() * width + CosetRows::WINDOW];
@@ -362,10 +259,10 @@ mod tests {
         let chosen: hashbrown::HashSet<Perm> = some.iter().copied().map(element).collect();
         let near = |&place: &(usize, usize)| {
             let own = element(place);
-            chosen.contains(&own)
-                || rows.cut.backwards.iter().any(|m| chosen.contains(&own.then(m)))
+            chosen.contains(&own) || cutter.backwards.iter().any(|m| chosen.contains(&own.then(m)))
         };
-        let (seen, wanted) = (marked(&some), marked(&all.filter(near).collect_vec()));
+        let seen = marked(&some);
+        let wanted = marked(&all.filter(near).collect_vec());
         for level in [Level::new(), Level::baseline()] {
             let mut next = marked(&[]);
             for (row, next) in next.chunks_mut(width).take(rows.len()).enumerate() {

@@ -1,0 +1,336 @@
+//! The cost model: what each way of searching is expected to take.
+//!
+//! Every time here is in nanoseconds of one thread, and was set with `benches/planner` on the machine
+//! of docs/performance.md. They need only put the ways in order: the counts are the same whichever
+//! is taken, and a checkpoint does not depend on them.
+
+use super::forecast::{Band, Forecast};
+use super::step::frugal_bytes;
+use super::{checkpoint, disk, ranks};
+use crate::index::Shape;
+use crate::puzzle::Folding;
+
+/// A search this short is not worth looking for symmetries or cuts.
+pub(super) const BRIEF: f64 = 2e6;
+/// The least time that symmetries are looked for, and the most as a share of a search without them.
+pub(super) const SYMMETRY_PATIENCE: f64 = 50e6;
+pub(super) const SYMMETRY_SHARE: f64 = 0.5;
+/// The share of the best search so far that may go into looking for a better cut, or into trying
+/// out canonical labelling.
+pub(super) const TRIAL_SHARE: f64 = 0.1;
+/// Drawing a base for a cut, for each entry of its chain, and for each point of each symmetry.
+const DRAW: f64 = 60e3;
+const DRAW_CHAIN_ENTRY: f64 = 10.0;
+const DRAW_SYMMETRY_POINT: f64 = 20.0;
+/// A forecast has proved wrong when the rest of the search is to take this many times as long as it
+/// said. Another way takes over if it is so many times quicker, from the goal, than that rest.
+pub(super) const OVERRUN: f64 = 1.3;
+/// The rest of a search that is taken up from a checkpoint is expected to be this long.
+pub(super) const RESUMED: f64 = 1e9;
+
+/// A step of any method, however small.
+const STEP: f64 = 4e3;
+/// Making a child, for each word of its key.
+const CHILD_WORD: f64 = 3.0;
+/// Dealing and sieving a child, and each word of its key.
+const SIEVE: f64 = 8.0;
+const SIEVE_WORD: f64 = 3.0;
+/// Keeping a state of a frontier, and what that adds if old layers cannot be dropped.
+const KEEP: f64 = 10.0;
+const KEEP_DIRECTED: f64 = 120.0;
+/// How much longer a frontier takes with its layers on disk, and saving a byte of marks.
+const DISK_FACTOR: f64 = 1.5;
+const SAVED_BYTE: f64 = 1.0;
+/// Making and syncing a file, which a frontier on disk does for each layer, however deep.
+const SYNCED_FILE: f64 = 1e6;
+
+/// Ranking and marking a child, and each slot that it has; unranking each slot of a parent.
+const RANK: f64 = 10.0;
+const RANK_SLOT: f64 = 4.5;
+const UNRANK_SLOT: f64 = 6.0;
+/// Zeroing a byte of fresh memory, and reading a byte of marks.
+const FRESH_BYTE: f64 = 0.8;
+const SCANNED_BYTE: f64 = 0.2;
+
+/// Folding a child: each of its slots, each image of each, and each slot of an image that ties with
+/// the least. Then making a byte of the tables.
+const FOLD: f64 = 10.0;
+const FOLD_SLOT: f64 = 2.5;
+const FOLD_SLOT_IMAGE: f64 = 0.03;
+const FOLD_SLOT_TIE: f64 = 2.0;
+const FOLD_TABLE_BYTE: f64 = 2.0;
+/// Labelling a state's graph, for each point and for each move. Some graphs take far longer.
+const LABEL_POINT: f64 = 500.0;
+const LABEL_MOVE: f64 = 2000.0;
+/// Samples miss the many small orbits of a huge group, which make its classes so many times more.
+const UNSAMPLED_CLASSES: f64 = 2.0;
+
+/// Gathering along an edge of rows: each block, each 32 bits of one, and each block's conjugate.
+const EDGE: f64 = 12.0;
+const BLOCK: f64 = 1.2;
+const BLOCK_CHUNK: f64 = 0.4;
+const BLOCK_CONJUGATE: f64 = 0.8;
+/// Passing over an edge that brings nothing.
+const IDLE_EDGE: f64 = 1.5;
+/// Sifting an element, for each level of the chain, and making an entry of the other tables.
+const SIFT_LEVEL: f64 = 9.0;
+const TABLE_ENTRY: f64 = 2.0;
+/// With more products than this, an edge's are no longer in cache.
+const MAX_PRODUCTS: f64 = 4e6;
+
+/// The layers' worth of the widest that an undirected frontier holds at once.
+const HELD_LAYERS: f64 = 2.5;
+/// The bytes beside its key that a state takes in the set of those visited.
+const VISITED_BYTES: f64 = 8.0;
+/// Children are dealt in passes, but more than this many cost more than they save.
+const MAX_PASSES: f64 = 64.0;
+/// The least that a frontier needs, as a multiple of its keys.
+const FRONTIER_SLACK: f64 = 1.2;
+
+/// How the children of a search by keys or by ranks are brought to their canonical forms.
+///
+/// `orbit` is the number of plain states that a class has, on average and without inversion.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reducer {
+    None,
+    Folding {
+        order: usize,
+        orbit: f64,
+        inversion: bool,
+    },
+    /// With the time that labelling a state was seen to take, if it was tried.
+    Labelling {
+        orbit: f64,
+        measured: f64,
+        inversion: bool,
+    },
+}
+
+/// All that the cost of a layout depends on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Work {
+    Frontier(Reducer),
+    /// With the size of the index.
+    Ranks(Reducer, u64),
+    Rows(Shape),
+}
+
+/// The sizes of what is searched.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sizes {
+    pub(super) words: usize,
+    pub(super) moves: usize,
+    pub(super) undirected: bool,
+    /// Those of a puzzle's core. A plugin's state counts as some slots for each word.
+    pub(super) slots: usize,
+    pub(super) points: usize,
+    pub(super) facts: usize,
+}
+
+/// A search and the machines that it runs on.
+pub(super) struct CostModel {
+    pub(super) sizes: Sizes,
+    pub(super) threads: usize,
+    pub(super) ranks: usize,
+    pub(super) memory: usize,
+    pub(super) has_folder: bool,
+}
+
+impl Reducer {
+    /// How many plain states a stored one stands for, without inversion.
+    fn saving(self) -> f64 {
+        match self {
+            Self::None => 1.0,
+            Self::Folding { orbit, .. } => orbit,
+            Self::Labelling { orbit, .. } => (orbit / UNSAMPLED_CLASSES).max(1.0),
+        }
+    }
+
+    /// Inversion halves the states that are stored, and doubles the children of each.
+    fn sides(self) -> f64 {
+        match self {
+            Self::Folding { inversion: true, .. } | Self::Labelling { inversion: true, .. } => 2.0,
+            _ => 1.0,
+        }
+    }
+
+    /// The states that are stored of a layer of so many.
+    fn stored(self, states: f64) -> f64 {
+        (states / self.saving() / self.sides()).max(1.0)
+    }
+}
+
+impl CostModel {
+    /// The time of a whole search.
+    pub(super) fn time(&self, work: &Work, forecast: &Forecast) -> f64 {
+        self.set_up(work) + self.time_from(work, forecast, 0)
+    }
+
+    /// The time of the steps that start at `depth` or later.
+    pub(super) fn time_from(&self, work: &Work, forecast: &Forecast, depth: usize) -> f64 {
+        let step = |band: &Band| match *work {
+            Work::Frontier(reducer) => self.frontier_step(reducer, band),
+            Work::Ranks(reducer, size) => self.ranks_step(reducer, size, band),
+            Work::Rows(shape) => self.rows_step(&shape, band, forecast.states),
+        };
+        let saving = |band: &Band| match work {
+            _ if !self.has_folder => 0.0,
+            Work::Frontier(_) => SYNCED_FILE,
+            _ if band.depth > checkpoint::SHALLOW as f64 => 0.0,
+            _ => SYNCED_FILE + self.marks(work) * SAVED_BYTE,
+        };
+        let workers = (self.threads * self.ranks) as f64;
+        let bands = forecast.bands_from(depth);
+        bands.map(|band| band.layers * (STEP + step(&band) / workers + saving(&band))).sum()
+    }
+
+    /// The time of one draw of cuts.
+    pub(super) fn draw(&self, chain_entries: usize, symmetries: usize) -> f64 {
+        let symmetry_points = (symmetries * self.sizes.points) as f64;
+        DRAW + chain_entries as f64 * DRAW_CHAIN_ENTRY + symmetry_points * DRAW_SYMMETRY_POINT
+    }
+
+    /// Whether the tables of a cut are small enough for its times to hold.
+    pub(super) fn is_cached(&self, shape: &Shape) -> bool {
+        self.products(shape) <= MAX_PRODUCTS
+    }
+
+    /// The least bytes that a search can make do with, on each rank.
+    pub(super) fn least_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
+        match *work {
+            Work::Frontier(reducer) => {
+                let key = self.sizes.words as f64 * 8.0;
+                let (held, each) = match self.sizes.undirected {
+                    true => (forecast.parents().min(HELD_LAYERS * forecast.widest()), key),
+                    false => (forecast.parents(), key + VISITED_BYTES),
+                };
+                let slack = (1.0 + self.sizes.moves as f64 / MAX_PASSES).max(FRONTIER_SLACK);
+                let keys = reducer.stored(held) * each * slack / self.ranks as f64;
+                let bytes = keys + self.table_bytes(reducer);
+                if self.has_folder { bytes.min(self.memory as f64) } else { bytes }
+            }
+            Work::Ranks(reducer, _) => self.marks(work) + self.table_bytes(reducer),
+            Work::Rows(shape) => {
+                let classes = if shape.symmetries > 1.0 { shape.rows * 12.0 } else { 0.0 };
+                let picks = shape.symmetries * shape.lanes * chunks(&shape) * 64.0;
+                let tables = shape.stored * 14.0 + self.edges(&shape) * 12.0;
+                // The classes of rows are dropped before the planes are made.
+                self.marks(work).max(classes) + tables + self.products(&shape) * 4.0 + picks
+            }
+        }
+    }
+
+    /// The bytes that it will take. A frontier fills what is spare with children.
+    pub(super) fn expected_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
+        let least = self.least_bytes(work, forecast);
+        let Work::Frontier(reducer) = *work else { return least };
+        let children = self.children(reducer, forecast.widest()) / self.ranks as f64;
+        let mut arena = children * self.sizes.words as f64 * 8.0;
+        if self.has_folder {
+            return arena.min(disk::ARENA_WORDS as f64 * 8.0).min(self.memory as f64);
+        } else if matches!(reducer, Reducer::None) {
+            arena = arena.min(frugal_bytes((arena / 8.0) as usize, self.ranks) as f64);
+        }
+        (least + arena).min(self.memory as f64).max(least)
+    }
+
+    /// How a way that is not expected to fit compares with others: the leanest goes farthest, and is
+    /// taken unless another is nearly as lean and far quicker.
+    pub(super) fn burden(&self, work: &Work, forecast: &Forecast) -> f64 {
+        self.least_bytes(work, forecast).ln() + self.time(work, forecast).ln() / 4.0
+    }
+
+    /// The bytes of the tables that fold keys.
+    pub(super) fn table_bytes(&self, reducer: Reducer) -> f64 {
+        let Reducer::Folding { order, inversion, .. } = reducer else { return 0.0 };
+        Folding::bytes(self.sizes.facts, order << usize::from(inversion)) as f64
+    }
+
+    /// The bytes that a search keeps for all the states, found or not.
+    fn marks(&self, work: &Work) -> f64 {
+        match work {
+            Work::Frontier(_) => 0.0,
+            Work::Ranks(_, size) => ranks::bytes(*size),
+            Work::Rows(shape) => shape.stored * shape.blocks * chunks(shape) * 8.0,
+        }
+    }
+
+    fn set_up(&self, work: &Work) -> f64 {
+        let threads = self.threads as f64;
+        let tables = match *work {
+            Work::Frontier(reducer) | Work::Ranks(reducer, _) => {
+                self.table_bytes(reducer) * FOLD_TABLE_BYTE
+            }
+            Work::Rows(shape) => {
+                let Shape { rows, blocks, lanes, symmetries, levels, .. } = shape;
+                let classes = if symmetries > 1.0 { rows } else { 0.0 };
+                let within_rows = (blocks + lanes) * (blocks + lanes + symmetries) / 2.0;
+                let sifts = self.edges(&shape) / threads + classes + within_rows;
+                let entries = self.products(&shape) + symmetries * lanes * lanes;
+                sifts * levels * SIFT_LEVEL + entries * TABLE_ENTRY
+            }
+        };
+        tables + self.marks(work) * FRESH_BYTE / threads
+    }
+
+    /// The children of the stored states of a layer of so many.
+    fn children(&self, reducer: Reducer, states: f64) -> f64 {
+        reducer.stored(states) * reducer.sides() * self.sizes.moves as f64
+    }
+
+    /// Making a child in its canonical form.
+    fn child(&self, reducer: Reducer) -> f64 {
+        let Sizes { words, moves, slots, points, .. } = self.sizes;
+        let reducing = match reducer {
+            Reducer::None => 0.0,
+            Reducer::Folding { order, orbit, .. } => {
+                let images = order as f64 * reducer.sides();
+                let ties = order as f64 / orbit - 1.0;
+                FOLD + slots as f64 * (FOLD_SLOT + FOLD_SLOT_IMAGE * images + FOLD_SLOT_TIE * ties)
+            }
+            Reducer::Labelling { measured, .. } => {
+                let usual = points as f64 * LABEL_POINT + moves as f64 * LABEL_MOVE;
+                usual.max(measured) * reducer.sides()
+            }
+        };
+        words as f64 * CHILD_WORD + reducing
+    }
+
+    fn frontier_step(&self, reducer: Reducer, band: &Band) -> f64 {
+        let child = self.child(reducer) + SIEVE + self.sizes.words as f64 * SIEVE_WORD;
+        let keep = if self.sizes.undirected { KEEP } else { KEEP + KEEP_DIRECTED };
+        let time = self.children(reducer, band.states) * child + reducer.stored(band.states) * keep;
+        if self.has_folder { time * DISK_FACTOR } else { time }
+    }
+
+    fn ranks_step(&self, reducer: Reducer, size: u64, band: &Band) -> f64 {
+        let slots = self.sizes.slots as f64;
+        let parents = reducer.stored(band.states);
+        let child = self.child(reducer) + RANK + slots * RANK_SLOT;
+        self.children(reducer, band.states) * child
+            + parents * slots * UNRANK_SLOT
+            + ranks::scanned_bytes(size, parents) * SCANNED_BYTE
+    }
+
+    fn rows_step(&self, shape: &Shape, band: &Band, states: f64) -> f64 {
+        let conjugate = if shape.symmetries > 1.0 { BLOCK_CONJUGATE } else { 0.0 };
+        let edge = EDGE + shape.blocks * (BLOCK + BLOCK_CHUNK * chunks(shape) + conjugate);
+        // An edge is followed if its source has a state of this layer, and its target is not full.
+        let busy = (band.states.min(states - band.before) / shape.rows).min(1.0);
+        self.edges(shape) * (IDLE_EDGE + busy * edge)
+    }
+
+    fn edges(&self, shape: &Shape) -> f64 {
+        shape.stored.max(1.0) * self.sizes.moves as f64
+    }
+
+    /// The entries in the table of products with the edges.
+    fn products(&self, shape: &Shape) -> f64 {
+        (shape.blocks * shape.lanes).min(self.edges(shape)) * shape.blocks
+    }
+}
+
+/// The 32-bit chunks in a block.
+fn chunks(shape: &Shape) -> f64 {
+    (shape.lanes / 32.0).ceil()
+}

@@ -1,0 +1,114 @@
+//! The space of a plugin's own action, with the symmetry and the ranking that its author gives.
+
+use itertools::Itertools;
+
+use super::cost::{Reducer, Sizes, Work};
+use super::graph::{KeyGraph, Quotient};
+use super::layout::Layout;
+use super::manifest::Manifest;
+use super::plan::Method;
+use super::planner::{Planner, Way};
+use super::space::{Built, Size, Space};
+use super::{BfsOptions, Reduction};
+use crate::index::KeyIndex;
+use crate::search::SearchError;
+use crate::{Control, Fingerprint, Packed, Symmetry};
+
+/// The slots that a word of a plugin's key is taken to hold, for the cost of ranking it.
+const SLOTS_A_WORD: usize = 12;
+
+pub(super) struct Given<'a, A, S> {
+    plain: Quotient<'a, A, S>,
+    reduced: Quotient<'a, A, S>,
+    index: Option<&'a dyn KeyIndex>,
+    goal: Vec<u64>,
+    size: Size,
+}
+
+impl<'a, A: Packed, S: Symmetry<A::State>> Given<'a, A, S> {
+    pub(super) fn new(
+        action: &'a A,
+        symmetry: &'a S,
+        index: Option<&'a dyn KeyIndex>,
+    ) -> Result<Self, SearchError> {
+        let reduced = Quotient::new(action, symmetry);
+        Ok(Self {
+            plain: reduced.clone().unreduced(),
+            goal: reduced.key(&action.goal()).ok_or(SearchError::Inconsistent)?,
+            reduced,
+            index,
+            size: index.map_or(Size::Unknown, |index| Size::AtMost(index.size().into())),
+        })
+    }
+
+    fn way(&self, method: Method, reduce: bool) -> Option<Way> {
+        let work = match method {
+            Method::Rows => return None,
+            Method::Ranks => Work::Ranks(Reducer::None, self.index?.size()),
+            Method::Frontier => Work::Frontier(Reducer::None),
+        };
+        let order = (!(reduce && self.reduced.is_reduced())).then(|| 1u8.into());
+        Some(Way { layout: Layout { order, ..Layout::plain(method) }, work })
+    }
+}
+
+impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
+    /// It is known by the names of its moves, and by where they lead on a long walk from its goal.
+    fn fingerprint(&self) -> u128 {
+        let moves = self.plain.action().moves();
+        let walk = self.plain.sample(&self.goal).expect("a plain graph has no limits");
+        Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into())).0
+    }
+
+    fn plain(&self) -> &dyn KeyGraph {
+        &self.plain
+    }
+
+    fn goal(&self) -> &[u64] {
+        &self.goal
+    }
+
+    fn size(&self) -> &Size {
+        &self.size
+    }
+
+    fn sizes(&self) -> Sizes {
+        Sizes {
+            words: self.plain.words(),
+            moves: self.plain.degree(),
+            undirected: self.plain.is_undirected(),
+            slots: self.plain.words() * SLOTS_A_WORD,
+            points: 0,
+            facts: 0,
+        }
+    }
+
+    fn ways(&self, planner: &Planner<'_>) -> Result<Vec<Way>, SearchError> {
+        let options = planner.options;
+        let reduce = options.classes.is_some() || options.symmetry != Reduction::Off;
+        let methods = Method::ALL.into_iter().filter(|&method| planner.allows(method));
+        Ok(methods.filter_map(|method| self.way(method, reduce)).collect())
+    }
+
+    fn counts_classes(
+        &self,
+        layout: &Layout,
+        _: &BfsOptions,
+        _: &Control,
+    ) -> Result<bool, SearchError> {
+        Ok(layout.order.is_none() == self.reduced.is_reduced())
+    }
+
+    fn recorded(&self, manifest: &Manifest, _: &Control) -> Result<Option<Way>, SearchError> {
+        let layout = &manifest.layout;
+        Ok(self.way(layout.method, layout.order.is_none()).filter(|way| way.layout == *layout))
+    }
+
+    fn build<'a>(&'a self, layout: &Layout, _: &'a Control) -> Result<Built<'a>, SearchError> {
+        let graph = Box::new(if layout.is_plain() { &self.plain } else { &self.reduced }.clone());
+        Ok(match self.index.filter(|_| layout.method == Method::Ranks) {
+            Some(index) => Built::Ranks(graph, index),
+            None => Built::Frontier(graph),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What is searched: the ways that apply to it, and the graph or the index of each.
+
+use num_bigint::BigUint;
+
+use super::cost::Sizes;
+use super::graph::KeyGraph;
+use super::layout::Layout;
+use super::manifest::Manifest;
+use super::planner::{Planner, Way};
+use super::sweep::Sweep;
+use super::{BfsOptions, Reduction};
+use crate::Control;
+use crate::index::KeyIndex;
+use crate::search::SearchError;
+
+/// The number of states that moves connect to the goal.
+pub(super) enum Size {
+    Exactly(BigUint),
+    AtMost(BigUint),
+    Unknown,
+}
+
+/// What a layout is built into.
+pub(super) enum Built<'a> {
+    Rows(Box<dyn Sweep + 'a>),
+    Ranks(Box<dyn KeyGraph + 'a>, &'a dyn KeyIndex),
+    Frontier(Box<dyn KeyGraph + 'a>),
+}
+
+pub(super) trait Space {
+    /// What a checkpoint knows it by.
+    fn fingerprint(&self) -> u128;
+
+    /// The graph on plain states.
+    fn plain(&self) -> &dyn KeyGraph;
+
+    /// The goal's key, which every symmetry fixes.
+    fn goal(&self) -> &[u64];
+
+    fn size(&self) -> &Size;
+
+    fn sizes(&self) -> Sizes;
+
+    /// The ways that apply, and that the planner allows. All ranks get the same list.
+    fn ways(&self, planner: &Planner<'_>) -> Result<Vec<Way>, SearchError>;
+
+    /// Whether the keys of `layout` are the classes that `options` ask to have counted.
+    fn counts_classes(
+        &self,
+        layout: &Layout,
+        options: &BfsOptions,
+        control: &Control,
+    ) -> Result<bool, SearchError>;
+
+    /// The way that a checkpoint records, unless it cannot be built again.
+    fn recorded(&self, manifest: &Manifest, control: &Control) -> Result<Option<Way>, SearchError>;
+
+    /// Builds a layout that [`ways`](Self::ways) or [`recorded`](Self::recorded) gave.
+    fn build<'a>(&'a self, layout: &Layout, control: &'a Control)
+    -> Result<Built<'a>, SearchError>;
+
+    /// Whether a search by `layout` does what `options` ask.
+    fn honours(
+        &self,
+        layout: &Layout,
+        options: &BfsOptions,
+        control: &Control,
+    ) -> Result<bool, SearchError> {
+        let reduces_as_asked = match options.symmetry {
+            _ if options.classes.is_some() => self.counts_classes(layout, options, control)?,
+            Reduction::Auto => true,
+            Reduction::NoInverse => !layout.inversion,
+            Reduction::Off => layout.is_plain(),
+        };
+        Ok(reduces_as_asked && options.method.is_none_or(|method| method == layout.method))
+    }
+}
