@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::args::PuzzleArgs;
 use crate::context::Context;
 use crate::engine::group::Palette;
-use crate::plugins::{Classes, Error, Instance, Result};
+use crate::plugins::{Countable, Error, Instance, Result};
 use crate::status::Status;
 
 /// Count colourings or solutions, in all and up to the moves
@@ -48,7 +48,7 @@ impl Subject {
     pub(super) fn with<T>(
         &self,
         context: &Context<'_>,
-        job: impl FnOnce(&dyn Instance, &dyn Classes) -> Result<T>,
+        job: impl FnOnce(&dyn Instance, &dyn Countable) -> Result<T>,
     ) -> Result<T> {
         let puzzle = self.puzzle.open(context)?;
         let Some(colours) = self.colours else { return job(&*puzzle, puzzle.solutions()?) };

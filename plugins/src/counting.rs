@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// assert_eq!(queens.solutions()?.count(&Control::default())?, Count::new(92u8, 12u8));
 /// # Ok::<(), orbitry_plugins::Error>(())
 /// ```
-pub trait Classes {
+pub trait Countable {
     /// Counts the states and the classes.
     ///
     /// # Errors
@@ -51,7 +51,7 @@ impl<'a> Colourings<'a> {
     }
 }
 
-impl Classes for Colourings<'_> {
+impl Countable for Colourings<'_> {
     fn count(&self, control: &Control) -> Result<Count> {
         Ok(group::count(self.puzzle.size(), &self.generators, &self.palette, control)?)
     }

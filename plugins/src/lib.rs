@@ -29,7 +29,7 @@ mod torus;
 
 pub use canon::{Canon, CanonOptions, Form, Spelling, Transporter, Under, Witness};
 pub use contest::{Contest, ContestOptions, Language};
-pub use counting::Classes;
+pub use counting::Countable;
 pub use error::{Error, Place, Result};
 pub use model::Model;
 pub use plugin::{About, Arguments, Info, Instance, Plugin, Solve};

@@ -16,7 +16,7 @@ use rand::Rng;
 
 use crate::counting::Colourings;
 use crate::picture::{Panel, Stage};
-use crate::{Canon, CanonOptions, Classes, Contest, Error, Result, Shape};
+use crate::{Canon, CanonOptions, Contest, Countable, Error, Result, Shape};
 
 /// A family of puzzles, named on the command line as `name` or `name:arguments`.
 pub trait Plugin: Send + Sync {
@@ -240,7 +240,7 @@ pub trait Instance: Sync + sealed::Shaped {
     ///
     /// # Errors
     /// The moves are not a group of permutations of slots.
-    fn colourings(&self, palette: Palette) -> Result<Box<dyn Classes + '_>> {
+    fn colourings(&self, palette: Palette) -> Result<Box<dyn Countable + '_>> {
         Ok(Box::new(Colourings::new(self.puzzle(), palette)?))
     }
 
@@ -248,7 +248,7 @@ pub trait Instance: Sync + sealed::Shaped {
     ///
     /// # Errors
     /// It has no constraint, or only some of its moves are searched.
-    fn solutions(&self) -> Result<&dyn Classes> {
+    fn solutions(&self) -> Result<&dyn Countable> {
         Err(Error::input("this puzzle has no constraint to solve: give --colours"))
     }
 

@@ -68,11 +68,13 @@ impl Arrangements {
     pub fn rank(&self, kinds: impl IntoIterator<Item = usize>) -> u64 {
         let mut places = [0u64; MAX_SLOTS];
         kinds.into_iter().enumerate().for_each(|(slot, kind)| places[kind] |= 1 << slot);
-        let (mut rank, mut free) = (0, u64::MAX);
+        let mut rank = 0;
+        let mut free = u64::MAX;
         for (&(count, ways), mut own) in
             self.kinds.iter().zip(places).take(self.kinds.len().max(1) - 1)
         {
-            let (before, mut digit) = (free, 0);
+            let before = free;
+            let mut digit = 0;
             free &= !own;
             for row in &BINOMIAL[1..=count] {
                 digit += row[(before & !own & own.wrapping_sub(1)).count_ones() as usize];
@@ -91,7 +93,8 @@ impl Arrangements {
         // Last kind first, each is spliced into the arrangement of those after it.
         let mut placed = 0;
         for (kind, &(count, ways)) in self.kinds.iter().enumerate().rev() {
-            let (mut digit, mut left) = (rank % ways, count);
+            let mut digit = rank % ways;
+            let mut left = count;
             rank /= ways;
             placed += count;
             for slot in (0..placed).rev() {

@@ -54,7 +54,9 @@ pub(crate) fn facts(core: &Core) -> usize {
 impl Folding {
     /// Folds by `group`, which starts with the identity, and by inversion too if `invert` is set.
     pub(crate) fn new(puzzle: &Puzzle, group: &[Listed], invert: bool) -> Self {
-        let (core, layout, codes) = (puzzle.core(), puzzle.layout(), puzzle.goal_codes());
+        let core = puzzle.core();
+        let layout = puzzle.layout();
+        let codes = puzzle.goal_codes();
         let mut goal = vec![0; layout.words()];
         layout.pack(codes.iter().copied(), &mut goal);
         let all = core.facts().collect_vec();
@@ -128,7 +130,9 @@ impl Folding {
 
     /// The states in the classes of `keys`.
     pub(crate) fn weigh(&self, keys: &[u64]) -> u128 {
-        let (scratch, mut form, mut total) = (&mut self.scratch(), self.goal.clone(), 0);
+        let scratch = &mut self.scratch();
+        let mut form = self.goal.clone();
+        let mut total = 0;
         for key in keys.chunks_exact(self.goal.len()) {
             let mut fixing = 1;
             if key[key.len() - 1] & self.asymmetric == 0 {
@@ -142,7 +146,8 @@ impl Folding {
 
     /// Appends the inverse of each of `keys` to `out`, if inversion is used.
     pub(crate) fn invert(&self, keys: &[u64], out: &mut Vec<u64>) {
-        let (Some(inverses), scratch) = (&self.inverses, &mut self.scratch()) else { return };
+        let Some(inverses) = &self.inverses else { return };
+        let scratch = &mut self.scratch();
         for key in keys.chunks_exact(self.goal.len()) {
             let facts = self.read(key, &mut scratch.facts);
             self.build(inverses, &scratch.facts[..facts], &mut scratch.rival);
@@ -212,7 +217,8 @@ impl Folding {
         scratch: &mut Scratch,
     ) -> (usize, usize, bool) {
         let count = self.read(key, &mut scratch.facts);
-        let (facts, vectors) = (&scratch.facts[..count], scratch.sums.len());
+        let facts = &scratch.facts[..count];
+        let vectors = scratch.sums.len();
         let mut least = u16x16::splat(simd, u16::MAX);
         for (at, sums) in (0..).step_by(4).zip(scratch.sums.chunks_mut(4)) {
             least = least.min(match sums.len() {
@@ -223,7 +229,8 @@ impl Folding {
             });
         }
         let least = u16x16::splat(simd, least.reduce_min());
-        let (mut first, mut ties) = (0, 0);
+        let mut first = 0;
+        let mut ties = 0;
         for (vector, sums) in scratch.sums.iter().enumerate().rev() {
             let real = (1 << (self.order - vector * LANES).min(LANES)) - 1;
             let equal = u16x16::from_slice(simd, sums).simd_eq(least).to_bitmask() & real;
@@ -271,20 +278,21 @@ impl Folding {
         form: &mut [u64],
         scratch: &mut Scratch,
     ) -> usize {
-        let (facts, sums) = (&scratch.facts[..facts], scratch.sums.as_flattened());
+        let facts = &scratch.facts[..facts];
+        let sums = scratch.sums.as_flattened();
         self.build(self.map(first), facts, form);
-        let mut reaching = 1;
+        let mut fixing = 1;
         if tied {
             for symmetry in (first + 1..self.order).filter(|&s| sums[s] == sums[first]) {
                 self.build(self.map(symmetry), facts, &mut scratch.rival);
-                reaching += usize::from(scratch.rival == form);
+                fixing += usize::from(scratch.rival == form);
                 if *scratch.rival < *form {
                     form.copy_from_slice(&scratch.rival);
-                    reaching = 1;
+                    fixing = 1;
                 }
             }
         }
-        reaching
+        fixing
     }
 }
 

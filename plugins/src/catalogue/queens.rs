@@ -121,7 +121,7 @@ mod tests {
     use orbitry_engine::{Control, laws};
 
     use super::*;
-    use crate::Classes;
+    use crate::Countable;
     use crate::catalogue::tests::check_orbit;
     use crate::placement::Isometries;
 

@@ -15,7 +15,7 @@ use rand::Rng;
 
 pub(crate) use self::opened::Modelled;
 use crate::picture::Panel;
-use crate::{Canon, Classes, Result};
+use crate::{Canon, Countable, Result};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -92,7 +92,7 @@ pub trait Model: Packed + Send + 'static {
     }
 
     /// The solutions of the model's constraint, under its own moves, if it has one.
-    fn solutions(&self) -> Option<&dyn Classes> {
+    fn solutions(&self) -> Option<&dyn Countable> {
         None
     }
 

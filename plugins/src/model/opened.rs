@@ -18,7 +18,7 @@ use crate::picture::{self, Panel, Stage};
 use crate::play::play;
 use crate::plugin::rotations;
 use crate::plugin::sealed::Shaped;
-use crate::{Canon, CanonOptions, Classes, Error, Info, Instance, Result, Solve, Under, solving};
+use crate::{Canon, CanonOptions, Countable, Error, Info, Instance, Result, Solve, Under, solving};
 
 /// A model under the moves and the goal that the user chose.
 pub(crate) struct Modelled<M: Model> {
@@ -190,7 +190,7 @@ impl<M: Model> Instance for Modelled<M> {
         }
     }
 
-    fn solutions(&self) -> Result<&dyn Classes> {
+    fn solutions(&self) -> Result<&dyn Countable> {
         let none = "this puzzle has neither a constraint to solve nor slots to colour";
         let solutions = self.model.solutions().ok_or_else(|| Error::input(none))?;
         let fewer = || Error::input("solutions are classed only under all of the moves");

@@ -7,7 +7,7 @@ use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Symmetry};
 use rand::prelude::*;
 
 use super::{Board, Isometries, Isometry};
-use crate::{Classes, Error, Model, Result};
+use crate::{Countable, Error, Model, Result};
 
 /// A state is its pieces in reading order.
 pub(crate) struct Placements<B: Board> {
@@ -106,7 +106,7 @@ impl<B: Board> Model for Placements<B> {
         rows.into_iter().map(String::from_iter).join("/")
     }
 
-    fn solutions(&self) -> Option<&dyn Classes> {
+    fn solutions(&self) -> Option<&dyn Countable> {
         Some(self)
     }
 

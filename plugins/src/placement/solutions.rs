@@ -5,7 +5,7 @@ use orbitry_engine::group::Count;
 use orbitry_engine::{Control, Stop};
 
 use super::{Board, Isometries, Placements};
-use crate::{Classes, Error, Model, Result};
+use crate::{Countable, Error, Model, Result};
 
 /// The most vertices of a conflict graph, which then has up to 7 million edges.
 const MAX_CHOICES: usize = 10_000;
@@ -34,7 +34,7 @@ impl<B: Board> Placements<B> {
     }
 }
 
-impl<B: Board> Classes for Placements<B> {
+impl<B: Board> Countable for Placements<B> {
     fn count(&self, control: &Control) -> Result<Count> {
         let ((graph, cover), group) = (self.conflicts(control)?, Isometries(self.board));
         let best = census(&graph, &cover, &group, |set| self.placement(set), control)?;

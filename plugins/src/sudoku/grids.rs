@@ -9,9 +9,9 @@ use orbitry_engine::{Control, Symmetry};
 
 use super::orbit::factorial;
 use super::{Board, BoxShape};
-use crate::{Classes, Error, Result};
+use crate::{Countable, Error, Result};
 
-impl Classes for BoxShape {
+impl Countable for BoxShape {
     fn count(&self, control: &Control) -> Result<Count> {
         let (mut reduced, mut classes) = (0, 0u64);
         for_each_reduced(*self, control, &mut |grid| {

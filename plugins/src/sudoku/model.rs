@@ -8,7 +8,7 @@ use rand::Rng;
 use super::operation::Operation;
 use super::{Board, BoxShape, Transform};
 use crate::picture::Panel;
-use crate::{Canon, Classes, Model, Result};
+use crate::{Canon, Countable, Model, Result};
 
 pub(super) struct Boards {
     pub(super) shape: BoxShape,
@@ -103,7 +103,7 @@ impl Model for Boards {
         apart.then(|| "the board and the goal have different least images".to_owned())
     }
 
-    fn solutions(&self) -> Option<&dyn Classes> {
+    fn solutions(&self) -> Option<&dyn Countable> {
         Some(&self.shape)
     }
 

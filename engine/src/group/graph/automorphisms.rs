@@ -36,7 +36,8 @@ impl Automorphisms {
     /// Puts `base` before the other base points, once the generators give all of its orbit.
     pub(super) fn add_level(&mut self, base: u32) {
         let mut orbit = vec![Branch { vertex: base as usize, parent: 0, generator: 0 }];
-        let (mut seen, mut parent) = (HashSet::<usize>::from_iter([base as usize]), 0);
+        let mut seen = HashSet::<usize>::from_iter([base as usize]);
+        let mut parent = 0;
         while let Some(&Branch { vertex: from, .. }) = orbit.get(parent) {
             let images = self.generators.iter().map(|g| g.image(from)).enumerate();
             let new = images.filter(|&(_, vertex)| vertex != from && seen.insert(vertex));

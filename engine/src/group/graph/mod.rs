@@ -86,7 +86,8 @@ impl Graph {
         vertices: Range<usize>,
         control: &Control,
     ) -> Result<(Automorphisms, Vec<usize>), Stop> {
-        let (mut search, mut base) = (Search::new(self, false, control)?, Vec::new());
+        let mut search = Search::new(self, false, control)?;
+        let mut base = Vec::new();
         for vertex in vertices {
             if search.pin(vertex as u32)? {
                 base.push(vertex);

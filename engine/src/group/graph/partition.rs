@@ -42,8 +42,11 @@ impl Partition {
         let size = colours.len();
         let order =
             (0..size as u32).sorted_by_key(|&vertex| colours[vertex as usize]).collect_vec();
-        let (mut places, mut ends) = (vec![Place::default(); size], vec![0; size]);
-        let (mut splitters, mut waiting, mut cell) = (VecDeque::new(), vec![false; size], 0);
+        let mut places = vec![Place::default(); size];
+        let mut ends = vec![0; size];
+        let mut splitters = VecDeque::new();
+        let mut waiting = vec![false; size];
+        let mut cell = 0;
         for alike in order.chunk_by(|&a, &b| colours[a as usize] == colours[b as usize]) {
             for (&vertex, position) in alike.iter().zip(cell..) {
                 places[vertex as usize] = Place { position, cell, weight: 0 };
@@ -53,8 +56,17 @@ impl Partition {
             ends[cell as usize] = cell + alike.len() as u32;
             cell += alike.len() as u32;
         }
-        let (cells, trail, touched) = (splitters.len(), Vec::new(), Vec::new());
-        Self { order, places, ends, trail, cells, splitters, waiting, touched }
+        let cells = splitters.len();
+        Self {
+            order,
+            places,
+            ends,
+            trail: Vec::new(),
+            cells,
+            splitters,
+            waiting,
+            touched: Vec::new(),
+        }
     }
 
     pub(super) fn order(&self) -> &[u32] {
@@ -69,7 +81,8 @@ impl Partition {
 
     /// The largest cell of several vertices within `positions`, which cut no cell.
     pub(super) fn largest(&self, positions: Range<usize>) -> Option<Range<usize>> {
-        let (mut largest, mut cell) = (0..0, positions.start);
+        let mut largest = 0..0;
+        let mut cell = positions.start;
         while cell < positions.end {
             let end = self.ends[cell] as usize;
             if end - cell > largest.len() {
@@ -89,7 +102,8 @@ impl Partition {
     pub(super) fn undo(&mut self, mark: usize) {
         self.cells -= self.trail.len() - mark;
         for cell in self.trail.drain(mark..).rev().map(|cell| cell as usize) {
-            let (before, end) = (self.places[self.order[cell - 1] as usize].cell, self.ends[cell]);
+            let before = self.places[self.order[cell - 1] as usize].cell;
+            let end = self.ends[cell];
             self.ends[before as usize] = end;
             for &vertex in &self.order[cell..end as usize] {
                 self.places[vertex as usize].cell = before;
@@ -139,7 +153,8 @@ impl Partition {
     }
 
     fn split_touched(&mut self) -> u64 {
-        let (mut touched, mut trace) = (std::mem::take(&mut self.touched), 0);
+        let mut touched = std::mem::take(&mut self.touched);
+        let mut trace = 0;
         touched.sort_unstable_by_key(|&vertex| {
             let Place { cell, weight, .. } = self.places[vertex as usize];
             (cell, weight)
@@ -164,7 +179,8 @@ impl Partition {
     /// Moves some vertices of one cell to its end, where each run of equal weights becomes a cell.
     fn split(&mut self, vertices: &[u32]) {
         let whole = self.cell_of(vertices[0]);
-        let (mark, mut end) = (self.trail.len(), whole.end as u32);
+        let mark = self.trail.len();
+        let mut end = whole.end as u32;
         for (&vertex, to) in vertices.iter().rev().zip((0..end).rev()) {
             let from = std::mem::replace(&mut self.places[vertex as usize].position, to);
             self.order.swap(from as usize, to as usize);

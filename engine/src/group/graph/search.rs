@@ -14,6 +14,9 @@ use super::{Automorphisms, Graph};
 use crate::group::Perm;
 use crate::{Control, Stop};
 
+/// The steps of a refinement between two looks at the limits.
+const STEPS_A_CHECK: usize = 64;
+
 pub(super) struct Search<'a> {
     graph: &'a Graph,
     /// The number of vertices of the least colour.
@@ -68,18 +71,18 @@ impl<'a> Search<'a> {
         canonical: bool,
         control: &'a Control,
     ) -> Result<Self, Stop> {
-        let (partition, group) = (Partition::new(&graph.colours), Automorphisms::new(graph.len()));
+        let partition = Partition::new(&graph.colours);
+        let group = Automorphisms::new(graph.len());
         let leading = partition.order().first().map_or(0, |&vertex| partition.cell_of(vertex).end);
-        let (stack, trace, first, least) = Default::default();
         let mut search = Self {
             graph,
             leading,
             canonical,
             partition,
-            stack,
-            trace,
-            first,
-            least,
+            stack: Vec::new(),
+            trace: Vec::new(),
+            first: None,
+            least: None,
             group,
             control,
         };
@@ -120,14 +123,17 @@ impl<'a> Search<'a> {
                 let least = self.least.or(self.first).expect("the first path ends in a leaf");
                 return Ok((self.group, least.order.inverse()));
             }
-            reached = self.enter_child();
+            reached = self.enter_child()?;
         }
     }
 
     /// Refines for the child of the deepest node, unless that shows it to be of no use.
-    fn enter_child(&mut self) -> Option<Standing> {
+    fn enter_child(&mut self) -> Result<Option<Standing>, Stop> {
         let Self { partition, trace, first, least, .. } = self;
-        let Node { child, mut standing, traced, .. } = *self.stack.last()?;
+        let Some(&Node { child, mut standing, traced, .. }) = self.stack.last() else {
+            return Ok(None);
+        };
+        let mut limit = Ok(());
         trace.truncate(traced);
         partition.individualise(child);
         let useful = partition.refine(self.graph, |step| {
@@ -139,9 +145,12 @@ impl<'a> Search<'a> {
                 standing.to_least = standing.to_least.then(here);
             }
             trace.push(step);
-            standing.like_first || (self.canonical && standing.to_least.is_le())
+            if trace.len() % STEPS_A_CHECK == 0 {
+                limit = self.control.check();
+            }
+            limit.is_ok() && (standing.like_first || (self.canonical && standing.to_least.is_le()))
         });
-        useful.then_some(standing)
+        limit.map(|()| useful.then_some(standing))
     }
 
     /// Deals with the partition just reached. Returns whether it became a node to descend from.
@@ -194,7 +203,8 @@ impl<'a> Search<'a> {
     fn automorphism(&self, leaf: &Leaf) -> Option<(Perm, usize)> {
         let mut images: Vec<u32> = (0..self.graph.len() as u32).collect();
         for (position, &vertex) in self.partition.order().iter().enumerate() {
-            let (cell, source) = (self.partition.cell_of(vertex), leaf.order.image(position));
+            let cell = self.partition.cell_of(vertex);
+            let source = leaf.order.image(position);
             if cell.len() == 1 {
                 images[source] = vertex;
             } else if cell != self.partition.cell_of(source as u32) {
@@ -222,8 +232,8 @@ impl<'a> Search<'a> {
         {
             return self.record(found);
         }
-        let (leaf, edges) =
-            (self.leaf(), |leaf: &Leaf| self.graph.renumbered(&leaf.order.inverse()));
+        let leaf = self.leaf();
+        let edges = |leaf: &Leaf| self.graph.renumbered(&leaf.order.inverse());
         if by_trace.then_with(|| edges(&leaf).cmp(&edges(least))).is_lt() {
             self.least = Some(leaf);
             self.stack.iter_mut().for_each(|node| node.standing.to_least = Ordering::Equal);
