@@ -103,9 +103,12 @@ impl<'a> Planner<'a> {
             Size::AtMost(states) => as_float(states).min(found * HORIZON),
             Size::Unknown => f64::INFINITY,
         };
-        let moves = self.model.sizes.moves as f64;
-        self.forecast = Forecast::new(&self.known, moves, states, self.options.depth);
+        self.forecast = self.forecast_up_to(states);
         self.review_at = (self.known.len() as f64 * REVIEW_DEPTH, found * REVIEW_STATES);
+    }
+
+    fn forecast_up_to(&self, states: f64) -> Forecast {
+        Forecast::new(&self.known, self.model.sizes.moves as f64, states, self.options.depth)
     }
 
     /// Notes that the search goes on from a checkpoint, whose way may have been meant for less.
@@ -134,11 +137,16 @@ impl<'a> Planner<'a> {
         fitting.map(|way| self.time(&way.work)).fold(f64::INFINITY, f64::min)
     }
 
-    /// What the user is told of a choice.
+    /// What the user is told of a choice. That looks past the horizon, as far as memory would last.
     pub(super) fn plan(&self, Choice { way, reason }: &Choice) -> Plan {
+        let whole = match self.space.size() {
+            Size::AtMost(states) if !self.exhausted => &self.forecast_up_to(as_float(states)),
+            _ => &self.forecast,
+        };
+        let bytes = |forecast| self.model.expected_bytes(&way.work, forecast);
         Plan {
-            seconds: self.time(&way.work) * 1e-9,
-            bytes: self.model.expected_bytes(&way.work, &self.forecast),
+            seconds: self.model.time(&way.work, whole) * 1e-9,
+            bytes: bytes(whole).min(self.model.memory as f64).max(bytes(&self.forecast)),
             ..Plan::new(&way.layout, reason)
         }
     }
