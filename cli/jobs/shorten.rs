@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::context::Context;
+use crate::engine::search::SolveOptions;
 use crate::plugins::{Error, Result, Source};
 use crate::status::Status;
 
@@ -38,7 +39,9 @@ impl Shorten {
             let source = Source::open("-")?;
             moves.parse(source.text()).map_err(|e| Error::from(e).at(source.name(), None))?
         };
-        let short = puzzle.shorten(&word, self.effort, &context.control)?;
+        let options =
+            SolveOptions::default().with_effort(self.effort).with_cache(context.cache.clone());
+        let short = puzzle.shorten(&word, &options, &context.control)?;
         let names: Vec<String> = short.iter().map(|&m| moves.name(m)).collect();
         context
             .console

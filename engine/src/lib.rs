@@ -37,16 +37,19 @@ pub mod index;
 pub mod laws;
 pub mod memory;
 mod moves;
+mod orbit;
 pub mod packed;
 pub mod puzzle;
 mod ranking;
 pub mod search;
+mod setters;
 mod symmetry;
 
 pub use action::{Action, Heuristic, Packed};
 pub use cache::{Cache, CacheEntry, Fingerprint, Table};
 pub use control::{Control, Event, Stop};
 pub use moves::{Generator, Metric, Move, MoveError, Moves};
+pub use orbit::Orbit;
 pub use ranking::Ranking;
 pub use symmetry::{Symmetry, Trivial};
 // The crates whose types are in our signatures, so that a plugin needs no matching versions.

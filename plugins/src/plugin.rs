@@ -1,7 +1,6 @@
 //! The one dynamic boundary: a plugin opens a puzzle, and the opened puzzle does whole jobs.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -191,17 +190,22 @@ pub trait Instance: Sync + sealed::Shaped {
     /// As for [`draw`](Self::draw), or a move is illegal, or the stage fails.
     fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()>;
 
-    /// A short sequence of searched moves with the effect of `word`, improved for `effort`.
+    /// A short sequence of searched moves with the effect of `word`, improved for the effort of `options`.
     ///
     /// # Errors
     /// What a move does, or whether it is legal, depends on the state; the searched moves cannot
     /// make the effect; or a limit came before they had.
-    fn shorten(&self, word: &[Move], effort: Duration, control: &Control) -> Result<Vec<Move>> {
+    fn shorten(
+        &self,
+        word: &[Move],
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Vec<Move>> {
         let cause =
             "cannot shorten: this plugin has states and moves of its own; use `solve --scramble`";
         let puzzle = self.puzzle().ok_or_else(|| Error::input(cause))?;
         self.check_unrestricted()?;
-        Ok(search::shorten(puzzle, word, effort, control)?)
+        Ok(search::shorten(puzzle, word, options, control)?)
     }
 
     /// Passes `emit` some reachable states, each as likely as any other.

@@ -5,6 +5,7 @@ mod generator;
 mod metric;
 mod notation;
 mod sequence;
+mod spelling;
 
 use std::hash::{BuildHasher, Hash};
 

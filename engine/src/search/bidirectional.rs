@@ -40,15 +40,14 @@ pub fn bidirectional<A: Packed>(
 
 /// A search on the quotient by a symmetry, which keeps the goal's side from one state to the next.
 pub(super) struct Bidirectional<'a, A, S> {
-    forwards: Quotient<'a, A, S>,
-    backwards: Option<Quotient<'a, A, S>>,
+    graph: Quotient<'a, A, S>,
     meeting: Meeting,
 }
 
-/// The search itself, which sees only keys and so is compiled only once.
-struct Meeting {
+/// What is kept between states. It borrows nothing, and sees only keys.
+pub(super) struct Meeting {
     near_goal: Frontier,
-    reached: Reached,
+    pub(super) reached: Reached,
 }
 
 /// The last step that a search began or refused.
@@ -81,42 +80,62 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Bidirectional<'a, A, S> {
         control: &Control,
     ) -> Result<Vec<Move>, SearchError> {
         let word = self.solve(state, usize::MAX, control)?;
-        self.forwards.action().moves().undo(&word).ok_or(SearchError::Inconsistent)
+        self.graph.action().moves().undo(&word).ok_or(SearchError::Inconsistent)
     }
 
-    fn along(forwards: Quotient<'a, A, S>) -> Result<Self, SearchError> {
-        let action = forwards.action();
-        let goal = forwards.key(&action.goal()).ok_or(SearchError::Inconsistent)?;
-        let meeting = Meeting { near_goal: Frontier::new(&goal), reached: Reached::default() };
-        Ok(Self { backwards: forwards.reversed(), forwards, meeting })
+    fn along(graph: Quotient<'a, A, S>) -> Result<Self, SearchError> {
+        Ok(Self { meeting: Meeting::new(&graph)?, graph })
     }
 
     /// The bytes kept between states.
     pub(super) fn bytes(&self) -> usize {
-        self.meeting.near_goal.bytes()
+        self.meeting.bytes()
     }
 
     pub(super) fn reached(&self) -> Reached {
         self.meeting.reached
     }
 
-    /// Solves `start`, giving up with [`Stop::Depth`] before a step that would make more than
-    /// `patience` words of children.
+    /// As [`Meeting::solve`].
     pub(super) fn solve(
         &mut self,
         start: &A::State,
         patience: usize,
         control: &Control,
     ) -> Result<Vec<Move>, SearchError> {
-        let (forwards, backwards) = (&self.forwards, self.backwards.as_ref().map(|own| own as _));
-        let key = forwards.key(start).ok_or_else(SearchError::separate)?;
-        let path = self.meeting.path(forwards, backwards, key, patience, control)?;
-        let word = forwards.lift(start, &path[1..]).ok_or(SearchError::Inconsistent)?;
-        replayed(forwards.action(), start, word)
+        self.meeting.solve(&self.graph, start, patience, control)
     }
 }
 
 impl Meeting {
+    pub(super) fn new<A: Packed, S: Symmetry<A::State>>(
+        graph: &Quotient<'_, A, S>,
+    ) -> Result<Self, SearchError> {
+        let goal = graph.key(&graph.action().goal()).ok_or(SearchError::Inconsistent)?;
+        Ok(Self { near_goal: Frontier::new(&goal), reached: Reached::default() })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.near_goal.bytes()
+    }
+
+    /// Solves `start` in the graph that this was made for, giving up with [`Stop::Depth`] before a
+    /// step that would make more than `patience` words of children.
+    pub(super) fn solve<A: Packed, S: Symmetry<A::State>>(
+        &mut self,
+        graph: &Quotient<'_, A, S>,
+        start: &A::State,
+        patience: usize,
+        control: &Control,
+    ) -> Result<Vec<Move>, SearchError> {
+        let key = graph.key(start).ok_or_else(SearchError::separate)?;
+        let reversed = graph.reversed();
+        let path =
+            self.path(graph, reversed.as_ref().map(|own| own as _), key, patience, control)?;
+        let word = graph.lift(start, &path[1..]).ok_or(SearchError::Inconsistent)?;
+        replayed(graph.action(), start, word)
+    }
+
     /// The keys on a shortest path from `start` to the goal, with both ends.
     fn path(
         &mut self,

@@ -7,9 +7,7 @@ mod graph;
 mod guided;
 mod optimal;
 mod options;
-mod rounds;
 mod short;
-mod solver;
 
 pub use beam::{BeamOptions, beam};
 pub use bfs::{BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with};
@@ -18,8 +16,7 @@ pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use guided::Guided;
 pub use optimal::{Emit, Goals, Listing, Optimal, build_tables};
 pub use options::{Solution, SolveOptions};
-pub use short::{Short, Words, phase_fingerprints, shorten};
-pub use solver::Solver;
+pub use short::{Short, Witnesses, Words, phase_fingerprints, shorten};
 
 use crate::{Action, Move, Stop};
 

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::{Listing, SearchError};
-use crate::{Cache, Move};
+use crate::{Cache, Move, setters};
 
 const DEFAULT_EFFORT: Duration = Duration::from_secs(1);
 
 /// How good a solution must be.
 ///
-/// Some fields are for an [`Optimal`](super::Optimal) search, and others for [`Short`](super::Short)
-/// and [`Solver`](super::Solver), which improve a solution for a while. Each refuses options in
+/// Some fields are for an [`Optimal`](super::Optimal) search, and others for [`Short`](super::Short),
+/// which improves a solution for a while. Each refuses options in
 /// which a field that it cannot honour has been changed from its default.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,12 +28,12 @@ pub struct SolveOptions {
     /// About how many states will be solved, so that tables which pay over all of them come early.
     /// It is only a hint, and the default is 1.
     pub batch: usize,
-    /// For the others: how long to spend on a state, if a solution is in hand by then. With zero,
+    /// Otherwise: how long to improve the first solution of each state. With zero,
     /// the first solution is returned, and it is the same on every run. The default is a second.
     pub effort: Duration,
-    /// For the others: a length that is short enough to stop at.
+    /// Otherwise: a length that is short enough to stop at.
     pub target: Option<usize>,
-    /// For [`Short`](super::Short) alone: how many slots may be left wrong.
+    /// Otherwise, for a permutation puzzle without rules: how many slots may be left wrong.
     pub wildcards: usize,
 }
 
@@ -54,6 +54,18 @@ impl Default for SolveOptions {
 }
 
 impl SolveOptions {
+    setters! {
+        with_optimal(optimal: bool);
+        with_listing(listing: Listing);
+        with_free(free: Vec<Move>);
+        with_rotations(rotations: Vec<Move>);
+        optional with_cache(cache: Cache);
+        with_batch(batch: usize);
+        with_effort(effort: Duration);
+        optional with_target(target: usize);
+        with_wildcards(wildcards: usize);
+    }
+
     /// Refuses what an optimal search cannot honour.
     pub(super) fn check_for_proving(&self) -> Result<(), SearchError> {
         refuse(self.effort != DEFAULT_EFFORT, "an optimal search takes no effort")?;

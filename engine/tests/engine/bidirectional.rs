@@ -4,7 +4,7 @@ use itertools::Itertools;
 use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Puzzle, State};
 use orbitry_engine::search::{
-    BfsOptions, SearchError, SolveOptions, Solver, bfs_with, bidirectional,
+    BfsOptions, Guided, SearchError, Short, SolveOptions, bfs_with, bidirectional,
 };
 use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed};
 use orbitry_engine::{Symmetry, laws};
@@ -24,6 +24,7 @@ fn shortest_lengths_agree_with_the_naive_search() {
 }
 
 /// Conjugation by a dihedral group, which is not abelian and so shows a swapped product.
+#[derive(Clone)]
 struct Dihedral<'a>(&'a Puzzle, Vec<Perm>);
 
 impl Symmetry<State> for Dihedral<'_> {
@@ -54,6 +55,47 @@ impl Symmetry<State> for Dihedral<'_> {
     }
 }
 
+/// The puzzle, as an action that tells the solver of this symmetry.
+impl Action for Dihedral<'_> {
+    type State = State;
+
+    fn moves(&self) -> &Moves {
+        self.0.moves()
+    }
+
+    fn goal(&self) -> State {
+        self.0.goal()
+    }
+
+    fn apply(&self, state: &State, m: Move) -> Option<State> {
+        self.0.apply(state, m)
+    }
+}
+
+impl Packed for Dihedral<'_> {
+    fn key_words(&self) -> usize {
+        self.0.key_words()
+    }
+
+    fn pack(&self, state: &State, key: &mut [u64]) -> bool {
+        self.0.pack(state, key)
+    }
+
+    fn unpack(&self, key: &[u64]) -> State {
+        self.0.unpack(key)
+    }
+}
+
+impl Guided for Dihedral<'_> {
+    fn with_goal(&self, _: State) -> Self {
+        unreachable!("only an optimal search asks")
+    }
+
+    fn symmetry(&self) -> impl Symmetry<State> {
+        self.clone()
+    }
+}
+
 #[test]
 fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     const N: usize = 6;
@@ -71,7 +113,7 @@ fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     let classes = distances(&ring, ring.goal()).into_keys().map(|state| group.canonical(&state).0);
     assert_eq!(growth.stored.iter().sum::<u64>(), classes.unique().count() as u64);
 
-    let mut solver = Solver::new(&ring, &group, |_: &_| 0, SolveOptions::default()).unwrap();
+    let mut solver = Short::guided(&group, &SolveOptions::default()).unwrap();
     let (rng, distances) = (&mut StdRng::seed_from_u64(4), distances(&ring, ring.goal()));
     for start in (0..20).map(|_| scrambled(&ring, rng)) {
         assert_eq!(solver.solve(&start, control).unwrap().moves.len(), distances[&start]);

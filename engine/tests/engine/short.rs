@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State};
-use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions, Solver};
-use orbitry_engine::{Action, Control, Metric, Move, Trivial};
+use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::{Action, Control, Metric, Move};
 use rand::prelude::*;
 
 use crate::common::{distances, random_puzzle, scrambled};
@@ -46,10 +46,7 @@ fn small_puzzles_get_the_naive_distance_and_a_proof() {
     options.effort = Duration::MAX;
     for _ in 0..60 {
         let puzzle = random_puzzle(rng);
-        let Ok(mut short) = Short::new(&puzzle, &options, control) else {
-            assert!(puzzle.has_rules());
-            continue;
-        };
+        let mut short = Short::new(&puzzle, &options, control).unwrap();
         let start = scrambled(&puzzle, rng);
         let solution = short.solve(&start, control).unwrap();
         assert!(solution.optimal);
@@ -181,24 +178,37 @@ fn an_odd_state_of_an_odd_torus_is_refused() {
 #[test]
 fn each_solver_refuses_just_the_options_that_it_cannot_honour() {
     let (puzzles, control) = ([torus(3).build().unwrap()], &Control::default());
-    // Whether the optimal search, `Short` and `Solver` accept them.
+    // Whether the optimal search and `Short` accept them.
     let accepted = |change: fn(&mut SolveOptions)| {
         let mut options = SolveOptions::default();
         change(&mut options);
         let errors = [
             Goals::new(&puzzles, &options).err(),
             Short::new(&puzzles[0], &options, control).err(),
-            Solver::new(&puzzles[0], &Trivial, |_: &_| 0, options).err(),
         ];
         assert!(errors.iter().flatten().all(|error| matches!(error, SearchError::Unsupported(_))));
         errors.map(|error| error.is_none())
     };
-    assert_eq!(accepted(|_| ()), [true; 3]);
-    assert_eq!(accepted(|o| o.optimal = true), [true, false, false]);
-    assert_eq!(accepted(|o| o.listing.max_depth = Some(3)), [true, false, false]);
-    assert_eq!(accepted(|o| o.free = vec![Move::new(0, 1)]), [true, false, false]);
-    assert_eq!(accepted(|o| o.rotations = vec![Move::new(0, 1)]), [true, false, false]);
-    assert_eq!(accepted(|o| o.effort = Duration::ZERO), [false, true, true]);
-    assert_eq!(accepted(|o| o.target = Some(5)), [false, true, true]);
-    assert_eq!(accepted(|o| o.wildcards = 2), [false, true, false]);
+    assert_eq!(accepted(|_| ()), [true; 2]);
+    assert_eq!(accepted(|o| o.optimal = true), [true, false]);
+    assert_eq!(accepted(|o| o.listing.max_depth = Some(3)), [true, false]);
+    assert_eq!(accepted(|o| o.free = vec![Move::new(0, 1)]), [true, false]);
+    assert_eq!(accepted(|o| o.rotations = vec![Move::new(0, 1)]), [true, false]);
+    assert_eq!(accepted(|o| o.effort = Duration::ZERO), [false, true]);
+    assert_eq!(accepted(|o| o.target = Some(5)), [false, true]);
+    assert_eq!(accepted(|o| o.wildcards = 2), [false, true]);
+}
+
+#[test]
+fn no_answer_is_longer_than_a_known_one_and_a_wrong_one_is_ignored() {
+    let (puzzle, control) = (torus(8).build().unwrap(), &Control::default());
+    let scramble = puzzle.moves().parse("R0^3 C1 R2' C5^2 R7 C0' R3 C3^2 R4 C6' R1^2").unwrap();
+    let start = puzzle.replay(&puzzle.goal(), &scramble).unwrap();
+    let options = SolveOptions::default().with_effort(Duration::ZERO);
+    let mut short = Short::new(&puzzle, &options, control).unwrap();
+    let improved =
+        short.improve(&start, &puzzle.moves().undo(&scramble).unwrap(), control).unwrap();
+    assert_eq!(improved.length, 16);
+    assert!(improved.moves.iter().all(|m| puzzle.moves().searched().contains(m)));
+    assert_eq!(short.improve(&start, &scramble, control), short.solve(&start, control));
 }

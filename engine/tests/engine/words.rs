@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use orbitry_engine::group::{Cycles, Perm};
 use orbitry_engine::puzzle::{Piece, Puzzle};
-use orbitry_engine::search::{Words, shorten};
+use orbitry_engine::search::{SolveOptions, Words, shorten};
 use orbitry_engine::{Action, Control, Metric, Move, Stop};
 use rand::prelude::*;
 
@@ -116,7 +116,9 @@ fn in_a_small_group_a_sequence_is_made_shortest() {
         let (plain, count) = (on_points(&puzzle), puzzle.moves().generators().len());
         let any = |_| Move::new(rng.random_range(0..count), rng.random_range(-5..=5));
         let word: Vec<Move> = (0..30).map(any).collect();
-        let short = shorten(&puzzle, &word, Duration::MAX, control).unwrap();
+        let short =
+            shorten(&puzzle, &word, &SolveOptions::default().with_effort(Duration::MAX), control)
+                .unwrap();
         let end = plain.replay(&plain.goal(), &word).unwrap();
         assert!(short.iter().all(|m| puzzle.moves().searched().contains(m)));
         assert_eq!(plain.replay(&plain.goal(), &short).as_ref(), Ok(&end));
@@ -133,11 +135,15 @@ fn a_long_detour_is_cut_out() {
     let idle = puzzle.moves().parse("[m0, m1]3").unwrap();
     let back = puzzle.moves().undo(&away).unwrap();
     let word = [&kept[..10], &away, &idle, &back, &kept[10..]].concat();
-    let short = shorten(&puzzle, &word, Duration::ZERO, control).unwrap();
+    let short =
+        shorten(&puzzle, &word, &SolveOptions::default().with_effort(Duration::ZERO), control)
+            .unwrap();
     assert!(short.len() <= kept.len());
     assert_eq!(puzzle.replay(&puzzle.goal(), &short), puzzle.replay(&puzzle.goal(), &kept));
 
     let late = &control.clone().with_time(Duration::ZERO);
-    let hurried = shorten(&puzzle, &word, Duration::ZERO, late).unwrap();
+    let hurried =
+        shorten(&puzzle, &word, &SolveOptions::default().with_effort(Duration::ZERO), late)
+            .unwrap();
     assert_eq!(puzzle.replay(&puzzle.goal(), &hurried), puzzle.replay(&puzzle.goal(), &kept));
 }

@@ -58,7 +58,7 @@ pub trait Model: Packed + Send + 'static {
         |_: &Self::State| 0
     }
 
-    /// A lower bound on the `moves` from a state to `goal`, for optimal search. It must obey
+    /// A lower bound on the `moves` from a state to `goal`, for both kinds of `solve`. It must obey
     /// [`laws::bound`](orbitry_engine::laws::bound).
     ///
     /// It is asked for only when a state proves hard, so it may take time to build. Costly tables
@@ -79,6 +79,21 @@ pub trait Model: Packed + Send + 'static {
     /// What the tables of that bound are kept under, if it has any.
     fn fingerprint(&self, _moves: &Moves, _goal: &Self::State) -> Option<Fingerprint> {
         None
+    }
+
+    /// The model's own moves from `state` to `goal`, however many, by a method that needs no search.
+    /// With it, plain `solve` always answers. It is asked only where there is no
+    /// [`obstacle`](Self::obstacle).
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn construct(
+        &self,
+        _state: &Self::State,
+        _goal: &Self::State,
+        _control: &Control,
+    ) -> Result<Option<Vec<Move>>, Stop> {
+        Ok(None)
     }
 
     /// Canonical forms under the model's own moves, if it has a quicker way than listing an orbit.

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use orbitry_engine::laws::{Glance, Violation};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, SolveOptions, Solver,
-    StateGraph,
+    self, BfsOptions, Goals, GraphOptions, Growth, Guided, Short, SolveOptions, StateGraph,
 };
 use orbitry_engine::{
-    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop,
+    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
 };
 use rand::Rng;
 
@@ -76,6 +75,10 @@ impl<M: Model> Action for Modelled<M> {
     fn apply(&self, state: &M::State, m: Move) -> Option<M::State> {
         self.model.apply(state, m)
     }
+
+    fn replay(&self, state: &M::State, word: &[Move]) -> Result<M::State, usize> {
+        self.model.replay(state, word)
+    }
 }
 
 impl<M: Model> Packed for Modelled<M> {
@@ -103,6 +106,23 @@ impl<M: Model> Guided for Modelled<M> {
 
     fn obstacle(&self, state: &M::State) -> Option<String> {
         self.model.obstacle(state, &self.goal)
+    }
+
+    fn symmetry(&self) -> impl Symmetry<M::State> {
+        self.model.symmetry(&self.moves, &self.goal)
+    }
+
+    fn heuristic(&self) -> impl Heuristic<M::State> {
+        self.model.heuristic(&self.goal)
+    }
+
+    /// Canonical forms are a construction too: they lead from any state to any other of its class.
+    fn construct(&self, state: &M::State, control: &Control) -> Result<Option<Vec<Move>>, Stop> {
+        let by_forms = || {
+            let [from, to] = [state, &self.goal].map(|state| self.model.write_state(state));
+            self.model.canon()?.transporter(&from, &to, control).ok()??.moves
+        };
+        Ok(self.model.construct(state, &self.goal, control)?.or_else(by_forms))
     }
 
     fn bound(
@@ -211,7 +231,7 @@ impl<M: Model> Instance for Modelled<M> {
         control: &Control,
         job: &mut dyn FnMut(&mut Solve<'_>) -> Result<()>,
     ) -> Result<()> {
-        let Self { model, moves, goal, others } = self;
+        let Self { model, goal, others, .. } = self;
         let goals = [goal].into_iter().chain(others).map(|goal| self.with_goal(goal.clone()));
         let goals: Vec<Self> = goals.collect();
         let starts = |text: &str| Ok(vec![model.read_state(text)?; goals.len()]);
@@ -219,14 +239,9 @@ impl<M: Model> Instance for Modelled<M> {
             return solving::optimally(&Goals::guided(&goals, options)?, starts, control, job);
         }
         let options = &solving::shared(options, goals.len());
-        let symmetries: Vec<_> = goals.iter().map(|own| model.symmetry(moves, &own.goal)).collect();
-        let solvers = goals.iter().zip(&symmetries).map(|(own, symmetry)| {
-            let mut solver =
-                Solver::new(own, symmetry, model.heuristic(&own.goal), options.clone())?;
-            Ok(move |state: &M::State, control: &Control| match own.obstacle(state) {
-                Some(why) => Err(SearchError::Unreachable(why)),
-                None => solver.solve(state, control),
-            })
+        let solvers = goals.iter().map(|own| {
+            let mut short = Short::guided(own, options)?;
+            Ok(move |state: &M::State, control: &Control| short.solve(state, control))
         });
         solving::by_best(solvers.collect::<Result<_>>()?, starts, job)
     }

@@ -7,8 +7,7 @@ use itertools::Itertools;
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, SearchError, Short, SolveOptions, Solver,
-    StateGraph,
+    self, BfsOptions, Goals, GraphOptions, Growth, Short, SolveOptions, StateGraph,
 };
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
@@ -232,21 +231,9 @@ impl Instance for Permutation {
             return solving::optimally(&Goals::new(&self.goals, options)?, starts, control, job);
         }
         let options = &solving::shared(options, self.goals.len());
-        if !self.first().has_rules() {
-            let solvers = self.goals.iter().map(|puzzle| {
-                let mut short = Short::new(puzzle, options, control)?;
-                Ok(move |state: &State, control: &Control| short.solve(state, control))
-            });
-            return solving::by_best(solvers.collect::<Result<_>>()?, starts, job);
-        }
         let solvers = self.goals.iter().map(|puzzle| {
-            let reach = puzzle.reach(control)?;
-            let misplaced = |state: &State| puzzle.misplaced(state) as u32;
-            let mut solver = Solver::new(puzzle, &Trivial, misplaced, options.clone())?;
-            Ok(move |state: &State, control: &Control| match reach.obstacle(state, control)? {
-                Some(why) => Err(SearchError::Unreachable(why)),
-                None => solver.solve(state, control),
-            })
+            let mut short = Short::new(puzzle, options, control)?;
+            Ok(move |state: &State, control: &Control| short.solve(state, control))
         });
         solving::by_best(solvers.collect::<Result<_>>()?, starts, job)
     }

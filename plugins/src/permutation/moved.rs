@@ -1,27 +1,19 @@
 //! The classes of a permutation puzzle's states under its moves.
 
-use std::sync::OnceLock;
-use std::time::Duration;
-
+use orbitry_engine::Control;
 use orbitry_engine::group::Perm;
 use orbitry_engine::puzzle::{Forms, Puzzle, State};
-use orbitry_engine::search::{Short, SolveOptions, Words};
-use orbitry_engine::{Control, Move, Stop};
+use orbitry_engine::search::Witnesses;
 
 use super::Permutation;
-use crate::canon::{Canon, Form, Spelling, Transporter, Witness, replayed};
+use crate::canon::{Canon, Form, Spelling, Transporter, Witness};
 use crate::{Error, Result};
-
-/// A table of words takes too long to fill once the group's order has more bits than this, and more
-/// bits than the group has points. The group of a large matrix has fewer.
-const WORDS_BITS: u64 = 400;
 
 pub(super) struct Moved<'a> {
     opened: &'a Permutation,
     form: Form,
     forms: Forms<'a>,
-    /// Made for the first witness, if the group is small enough.
-    words: OnceLock<Result<Words, Stop>>,
+    witnesses: Witnesses<'a>,
 }
 
 impl<'a> Moved<'a> {
@@ -32,7 +24,12 @@ impl<'a> Moved<'a> {
                  illegal, so they form no group",
             ));
         }
-        Ok(Self { opened, form, forms: opened.first().forms(control)?, words: OnceLock::new() })
+        Ok(Self {
+            opened,
+            form,
+            forms: opened.first().forms(control)?,
+            witnesses: Witnesses::new(opened.first()),
+        })
     }
 
     fn puzzle(&self) -> &'a Puzzle {
@@ -44,30 +41,6 @@ impl<'a> Moved<'a> {
             Form::Least => self.forms.least(state, control).map_err(Error::NoLeastImage),
             Form::Fast | Form::Any => Ok(self.forms.fast(state, control)?),
         }
-    }
-
-    /// Moves that turn `from` into `to`, as `element` does.
-    fn word(
-        &self,
-        from: &State,
-        to: &State,
-        element: &Perm,
-        control: &Control,
-    ) -> Result<Vec<Move>> {
-        let puzzle = self.puzzle();
-        if from == to {
-            return Ok(Vec::new());
-        }
-        let group = puzzle.group(control)?;
-        if group.order().bits() <= WORDS_BITS.max(group.degree() as u64)
-            && let Ok(words) = self.words.get_or_init(|| Words::of(puzzle, control))
-        {
-            return replayed(puzzle, from, words.word(element).unwrap_or_default(), to);
-        }
-        let (puzzle, mut options) =
-            (puzzle.clone().with_goal(&puzzle.pieces(to))?, SolveOptions::default());
-        options.effort = Duration::ZERO;
-        Ok(Short::new(&puzzle, &options, control)?.solve(from, control)?.moves)
     }
 }
 
@@ -87,7 +60,7 @@ impl Canon for Moved<'_> {
         let (image, element) = self.image(&state, control)?;
         Ok(Witness {
             canonical: self.puzzle().write_state(&image),
-            moves: Some(self.word(&state, &image, &element, control)?),
+            moves: Some(self.witnesses.word(&state, &image, &element, control)?),
             stabiliser: self.forms.stabiliser_order(&state, control)?,
         })
     }
@@ -99,7 +72,7 @@ impl Canon for Moved<'_> {
         if image != other {
             return Ok(None);
         }
-        let word = self.word(&from, &to, &there.then(&back.inverse()), control)?;
+        let word = self.witnesses.word(&from, &to, &there.then(&back.inverse()), control)?;
         Ok(Some(Transporter::new(Some(word))))
     }
 }

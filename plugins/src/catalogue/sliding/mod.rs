@@ -1,6 +1,7 @@
 //! The sliding-tile puzzle, whose moves are partial: the blank cannot leave the board.
 
 mod bound;
+mod construction;
 mod mirror;
 mod pattern;
 
@@ -76,6 +77,14 @@ impl Board {
         (inversions + self.distance(blank(tiles), 0)) % 2
     }
 
+    /// The cell that one of the [`SLIDES`] leads to.
+    fn neighbour(&self, cell: usize, way: usize) -> Option<usize> {
+        let (_, _, (down, right)) = SLIDES[way];
+        let row = (cell / self.columns).checked_add_signed(down).filter(|&row| row < self.rows)?;
+        let column = (cell % self.columns).checked_add_signed(right)?;
+        (column < self.columns).then_some(row * self.columns + column)
+    }
+
     fn distance(&self, a: usize, b: usize) -> usize {
         (a / self.columns).abs_diff(b / self.columns)
             + (a % self.columns).abs_diff(b % self.columns)
@@ -127,6 +136,20 @@ impl Action for Board {
             tiles.swap(from, at);
         }
         Some(tiles)
+    }
+
+    /// Works in place, so that a step on a large board costs no copy.
+    fn replay(&self, tiles: &Tiles, word: &[Move]) -> Result<Tiles, usize> {
+        let mut tiles = tiles.clone();
+        let mut blank = blank(&tiles);
+        for (at, m) in word.iter().enumerate() {
+            for _ in 0..m.power {
+                let to = self.neighbour(blank, m.generator as usize).ok_or(at)?;
+                tiles.swap(blank, to);
+                blank = to;
+            }
+        }
+        Ok(tiles)
     }
 }
 
@@ -206,6 +229,15 @@ impl Model for Board {
         control: &Control,
     ) -> Result<Option<Box<dyn Heuristic<Tiles>>>, Stop> {
         bound::bound(self, moves, goal, cache, control)
+    }
+
+    fn construct(
+        &self,
+        tiles: &Tiles,
+        goal: &Tiles,
+        control: &Control,
+    ) -> Result<Option<Vec<Move>>, Stop> {
+        construction::solve(self, tiles, goal, control)
     }
 
     fn fingerprint(&self, _: &Moves, goal: &Tiles) -> Option<Fingerprint> {

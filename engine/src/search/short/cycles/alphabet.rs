@@ -1,7 +1,7 @@
 //! The moves as letters: closed under inverse, with what each does to each orbit, and with the
 //! rules by which neighbours in a word cancel.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use crate::group::Perm;
@@ -97,7 +97,6 @@ struct Definition {
 
 pub(super) struct Alphabet<'a> {
     moves: &'a Moves,
-    searched: HashSet<Move>,
     letters: Vec<Definition>,
     by_move: HashMap<Move, Letter>,
     meetings: Vec<Meeting>,
@@ -151,8 +150,7 @@ impl<'a> Alphabet<'a> {
         }
         let plain = spellings.iter().zip(0..).filter(|(spelling, _)| spelling.1 == 1);
         let by_move = plain.map(|(spelling, letter)| (spelling.0, letter)).collect();
-        let searched = moves.searched().iter().copied().collect();
-        let mut alphabet = Self { moves, searched, letters, by_move, meetings: Vec::new(), orbits };
+        let mut alphabet = Self { moves, letters, by_move, meetings: Vec::new(), orbits };
         alphabet.meetings = alphabet.meetings(control)?;
         Ok(alphabet)
     }
@@ -315,24 +313,14 @@ impl<'a> Alphabet<'a> {
         front.fold(0, |marks, (_, &letter)| marks | self.mark(letter))
     }
 
-    /// `word` in searched moves.
-    pub(super) fn spell(&self, word: &[Letter]) -> Result<Vec<Move>, Stop> {
+    /// `word` in searched moves, unless that is longer than a sequence may be.
+    pub(super) fn spell(&self, word: &[Letter]) -> Option<Vec<Move>> {
         let spellings = word.iter().map(|&letter| self.definition(letter).spelling);
         let length = spellings.clone().fold(0u64, |sum, (_, times)| sum.saturating_add(times));
         if length > Moves::MAX_LENGTH as u64 {
-            return Err(Stop::Memory);
+            return None;
         }
-        let mut spelt: Vec<Move> = Vec::new();
-        for m in spellings.flat_map(|(m, times)| std::iter::repeat_n(m, times as usize)) {
-            let merged = spelt.last().and_then(|&last| self.moves.merge(last, m));
-            match merged.filter(|merged| merged.power == 0 || self.searched.contains(merged)) {
-                Some(merged) => {
-                    spelt.pop();
-                    spelt.extend((merged.power != 0).then_some(merged));
-                }
-                None => spelt.push(m),
-            }
-        }
-        Ok(spelt)
+        let repeated = spellings.flat_map(|(m, times)| std::iter::repeat_n(m, times as usize));
+        self.moves.spell(&repeated.collect_vec())
     }
 }

@@ -16,6 +16,8 @@ mod residue;
 mod sweeps;
 mod triples;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use itertools::Itertools;
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -27,10 +29,10 @@ use self::quotient::{Quotient, Traces};
 use self::residue::Target;
 use self::sweeps::Sweeps;
 use self::triples::Triples;
-use super::{Method, Task};
+use super::method::{Method, Outcome, Task};
 use crate::group::Perm;
-use crate::puzzle::{Puzzle, Reach};
-use crate::search::{SearchError, Solution};
+use crate::puzzle::{Puzzle, Reach, State};
+use crate::search::SearchError;
 use crate::{Control, Stop};
 
 /// The work of looking for commutators: for all the orbits, and the most for one.
@@ -90,18 +92,20 @@ impl<'a> ThreeCycles<'a> {
     }
 }
 
-impl Method for ThreeCycles<'_> {
+impl Method<State> for ThreeCycles<'_> {
     fn attempt(
         &mut self,
-        &Task { ref start, wildcards }: &Task,
+        &Task { ref start, wildcards, .. }: &Task<State>,
         round: u32,
         _: Option<usize>,
         control: &Control,
-    ) -> Result<Solution, SearchError> {
-        let (puzzle, core, alphabet) = (self.puzzle, self.puzzle.core(), &self.alphabet);
+    ) -> Result<Outcome, SearchError> {
+        let Self { puzzle, ref alphabet, .. } = *self;
+        let core = puzzle.core();
         let codes = core.encode(puzzle, start).ok_or(SearchError::Inconsistent)?;
         let solving = self.reach.solving(start, control)?.ok_or(SearchError::Inconsistent)?;
-        let (goal, rng) = (puzzle.goal_codes(), &mut SmallRng::seed_from_u64(round.into()));
+        let goal = puzzle.goal_codes();
+        let rng = &mut SmallRng::seed_from_u64(round.into());
         let work = SCAN.0 << round.min(SCAN.1);
         let width = 2usize.saturating_pow(round.saturating_sub(SCAN.1)).min(WIDTH);
         let openings = (0..width.max(round as usize)).map(|n| {
@@ -132,7 +136,9 @@ impl Method for ThreeCycles<'_> {
             drafts = solved.into_iter().map(spend).collect();
         }
         let best = drafts.iter().min_by_key(|draft| draft.word.len());
-        Ok(Solution::new(alphabet.spell(&best.ok_or(SearchError::Inconsistent)?.word)?, false))
+        Ok(alphabet
+            .spell(&best.ok_or(SearchError::Inconsistent)?.word)
+            .map_or(Outcome::Exhausted, Outcome::Found))
     }
 }
 
@@ -148,7 +154,9 @@ fn stages(
     let order = cycled.iter().positions(|&cycled| cycled);
     let order = order.sorted_by_key(|&orbit| alphabet.orbits[orbit].letters.len()).collect_vec();
     let traces = Traces::new(puzzle, cycled);
+    let begun = AtomicU64::new(0);
     let stage = |(done, &index): (usize, &usize)| {
+        control.progress("commutators", begun.fetch_add(1, Relaxed), order.len() as u64);
         let orbit = &alphabet.orbits[index];
         let mut kept = vec![true; cycled.len()];
         order[done..].iter().for_each(|&later| kept[later] = false);

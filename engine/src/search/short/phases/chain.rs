@@ -76,6 +76,9 @@ pub(super) fn choose(
             parents.flat_map(|at| demotions(&nodes[at].puzzle).map(move |own| (own, at)));
         let fresh =
             children.filter(|(own, _)| seen.insert(looks(own))).take(2 * WIDTH).collect_vec();
+        let left = fresh.first().map_or(0, |(own, _)| own.moves().searched().len());
+        let all = puzzle.moves().searched().len();
+        control.progress("subgroups", all.saturating_sub(left) as u64, all as u64);
         tried += fresh.len();
         if tried >= most {
             return Err(Stop::Depth);

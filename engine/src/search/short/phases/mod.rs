@@ -1,7 +1,7 @@
 //! Solutions in phases, down a chain of subgroups, as in Thistlethwaite's and Kociemba's methods.
 //!
 //! A phase is an optimal search in a smaller puzzle: it has the moves of one subgroup, and a goal
-//! that is blurred so as to stand for all states that the next subgroup can solve. Each phase keeps
+//! that is an abstraction, standing for all states that the next subgroup can solve. Each phase keeps
 //! many solutions, shortest first, so that the next can pick the one that suits it.
 
 mod chain;
@@ -12,11 +12,11 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{Method, Task};
+use super::method::{Method, Outcome, Task};
 use crate::action::key_of;
-use crate::puzzle::{Puzzle, Reach, State};
+use crate::puzzle::{Puzzle, State};
+use crate::search::SearchError;
 use crate::search::optimal::Phase;
-use crate::search::{SearchError, Solution};
 use crate::{Action, Cache, Control, Fingerprint, Metric, Move, Stop};
 
 /// Fewer states are solved at once by meeting in the middle, and more would take too many phases.
@@ -45,55 +45,53 @@ struct Partial {
     length: usize,
 }
 
-impl<'a> Phases<'a> {
-    /// Whether a puzzle is neither too small nor too large.
-    pub(super) fn suit(puzzle: &Puzzle, reach: &Reach<'_>) -> bool {
-        STATES.contains(&reach.states().to_f64().unwrap_or(f64::MAX))
-            && puzzle.moves().basic().len() <= MAX_GENERATORS
-            && puzzle.core().points() <= MAX_POINTS
-    }
+/// What the tables that [`Short`](super::Short) keeps for `puzzle` are found under in `cache`.
+///
+/// # Errors
+/// A limit was reached.
+pub fn phase_fingerprints(
+    puzzle: &Puzzle,
+    cache: &Cache,
+    control: &Control,
+) -> Result<Vec<Fingerprint>, Stop> {
+    let Some(empty) = Phases::empty(puzzle, control)? else { return Ok(Vec::new()) };
+    let subgroups = match empty.subgroups(Some(cache), KEEP_TRIED, control) {
+        // A chain that takes longer to choose would have been kept before any of its tables.
+        Err(Stop::Depth) => Vec::new(),
+        subgroups => subgroups?,
+    };
+    let links = chain::links(&empty.core, &subgroups, control)?;
+    let puzzles = links.iter().map(|link| &link.puzzle).chain([&empty.core]);
+    Ok(puzzles.map(Puzzle::fingerprint).collect())
+}
 
+impl<'a> Phases<'a> {
     /// Picks a chain and gets its tables, unless the puzzle has none.
     pub(super) fn new(
         puzzle: &'a Puzzle,
         cache: Option<&Cache>,
         control: &Control,
     ) -> Result<Option<Self>, SearchError> {
-        let Ok(core) = puzzle.of_core() else { return Ok(None) };
-        let mut all = Self { puzzle, core, phases: Vec::new() };
+        let Some(mut all) = Self::empty(puzzle, control)? else { return Ok(None) };
         let links = chain::links(&all.core, &all.subgroups(cache, usize::MAX, control)?, control)?;
-        if links.is_empty() {
-            return Ok(None);
-        }
-        let room = control.memory() / 2 / links.len();
+        let room = control.memory() / 2 / links.len().max(1);
         for link in links {
-            let bytes =
-                ((link.cosets / COSETS_A_BYTE) as usize).clamp(TABLE_BYTES[0], TABLE_BYTES[1]);
-            let control = control.clone().with_memory(bytes.min(room));
+            let wanted = (link.cosets / COSETS_A_BYTE) as usize;
+            let bytes = wanted.clamp(TABLE_BYTES[0], TABLE_BYTES[1]).min(room);
+            let control = control.clone().with_memory(bytes);
             all.phases.push(Phase::new(link.puzzle, &link.next, cache, &control)?);
         }
-        Ok(Some(all))
+        Ok(Some(all).filter(|all| !all.phases.is_empty()))
     }
 
-    /// What the chain and the tables of a puzzle's phases are kept under, if `cache` may hold any.
-    pub(super) fn fingerprints(
-        puzzle: &'a Puzzle,
-        cache: &Cache,
-        control: &Control,
-    ) -> Result<Vec<Fingerprint>, Stop> {
-        let suited = Self::suit(puzzle, &puzzle.reach(control)?);
-        let Some(core) = suited.then(|| puzzle.of_core().ok()).flatten() else {
-            return Ok(Vec::new());
-        };
-        let phases = Self { puzzle, core, phases: Vec::new() };
-        let subgroups = match phases.subgroups(Some(cache), KEEP_TRIED, control) {
-            // A chain that takes longer to choose would have been kept before any of its tables.
-            Err(Stop::Depth) => Vec::new(),
-            subgroups => subgroups?,
-        };
-        let links = chain::links(&phases.core, &subgroups, control)?;
-        let puzzles = links.iter().map(|link| &link.puzzle).chain([&phases.core]);
-        Ok(puzzles.map(Puzzle::fingerprint).collect())
+    /// No phases yet, for a puzzle that is neither too small nor too large to have some.
+    fn empty(puzzle: &'a Puzzle, control: &Control) -> Result<Option<Self>, Stop> {
+        let suited = !puzzle.has_rules()
+            && puzzle.moves().basic().len() <= MAX_GENERATORS
+            && puzzle.core().points() <= MAX_POINTS
+            && STATES.contains(&puzzle.reach(control)?.states().to_f64().unwrap_or(f64::MAX));
+        let core = suited.then(|| puzzle.of_core().ok()).flatten();
+        Ok(core.map(|core| Self { puzzle, core, phases: Vec::new() }))
     }
 
     /// The chain, from the cache or else chosen now among fewer than `most` subgroups.
@@ -136,11 +134,12 @@ impl<'a> Phases<'a> {
         width: usize,
         limit: usize,
         control: &Control,
-    ) -> Result<Vec<Partial>, Stop> {
-        let blur = phase.puzzle.recolouring(&self.core.goal()).ok_or(Stop::Memory)?;
-        let key = |partial: &Partial| key_of(&phase.puzzle, &blur(&partial.state)?);
+    ) -> Result<Vec<Partial>, SearchError> {
+        let recolour =
+            phase.puzzle.recolouring(&self.core.goal()).ok_or(SearchError::Inconsistent)?;
+        let key = |partial: &Partial| key_of(&phase.puzzle, &recolour(&partial.state)?);
         let keys: Vec<_> =
-            partials.par_iter().map(key).collect::<Option<_>>().ok_or(Stop::Memory)?;
+            partials.par_iter().map(key).collect::<Option<_>>().ok_or(SearchError::Inconsistent)?;
         let (mut extended, mut seen) = (Vec::new(), HashSet::new());
         for total in partials.first().map_or(limit, |shortest| shortest.length)..limit {
             let finish = |(partial, key): (&Partial, &Vec<u64>)| {
@@ -182,28 +181,33 @@ impl<'a> Phases<'a> {
     }
 }
 
-impl Method for Phases<'_> {
+impl Method<State> for Phases<'_> {
     fn attempt(
         &mut self,
-        Task { start, .. }: &Task,
+        task: &Task<State>,
         round: u32,
         to_beat: Option<usize>,
         control: &Control,
-    ) -> Result<Solution, SearchError> {
-        if round > LAST_ROUND || (round > 0 && self.phases.len() == 1) {
-            return Err(Stop::Memory.into());
+    ) -> Result<Outcome, SearchError> {
+        if round > LAST_ROUND {
+            return Ok(Outcome::Exhausted);
         }
-        let state = self.puzzle.in_core(&self.core, start).ok_or(SearchError::Inconsistent)?;
-        let (mut partials, limit) =
-            (vec![Partial { state, word: Vec::new(), length: 0 }], to_beat.unwrap_or(usize::MAX));
+        let state =
+            self.puzzle.in_core(&self.core, &task.start).ok_or(SearchError::Inconsistent)?;
+        let mut partials = vec![Partial { state, word: Vec::new(), length: 0 }];
+        // A single phase is an optimal search, so even a tie is news.
+        let single = self.phases.len() == 1;
+        let limit = to_beat.map_or(usize::MAX, |length| length + usize::from(single));
         for (phase, later) in self.phases.iter().zip((0..self.phases.len()).rev()) {
             let width = if later == 0 { 1 } else { 1 << round };
             partials = self.extend(phase, &partials, width, limit, &control.without_progress())?;
         }
-        let word = &partials.first().ok_or(Stop::Depth)?.word;
-        Ok(Solution::new(
-            word.iter().flat_map(|&m| self.spell(m)).collect_vec(),
-            self.phases.len() == 1,
-        ))
+        let word = partials.first().map(|best| best.word.iter().flat_map(|&m| self.spell(m)));
+        Ok(match word.map(Itertools::collect_vec) {
+            Some(word) if single => Outcome::Shortest(word),
+            Some(word) => Outcome::Found(word),
+            None if single => Outcome::Exhausted,
+            None => Outcome::NotYet,
+        })
     }
 }

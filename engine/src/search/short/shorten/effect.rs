@@ -69,6 +69,10 @@ impl Letters {
         0..self.names.len() as Letter
     }
 
+    pub(super) fn moves(&self, word: &[Letter]) -> Vec<Move> {
+        word.iter().map(|&letter| self.names[letter as usize]).collect()
+    }
+
     pub(super) fn shift(&self, letter: Letter) -> &Shift {
         &self.shifts[letter as usize]
     }

@@ -1,219 +1,77 @@
 //! Shortens a sequence without changing what it does to the slots and twists.
 //!
-//! A sequence is a path through the group, and three passes look for short cuts on it. `cancel`
-//! joins powers across commuting moves. The second looks up each short window in a `ball` of
-//! shortest words. The third puts that ball round every point of the path, and where two balls meet
-//! it has a bridge of twice the radius, over a window of any length; balls of one point cut loops.
-//!
-//! The passes compare effects by hash, so what they return is replayed before it is believed.
+//! It is first `respell`ed in the searched moves, and `passes` take its short cuts. Then it is a
+//! known solution like any other: of the state that it solves when every piece is told apart.
 
 mod ball;
 mod cancel;
 mod effect;
+mod passes;
 mod respell;
 
-use std::time::{Duration, Instant};
+use std::borrow::Cow;
 
-use hashbrown::HashMap;
+use self::passes::{Shortened, Shortener};
+pub(super) use self::respell::spell;
+use super::method::{Method, Outcome, Task};
+use super::permutations;
+use crate::puzzle::{Piece, Puzzle, State};
+use crate::search::{SearchError, SolveOptions};
+use crate::{Action, Control, Move};
 
-use self::ball::{Ball, Node};
-use self::cancel::Axes;
-use self::effect::{Letter, Letters, Way};
-use crate::puzzle::Puzzle;
-use crate::search::SearchError;
-use crate::{Control, Move};
-
-/// The work, in points shifted, that the widest bridges may take at first.
-const FIRST_WORK: usize = 1 << 26;
-/// A look into a hash table, in the same unit.
-const PROBE: usize = 32;
-/// A ball is worth building if it can be put round this many points of a path.
-const SHORT_PATH: usize = 32;
-/// A stabiliser chain has little hope of beating a path of fewer moves.
-const LONG_PATH: usize = 64;
-
-/// Shortens sequences of one puzzle's searched moves. Rules are not looked at.
-pub(super) struct Shortener {
-    letters: Letters,
-    axes: Axes,
-    ahead: Ball,
-    behind: Ball,
-    work: usize,
+/// The passes as a method of the portfolio: it works on the known solution, with ever larger balls.
+pub(super) struct Shortening {
+    shortener: Shortener,
+    /// Whether only one effect solves each state, so that its shortest sequence is optimal.
+    exact: bool,
+    /// What the rounds so far have made of the known solution.
+    word: Vec<Move>,
 }
 
-/// The best way known to a point of the path.
-#[derive(Clone, Copy)]
-struct Route {
-    length: u32,
-    /// It leaves the path here, makes `ahead`, and then makes what `behind` undoes.
-    from: u32,
-    ahead: Node,
-    behind: Node,
-}
-
-impl Shortener {
-    /// Tabulates the shortest words, for some milliseconds or as far as the limits allow.
+impl Shortening {
     pub(super) fn new(puzzle: &Puzzle, control: &Control) -> Self {
-        let letters = Letters::new(puzzle);
-        let axes = Axes::new(puzzle, &letters);
-        let [ahead, behind] = [Way::Forwards, Way::Backwards].map(Ball::new);
-        let mut shortener = Self { letters, axes, ahead, behind, work: FIRST_WORK };
-        shortener.grow(control);
-        shortener
-    }
-
-    /// A sequence with the effect of `word` that is no longer. The work is near-linear in the
-    /// length, and the result is the same on every run unless the time runs out.
-    ///
-    /// A word with a move that is not searched comes back as it is: [`shorten`] rewrites those.
-    pub(super) fn shorten(&self, word: &[Move], control: &Control) -> Vec<Move> {
-        let spelt: Option<Vec<Letter>> =
-            word.iter().map(|m| self.letters.by_name.get(m).copied()).collect();
-        spelt.map_or_else(|| word.to_vec(), |word| self.names(&self.improve(word, control).0))
-    }
-
-    fn names(&self, word: &[Letter]) -> Vec<Move> {
-        word.iter().map(|&letter| self.letters.names[letter as usize]).collect()
-    }
-
-    /// How many nodes the work allows round each of `points` points.
-    fn affordable(&self, points: usize) -> usize {
-        self.work / (points * (self.letters.breadth + PROBE))
-    }
-
-    fn grow(&mut self, control: &Control) {
-        let room = (control.memory() / 4 / Ball::NODE_BYTES).min(Node::MAX as usize / 2);
-        let size = self.affordable(SHORT_PATH).min(room).max(2);
-        self.ahead.grow(&self.letters, size, control);
-        self.behind.grow(&self.letters, size, control);
-    }
-
-    /// Runs each pass while it gains enough to pay. Says too whether no word is shorter.
-    fn improve(&self, given: Vec<Letter>, control: &Control) -> (Vec<Letter>, bool) {
-        let (mut word, mut size, mut shortest) = (given.clone(), 1, false);
-        let held = control.memory() / 4 / Ball::NODE_BYTES;
-        loop {
-            let before = word.len();
-            word = self.axes.cancel(&self.letters, &word, control);
-            word = self.bridge(&word, size, held, control);
-            let bridged = word.len();
-            word = self.look_up(&word, control);
-            if control.check().is_err() {
-                break;
-            }
-            let span = self.ahead.radius(size) + self.behind.radius(size);
-            shortest = word.len() <= span + 1 && (before + 1) * size <= held && bridged == before;
-            let widest = self.affordable(word.len() + 1).min(self.ahead.len()).min(held / 8);
-            if word.len() < before - before / 64 {
-                continue;
-            } else if shortest || size >= widest {
-                break;
-            }
-            size = widest.min(size * 32);
-        }
-        let [old, new] = [&given, &word].map(|word| {
-            let mut effect = self.letters.identity();
-            effect.play(word, Way::Forwards);
-            effect
-        });
-        if new.is(&old) { (word, shortest) } else { (given, false) }
-    }
-
-    /// Replaces short windows by the words that the ball has for them.
-    fn look_up(&self, word: &[Letter], control: &Control) -> Vec<Letter> {
-        let width = 2 * self.ahead.radius(self.ahead.len()).min(12) + 4;
-        let (mut routes, mut effect) = (vec![None; word.len() + 1], self.letters.identity());
-        let mut length = 0;
-        for from in 0..word.len() {
-            if from % 64 == 0 && control.check().is_err() {
-                break;
-            }
-            let window = &word[from..word.len().min(from + width)];
-            for (&letter, to) in window.iter().zip(from + 1..) {
-                effect.play(&[letter], Way::Forwards);
-                if let Some(ahead) = self.ahead.find(effect.hash) {
-                    let length = length + self.ahead.depth(ahead);
-                    relax(&mut routes[to], Route { length, from: from as u32, ahead, behind: 0 });
-                }
-            }
-            effect.clear(window);
-            length = settle(&mut routes[from + 1], length + 1);
-        }
-        self.follow(word, &routes)
-    }
-
-    /// Joins points of the path whose balls of `size` nodes meet, remembering `held` effects.
-    fn bridge(&self, word: &[Letter], size: usize, held: usize, control: &Control) -> Vec<Letter> {
-        let (mut routes, mut effect) = (vec![None; word.len() + 1], self.letters.identity());
-        let (mut reached, mut length) = (HashMap::<u64, Route>::new(), 0);
-        for at in 0..=word.len() {
-            if (size > 1 || at % 256 == 0) && control.check().is_err() {
-                break;
-            }
-            if at > 0 {
-                effect.play(&word[at - 1..at], Way::Forwards);
-                self.behind.walk(size, &mut effect, |behind, hash| {
-                    if let Some(&route) = reached.get(&hash) {
-                        let length = route.length + self.behind.depth(behind);
-                        relax(&mut routes[at], Route { length, behind, ..route });
-                    }
-                });
-                length = settle(&mut routes[at], length + 1);
-            }
-            if reached.len() + size > held {
-                reached.clear();
-            }
-            self.ahead.walk(size, &mut effect, |ahead, hash| {
-                let length = length + self.ahead.depth(ahead);
-                let route = Route { length, from: at as u32, ahead, behind: 0 };
-                let known = reached.entry(hash).or_insert(route);
-                if route.length < known.length {
-                    *known = route;
-                }
-            });
-        }
-        self.follow(word, &routes)
-    }
-
-    /// The path with its short cuts taken, from the end back.
-    fn follow(&self, word: &[Letter], routes: &[Option<Route>]) -> Vec<Letter> {
-        let (mut short, mut at) = (Vec::new(), word.len());
-        while at > 0 {
-            if let Some(Route { from, ahead, behind, .. }) = routes[at] {
-                short.extend(self.behind.path(behind));
-                short.extend(self.ahead.path(ahead).into_iter().rev());
-                at = from as usize;
-            } else {
-                at -= 1;
-                short.push(word[at]);
-            }
-        }
-        short.reverse();
-        short
+        let mut shortener = Shortener::new(puzzle);
+        shortener.prepare(0, control);
+        Self { shortener, exact: tells_all_apart(puzzle), word: Vec::new() }
     }
 }
 
-fn relax(best: &mut Option<Route>, route: Route) {
-    if best.is_none_or(|best| route.length < best.length) {
-        *best = Some(route);
+impl Method<State> for Shortening {
+    fn attempt(
+        &mut self,
+        task: &Task<State>,
+        round: u32,
+        _: Option<usize>,
+        control: &Control,
+    ) -> Result<Outcome, SearchError> {
+        let Some(known) = task.known.as_ref().filter(|_| self.shortener.prepare(round, control))
+        else {
+            return Ok(Outcome::Exhausted);
+        };
+        let given = if round == 0 { known } else { &self.word };
+        let Shortened { word, shortest } = self.shortener.shorten(given, control);
+        self.word.clone_from(&word);
+        Ok(match shortest {
+            true if self.exact => Outcome::Shortest(word),
+            false if control.check().is_ok() => Outcome::Found(word),
+            _ => Outcome::Final(word),
+        })
     }
 }
 
-/// Keeps a route only if it beats the `plain` length along the path, and returns the better.
-fn settle(best: &mut Option<Route>, plain: u32) -> u32 {
-    *best = best.filter(|route| route.length < plain);
-    best.map_or(plain, |route| route.length)
+fn tells_all_apart(puzzle: &Puzzle) -> bool {
+    puzzle.goal_colours().into_iter().eq(0..puzzle.points())
 }
 
 /// A short sequence of searched moves that does to the slots and twists what `word` does.
 ///
-/// The word may hold any power of any generator. It is improved for `effort`, or until it is known
-/// to be shortest. With no effort, the result is the same on every run.
+/// The word may hold any power of any generator. It is improved for the effort of `options`, by
+/// every method that [`Short`](super::Short) has, or until it is known to be shortest.
+/// With no effort, the result is the same on every run.
 ///
 /// ```
-/// use orbitry_engine::search::shorten;
+/// use orbitry_engine::search::{SolveOptions, shorten};
 /// use orbitry_engine::{Action, Control, group::Perm, puzzle::Puzzle};
-/// use std::time::Duration;
 ///
 /// let row = Puzzle::builder()
 ///     .slots(3)
@@ -221,40 +79,54 @@ fn settle(best: &mut Option<Route>, plain: u32) -> u32 {
 ///     .generator("B", "(2 3)".parse::<Perm>()?)
 ///     .build()?;
 /// let (moves, control) = (row.moves(), &Control::default());
-/// let short = shorten(&row, &moves.parse("A B A B")?, Duration::ZERO, control)?;
+/// let short = shorten(&row, &moves.parse("A B A B")?, &SolveOptions::default(), control)?;
 /// assert_eq!(moves.write(&short), "B A");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
-/// The puzzle has rules, the searched moves cannot make the effect, or a limit came before they had.
+/// The puzzle has rules, the options have wildcards or need an optimal search, the searched moves
+/// cannot make the effect, or a limit came before they had.
 pub fn shorten(
     puzzle: &Puzzle,
     word: &[Move],
-    effort: Duration,
+    options: &SolveOptions,
     control: &Control,
 ) -> Result<Vec<Move>, SearchError> {
+    options.check_for_improving()?;
     if puzzle.has_rules() {
         return Err(SearchError::Unsupported(
             "cannot shorten under rules: a sequence with the same effect may be illegal",
         ));
+    } else if options.wildcards > 0 {
+        return Err(SearchError::Unsupported("a shortened sequence takes no wildcards"));
     }
-    let (began, mut shortener) = (Instant::now(), Shortener::new(puzzle, control));
-    let spelt = respell::respell(puzzle, &shortener.letters, &shortener.axes, word, control)?;
-    // A long path through a small group is better forgotten, and its end found afresh.
-    let half = control.clone().with_time(effort / 2);
-    let afresh = (spelt.len() > LONG_PATH && !effort.is_zero())
-        .then(|| respell::afresh(puzzle, &shortener.letters, &spelt, &half).ok());
-    let afresh = afresh.flatten().filter(|other| other.len() < 2 * spelt.len());
-    let starts = [spelt].into_iter().chain(afresh).map(|word| shortener.improve(word, control));
-    let (mut best, mut shortest) = starts.min_by_key(|found| found.0.len()).expect("there is one");
-    let control = &control.clone().with_time(effort.saturating_sub(began.elapsed()));
-    while !shortest && control.check().is_ok() && shortener.work < usize::MAX {
-        shortener.work = shortener.work.saturating_mul(4);
-        shortener.grow(control);
-        (best, shortest) = shortener.improve(best, control);
+    let spelt = spell(puzzle, word, control)?;
+    let first = Shortening::new(puzzle, control).shortener.shorten(&spelt, control);
+    let mut best = first.word;
+    if !first.shortest && !options.effort.is_zero() && control.check().is_ok() {
+        best = solve_afresh(puzzle, &best, options, control)?;
     }
-    let best = shortener.names(&best);
     let same = respell::effect(puzzle, &best) == respell::effect(puzzle, word);
     if same { Ok(best) } else { Err(SearchError::Inconsistent) }
+}
+
+/// The portfolio's best for the state that only the effect of `word` solves.
+fn solve_afresh(
+    puzzle: &Puzzle,
+    word: &[Move],
+    options: &SolveOptions,
+    control: &Control,
+) -> Result<Vec<Move>, SearchError> {
+    // A puzzle that is left as it is shares its tables with `solve`.
+    let mut distinct = Cow::Borrowed(puzzle);
+    if !tells_all_apart(puzzle) {
+        let numbered: Vec<Piece> = (0..puzzle.size()).map(Piece::new).collect();
+        let numbered = puzzle.clone().with_goal(&numbered);
+        distinct = Cow::Owned(numbered.map_err(|_| SearchError::Inconsistent)?);
+    }
+    let undone = puzzle.moves().undo(word).ok_or(SearchError::Inconsistent)?;
+    let start =
+        distinct.replay(&distinct.goal(), &undone).map_err(|_| SearchError::Inconsistent)?;
+    Ok(permutations::portfolio(&distinct, options).solve(&start, Some(word), control)?.moves)
 }

@@ -12,16 +12,18 @@ use crate::group::Perm;
 use crate::puzzle::Puzzle;
 use crate::search::SearchError;
 use crate::search::short::words::Words;
-use crate::{Control, Move, Moves, Stop};
+use crate::{Control, Move, Moves};
 
-pub(super) fn respell(
+/// Searched moves with the effect of `word`.
+pub(in crate::search::short) fn spell(
     puzzle: &Puzzle,
-    letters: &Letters,
-    axes: &Axes,
     word: &[Move],
     control: &Control,
-) -> Result<Vec<Letter>, SearchError> {
-    let (mut spelt, mut powers) = (Vec::new(), HashMap::new());
+) -> Result<Vec<Move>, SearchError> {
+    let letters = &Letters::new(puzzle);
+    let axes = Axes::new(puzzle, letters);
+    let mut spelt = Vec::new();
+    let mut powers = HashMap::new();
     // The moves so far are `spelt` and then this.
     let mut carried: Option<Perm> = None;
     for &m in word {
@@ -46,36 +48,16 @@ pub(super) fn respell(
             return Err(SearchError::Unsupported("the sequence is too long in the searched moves"));
         }
     }
+    let mut spelt = letters.moves(&spelt);
     if let Some(rest) = carried {
         if !puzzle.group(control)?.contains(&rest) {
             return Err(SearchError::Unsupported(
                 "no sequence of the searched moves has the effect of this one",
             ));
         }
-        spelt.extend(by_chain(puzzle, letters, &rest, control)?);
+        spelt.extend(Words::of(puzzle, control)?.word(&rest).ok_or(SearchError::Inconsistent)?);
     }
     Ok(spelt)
-}
-
-/// A word for the effect of `word` that owes nothing else to it.
-pub(super) fn afresh(
-    puzzle: &Puzzle,
-    letters: &Letters,
-    word: &[Letter],
-    control: &Control,
-) -> Result<Vec<Letter>, Stop> {
-    let moves: Vec<Move> = word.iter().map(|&letter| letters.names[letter as usize]).collect();
-    by_chain(puzzle, letters, &effect(puzzle, &moves), control)
-}
-
-fn by_chain(
-    puzzle: &Puzzle,
-    letters: &Letters,
-    element: &Perm,
-    control: &Control,
-) -> Result<Vec<Letter>, Stop> {
-    let word = Words::of(puzzle, control)?.word(element).expect("the element is in the group");
-    Ok(word.iter().map(|m| letters.by_name[m]).collect())
 }
 
 /// What `word` does to the points.

@@ -3,12 +3,16 @@
 //! The discs on a peg are always in order, so a state is just the peg of each disc. These are bit
 //! fields of one integer, smallest disc lowest, and a few word operations find a peg's top disc.
 
+mod construction;
+
 use std::array::from_fn;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::puzzle::Piece;
-use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Ranking, Symmetry};
+use orbitry_engine::{
+    Action, Control, Generator, Metric, Move, Moves, Packed, Ranking, Stop, Symmetry,
+};
 use rand::prelude::*;
 use smallvec::SmallVec;
 
@@ -181,6 +185,18 @@ impl Model for Towers {
             cells[tops[peg] * pegs + peg] = Cell::new(disc + 1, Tint::spread(disc, height));
         }
         vec![Panel::new(pegs, cells)]
+    }
+
+    fn construct(
+        &self,
+        &start: &Discs,
+        &goal: &Discs,
+        _: &Control,
+    ) -> Result<Option<Vec<Move>>, Stop> {
+        let pegs = |discs| (0..self.discs).map(|disc| self.fields.peg(discs, disc)).collect_vec();
+        let routes = construction::solve(&pegs(start), &pegs(goal), self.pegs, Moves::MAX_LENGTH);
+        let generator = |route| Some(Move::new(self.routes.binary_search(&route).ok()?, 1));
+        Ok(routes.and_then(|routes| routes.into_iter().map(generator).collect()))
     }
 
     /// Two pegs are alike if the goal leaves both empty and swapping them keeps the moves.
