@@ -22,14 +22,17 @@ fn half_black(side: usize, seed: u64) -> Source {
 fn main() {
     let registry = Registry::builtin();
     let contest = registry.contest("torus").unwrap();
-    let (options, control) = (ContestOptions::default(), Control::default());
+    let options = ContestOptions::default();
+    let control = Control::default();
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("torus");
     group.sampling_mode(SamplingMode::Flat).sample_size(20);
     for (side, count, most) in CASES {
         let mut boards = (0..count).map(|seed| half_black(side, seed)).cycle();
         let mut solve_next = || -> Duration {
-            let (board, mut answer, started) = (boards.next().unwrap(), Vec::new(), Instant::now());
+            let board = boards.next().unwrap();
+            let mut answer = Vec::new();
+            let started = Instant::now();
             contest.solve(&board, &options, &control, &mut answer).unwrap();
             let time = started.elapsed();
             let answer = Source::new("answer", answer);

@@ -73,8 +73,8 @@ mod job {
         }
 
         fn exchange(&self, parcels: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
-            let (world, sent) =
-                (self.0.world(), parcels.iter().map(|own| own.len() as u64).collect_vec());
+            let world = self.0.world();
+            let sent = parcels.iter().map(|own| own.len() as u64).collect_vec();
             let mut sizes = sent.clone();
             world.all_to_all_into(&sent[..], &mut sizes[..]);
             let mut received = sizes.iter().map(|&words| vec![0; words as usize]).collect_vec();

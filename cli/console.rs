@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 use serde_json::{Value, json};
 use terminal_size::terminal_size_of;
 
 use crate::engine::Event;
 use crate::pictures::terminal;
 use crate::plugins::{Error, Instance, Result};
-use crate::status::Status;
+use crate::status::{Status, explain};
 use crate::text::printable;
 
 /// Work shorter than this shows no bar.
@@ -53,8 +54,16 @@ impl Console {
     }
 
     /// Prints a result in the form that was asked for.
-    pub(crate) fn print(&self, text: impl Display, json: &Value) -> Result<()> {
-        if self.json { self.line(json) } else { self.line(text) }
+    pub(crate) fn print(&self, text: impl Display, report: &impl Serialize) -> Result<()> {
+        if self.json { self.line(json!(report)) } else { self.line(text) }
+    }
+
+    /// Prints a report that may be too large to hold as text.
+    pub(crate) fn stream(&self, report: &impl Serialize) -> Result<()> {
+        self.clear_progress();
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        serde_json::to_writer(&mut out, report).map_err(io::Error::from)?;
+        Ok(writeln!(out).and_then(|()| out.flush())?)
     }
 
     /// Prints a state as a result, with its board.
@@ -109,7 +118,7 @@ impl Console {
         if matches!(error, Error::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe) {
             return self.meet(Status::Done);
         }
-        self.complain(error);
+        self.complain(explain(error));
         error.into()
     }
 
@@ -150,6 +159,13 @@ impl Console {
         self.progress
             .as_ref()
             .map(|progress| progress.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// Adds the keys of `report` to an object.
+pub(crate) fn merge(object: &mut Value, report: &impl Serialize) {
+    if let (Value::Object(object), Value::Object(keys)) = (object, json!(report)) {
+        object.extend(keys);
     }
 }
 

@@ -44,6 +44,7 @@ static ALLOCATOR: engine::memory::Counting = engine::memory::Counting;
 /// The manual's Rust code is tested with this crate's.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/adding-a-puzzle.md")]
+#[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/symmetry.md")]
 struct Manual;
 

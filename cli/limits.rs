@@ -4,13 +4,12 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::args::Common;
 use crate::backstop;
 use crate::engine::memory::Cap;
 use crate::engine::{Cache, Control};
-use crate::plugins::{Error, Result};
+use crate::plugins::{Error, Result, defaults};
 
 const MAX_THREADS: usize = 4096;
 /// A cap gets a thread for each of these at most, or two in all: each has a stack and a heap.
@@ -26,7 +25,7 @@ const LEAST_HARD_LIMIT: usize = 12 << 20;
 /// Holds the process to its limits, and returns them as the engine takes them.
 pub(crate) fn impose(common: &Common) -> Result<(ThreadPool, Control)> {
     let control = Control::default().with_time(common.time.unwrap_or(Duration::MAX));
-    let bytes = common.memory.unwrap_or_else(|| free_memory() / 4 * 3);
+    let bytes = common.memory.unwrap_or_else(defaults::memory);
     let refuse = |cause: String| Error::input(cause).at("--threads", None);
     let asked = common.threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     if asked > MAX_THREADS {
@@ -53,32 +52,9 @@ fn cap(bytes: usize, threads: usize) -> Cap {
     Cap { budget, soft: hard - slack / 4, hard, on_breach: backstop::out_of_memory }
 }
 
-/// The least of all that bounds the memory that the process can still get.
-fn free_memory() -> usize {
-    let bounds = System::new().into_iter().flat_map(system_bounds);
-    #[cfg(unix)]
-    let bounds = bounds.chain(unix::physical_memory());
-    // What cannot be found out is zero.
-    let free = bounds.filter(|&bytes| bytes > 0).min();
-    free.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX)
-}
-
-/// What is free on the machine, in any container, and in the process's own control group.
-fn system_bounds(mut system: System) -> impl Iterator<Item = u64> {
-    system.refresh_memory();
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let only = ProcessesToUpdate::Some(&[pid]);
-        system.refresh_processes_specifics(only, false, ProcessRefreshKind::nothing());
-        system.process(pid)?.cgroup_limits()
-    });
-    let groups = [own, system.cgroup_limits()].into_iter().flatten();
-    let free = groups.map(|group| group.total_memory.saturating_sub(group.rss));
-    free.chain([system.available_memory()])
-}
-
 /// The cache that `--cache-dir` names, or the user's own if the platform has one.
 pub(crate) fn cache(common: &Common) -> Option<Cache> {
-    common.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("orbitry"))).map(Cache::new)
+    common.cache_dir.clone().map(Cache::new).or_else(defaults::cache)
 }
 
 #[cfg(unix)]
@@ -98,13 +74,6 @@ mod unix {
             // SAFETY: this only tunes the allocator, and no other thread has started.
             unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, bytes.max(64 << 10) as i32) };
         }
-    }
-
-    /// The machine's memory, which is known even without /proc.
-    pub(super) fn physical_memory() -> Option<u64> {
-        // SAFETY: `sysconf` has no preconditions.
-        let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
-        ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
     }
 }
 

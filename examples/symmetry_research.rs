@@ -23,8 +23,8 @@ fn compare(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         [name, depth] => (name.as_str(), Some(depth.parse()?)),
         _ => return Err("expected a puzzle and a depth".into()),
     };
-    let (puzzle, control) =
-        (Registry::builtin().open(name, &Shape::default())?, Control::default());
+    let puzzle = Registry::builtin().open(name, &Shape::default())?;
+    let control = Control::default();
     let info = puzzle.info(&control)?;
     let symmetries = info.symmetries.map_or("the plugin's".to_owned(), |order| order.to_string());
     println!("{name}, with {symmetries} symmetries");
@@ -40,7 +40,8 @@ fn compare(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         options.symmetry = classes.map_or(Reduction::Off, |_| Reduction::Auto);
         let began = Instant::now();
         let growth = puzzle.bfs(&options, &control)?;
-        let (stored, seconds) = (growth.stored.iter().sum::<u64>(), began.elapsed().as_secs_f64());
+        let stored = growth.stored.iter().sum::<u64>();
+        let seconds = began.elapsed().as_secs_f64();
         println!("{label:12} {:>16} {stored:>14} {seconds:>9.3}", growth.total());
         assert_eq!(plain.get_or_insert_with(|| growth.layers.clone()), &growth.layers);
     }

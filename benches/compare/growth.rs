@@ -19,7 +19,8 @@ layers = graph.bfs().layer_sizes
 print(time.time() - began, *layers)";
 
 pub(crate) fn compare(bench: &Bench) {
-    let (cube, rotations) = (bench.sample("3x3x3.tws"), bench.sample("3x3x3-rotations.tws"));
+    let cube = bench.sample("3x3x3.tws");
+    let rotations = bench.sample("3x3x3-rotations.tws");
     let against = |name: &str, theirs: &str, depth: usize, options: &str| {
         let peer = || twsearch(theirs, PATIENCE, |_, reached| reached == depth);
         bench.row(name, ("twsearch", peer), |_| ours(bench, &format!("{cube} {options}")));
@@ -107,7 +108,9 @@ fn cut_down(puzzle: &Puzzle, names: &[&str]) -> String {
         .sorted()
         .dedup()
         .collect_vec();
-    let (mut sets, mut blocks, mut first) = (String::new(), vec![String::new(); moves.len()], 0);
+    let mut sets = String::new();
+    let mut blocks = vec![String::new(); moves.len()];
+    let mut first = 0;
     for set in puzzle.sets() {
         let slots = moved
             .iter()

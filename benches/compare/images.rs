@@ -16,8 +16,8 @@ struct Sets {
 }
 
 pub(crate) fn compare(bench: &Bench) {
-    let (rng, name) =
-        (&mut StdRng::seed_from_u64(0), "least images of 500 sets of 40 Sudoku cells");
+    let rng = &mut StdRng::seed_from_u64(0);
+    let name = "least images of 500 sets of 40 Sudoku cells";
     let lines = ["(1 2)", "(1 2 3)", "(1 4)(2 5)(3 6)", "(1 4 7)(2 5 8)(3 6 9)"];
     let mut generators = lines.map(|rows| on_rows(&rows.parse().unwrap(), 9)).to_vec();
     generators.push(transposition(9));
@@ -27,7 +27,8 @@ pub(crate) fn compare(bench: &Bench) {
 
     for (side, count) in [(20, 20), (40, 4)] {
         let name = format!("canonical images of {count} half-full {side} × {side} matrices");
-        let (rotation, flip) = (Perm::new((1..side).chain([0])).unwrap(), transposition(side));
+        let rotation = Perm::new((1..side).chain([0])).unwrap();
+        let flip = transposition(side);
         let rows = ["(1 2)".parse().unwrap(), rotation].map(|rows| on_rows(&rows, side));
         let columns = rows.clone().map(|element| flip.then(&element).then(&flip));
         let sets = Sets::new([rows, columns].concat(), side * side / 2, count, rng);

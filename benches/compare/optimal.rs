@@ -16,7 +16,8 @@ const SAMPLES: [(&str, usize, usize); 5] =
     [("megaminx", 9, 60), ("FTO", 13, 6), ("4x4x4", 9, 120), ("lo55", 10, 10), ("topspin", 22, 24)];
 
 pub(crate) fn compare(bench: &Bench) {
-    let (plain, rotations) = (bench.sample("3x3x3.tws"), bench.sample("3x3x3-rotations.tws"));
+    let plain = bench.sample("3x3x3.tws");
+    let rotations = bench.sample("3x3x3-rotations.tws");
     let Some(cubes) = scrambles(bench, "3x3x3", 15, 5) else { return };
     let at_depth = |depth| format!("--startprunedepth {depth} --fillpref 0 {rotations} {cubes}");
     let name = "optimal: five 15-move cubes from a cold start";
@@ -26,7 +27,8 @@ pub(crate) fn compare(bench: &Bench) {
     let [building, solving] =
         ["optimal: building the cube's table", "optimal: five 15-move cubes with it"];
     if bench.wants(building) || bench.wants(solving) {
-        let (peer, run) = ("twsearch, depth-9 table", twsearch(&at_depth(9)));
+        let peer = "twsearch, depth-9 table";
+        let run = twsearch(&at_depth(9));
         let built = run.as_ref().map(|(seconds, all)| Measure {
             answer: (),
             seconds: *seconds,
@@ -51,7 +53,8 @@ pub(crate) fn compare(bench: &Bench) {
 fn scrambles(bench: &Bench, sample: &str, length: usize, count: usize) -> Option<String> {
     let path = bench.folder.join(format!("{sample}.tws"));
     let opened = Registry::builtin().open(path.to_str()?, &Shape::default()).ok()?;
-    let (puzzle, rng) = (opened.puzzle()?, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+    let puzzle = opened.puzzle()?;
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let after = |word: [Move; 2]| puzzle.replay(&puzzle.goal(), &word);
     let scramble = |n| {
         let moves = std::iter::repeat_with(|| puzzle.moves().searched().choose(rng).copied());

@@ -25,7 +25,8 @@ pub(crate) fn run(
     patience: f64,
     enough: impl Fn(&Line) -> bool,
 ) -> Option<Output> {
-    let (began, mut command) = (Instant::now(), Command::new(&words[0]));
+    let began = Instant::now();
+    let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().ok()?;
     let (printed, (sender, receiver)) = (BufReader::new(child.stdout.take()?), mpsc::channel());
@@ -33,7 +34,8 @@ pub(crate) fn run(
         let stamp = |text| Line { text, seconds: began.elapsed().as_secs_f64() };
         printed.lines().map_while(Result::ok).try_for_each(|text| sender.send(stamp(text)))
     });
-    let (mut lines, mut megabytes) = (Vec::new(), None);
+    let mut lines = Vec::new();
+    let mut megabytes = None;
     while began.elapsed().as_secs_f64() < patience && !lines.last().is_some_and(&enough) {
         match receiver.recv_timeout(Duration::from_millis(20)) {
             Ok(line) => lines.push(line),

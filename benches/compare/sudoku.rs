@@ -60,7 +60,8 @@ fn classes(bench: &Bench, command: &str) -> Option<Measure<usize>> {
         true => text.lines().filter_map(|line| Some(line.split_once('\t')?.0)).collect_vec(),
         false => text.lines().collect(),
     };
-    let (count, answer) = (forms.len(), HashSet::<_>::from_iter(forms).len());
+    let count = forms.len();
+    let answer = HashSet::<_>::from_iter(forms).len();
     (count == LINES).then_some(Measure {
         answer,
         seconds: output.seconds,
@@ -71,7 +72,8 @@ fn classes(bench: &Bench, command: &str) -> Option<Measure<usize>> {
 /// [`LINES`] lines that go round `boards`, each under the next element of a random walk.
 fn disguises(boards: &[Board], rng: &mut impl Rng) -> String {
     let generators = SHAPE.generators();
-    let (mut element, mut lines) = (generators[0], Vec::new());
+    let mut element = generators[0];
+    let mut lines = Vec::new();
     for board in boards.iter().cycle().take(LINES) {
         let steps = generators.choose_iter(rng).expect("the group has generators").take(100);
         element = steps.fold(element, |element, step| SHAPE.then(&element, step));

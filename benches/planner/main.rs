@@ -107,7 +107,8 @@ impl Bench {
         let seconds = clock();
         matches!(growth.stop, None | Some(Stop::Depth)).then(|| {
             if self.each {
-                let (way, expected) = (way(&growth), growth.plan.seconds);
+                let way = way(&growth);
+                let expected = growth.plan.seconds;
                 println!("    {method:?} {reduction:?}: {way}, {seconds:.3} for {expected:.3}");
             }
             Timed { growth, seconds }
@@ -117,7 +118,8 @@ impl Bench {
     /// A clock that gives the seconds since now.
     fn start_clock(&self) -> impl Fn() -> f64 + Copy + use<> {
         let by_cpu = self.by_cpu;
-        let (wall, cpu) = (Instant::now(), ProcessTime::now());
+        let wall = Instant::now();
+        let cpu = ProcessTime::now();
         move || if by_cpu { cpu.elapsed() } else { wall.elapsed() }.as_secs_f64()
     }
 }

@@ -27,7 +27,7 @@ impl Apply {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let puzzle = self.puzzle.open(context)?;
         let word = puzzle.moves().parse(&self.sequence)?;
-        let state = puzzle.apply(self.state.as_deref(), &word, &context.control)?;
+        let state = puzzle.apply(self.state.as_deref(), &word, &context.control())?;
         context.console.state(&*puzzle, &state)?;
         Ok(Status::Done)
     }

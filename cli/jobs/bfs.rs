@@ -6,16 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use serde::Serialize;
-use serde_json::{Value, json};
 
-use super::generators;
 use crate::args::PuzzleArgs;
 use crate::console::Console;
 use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Cluster, Growth, Method, Reduction};
-use crate::engine::{Control, Event, Move, Stop};
+use crate::engine::{Control, Event, Stop};
 use crate::pictures::{OutputFile, plot};
+use crate::plugins::reports::{self, Antipode};
 use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
 
@@ -88,20 +86,22 @@ impl Bfs {
         if console.is_json() && self.csv {
             return Err(Error::input("--csv cannot be used with --json"));
         }
-        let mut options = self.options();
-        options.cluster = cluster;
+        let options = self.options().with_cluster(cluster);
         if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0) {
             // Every rank comes to the same result, and the first speaks for all.
-            let silent = context.control.clone().with_observer(|_| ());
+            let silent = context.control().with_observer(|_| ());
             return puzzle.bfs(&options, &silent).map(|_| Status::Done);
         }
         let chart = self.plot.as_ref().map(|path| OutputFile::claim(path, "svg")).transpose()?;
         let growth = match console.is_json() {
-            true => puzzle.bfs(&options, &context.control)?,
+            true => puzzle.bfs(&options, &context.control())?,
             false => puzzle.bfs(&options, &self.printing_layers(&*puzzle, context))?,
         };
         // Neither output is lost when the other cannot be written.
-        let printed = self.print(&growth, &*puzzle, console);
+        let printed = match console.is_json() {
+            true => console.stream(&reports::Growth::new(&*puzzle, &options, &growth)),
+            false => self.print(&growth, &*puzzle, console),
+        };
         if let Some(chart) = chart {
             let name = self.puzzle.title(&*puzzle);
             let metric = puzzle.moves().metric();
@@ -153,7 +153,7 @@ impl Bfs {
         let csv = self.csv;
         let moves = puzzle.moves();
         let title =
-            format!("{} metric, generators {}\n", moves.metric(), generators(moves).join(" "));
+            format!("{} metric, generators {}\n", moves.metric(), moves.write(moves.basic()));
         let row = move |depth: String, states: String, classes: Option<String>| match csv {
             true => [depth, states].into_iter().chain(classes).join(","),
             false => format!(
@@ -161,85 +161,36 @@ impl Bfs {
                 classes.map_or(String::new(), |n| format!(" {n:>16}"))
             ),
         };
-        context.control.clone().with_cancel(unread.clone()).with_observer(
-            move |event| match event {
-                Event::Layer { depth, states, classes } => {
-                    let mut text =
-                        row(depth.to_string(), states.to_string(), classes.map(|n| n.to_string()));
-                    if depth == 0 {
-                        let header =
-                            row("depth".into(), "states".into(), classes.map(|_| "classes".into()));
-                        text = format!("{}{header}\n{text}", if csv { "" } else { &title });
-                    }
-                    unread.fetch_or(console.line(text).is_err(), Ordering::Relaxed);
+        context.control().with_cancel(unread.clone()).with_observer(move |event| match event {
+            Event::Layer { depth, states, classes } => {
+                let mut text =
+                    row(depth.to_string(), states.to_string(), classes.map(|n| n.to_string()));
+                if depth == 0 {
+                    let header =
+                        row("depth".into(), "states".into(), classes.map(|_| "classes".into()));
+                    text = format!("{}{header}\n{text}", if csv { "" } else { &title });
                 }
-                Event::Plan(plan) => console.note(format_args!("Searching {plan}")),
-                other => console.observe(other),
-            },
-        )
+                unread.fetch_or(console.line(text).is_err(), Ordering::Relaxed);
+            }
+            Event::Plan(plan) => console.note(format_args!("Searching {plan}")),
+            other => console.observe(other),
+        })
     }
 
     /// Prints what follows the layers.
     fn print(&self, growth: &Growth, puzzle: &dyn Instance, console: &Console) -> Result<()> {
-        // There may be millions, so each is written out only as it is printed.
-        let mut antipodes = growth.antipodes.iter().map(|word| Antipode::new(puzzle, word));
-        if console.is_json() {
-            let report = self.report(growth, puzzle);
-            if self.antipodes == 0 {
-                return console.line(report);
-            }
-            let fields = report.as_object().into_iter().flatten();
-            let fields = fields.map(|(key, value)| format!("{}:{value}", json!(key))).join(",");
-            return antipodes.process_results(|antipodes| {
-                let objects = antipodes.map(|antipode| json!(antipode)).format(",");
-                console.line(format_args!("{{{fields},\"antipodes\":[{objects}]}}"))
-            })?;
-        } else if self.csv {
+        if self.csv {
             return Ok(());
         }
         console.line(summary(growth))?;
         if growth.diameter() == Some(0) {
             console.note("No move changes the goal. Another can be given with --goal.");
         }
-        antipodes.try_for_each(|antipode| {
-            let Antipode { state, moves } = antipode?;
+        growth.antipodes.iter().try_for_each(|word| {
+            let Antipode { state, moves, .. } = Antipode::new(puzzle, word)?;
             console.line(format_args!("{state}\n    {}", moves.join(" ")))?;
             console.board(puzzle, &state)
         })
-    }
-
-    /// The report, but for its antipodes.
-    fn report(&self, growth: &Growth, puzzle: &dyn Instance) -> Value {
-        let mut report = json!({
-            "metric": puzzle.moves().metric().to_string(),
-            "generators": generators(puzzle.moves()),
-            "plan": growth.plan.to_string(),
-            "symmetries_used": growth.plan.symmetries.as_ref().map(ToString::to_string),
-            "inversion_used": growth.plan.inversion,
-            "layers": growth.layers.iter().map(ToString::to_string).collect_vec(),
-            "total": growth.total().to_string(),
-            "complete": growth.complete,
-            "diameter": growth.diameter(),
-        });
-        if let Some(classes) = &growth.classes {
-            report["classes"] = classes.iter().map(ToString::to_string).collect();
-        }
-        report
-    }
-}
-
-/// A state, and the moves that take the goal to it.
-#[derive(Serialize)]
-struct Antipode {
-    state: String,
-    moves: Vec<String>,
-}
-
-impl Antipode {
-    fn new(puzzle: &dyn Instance, word: &[Move]) -> Result<Self> {
-        // What was found within the limits is printed even if they have run out since.
-        let state = puzzle.apply(None, word, &Control::default())?;
-        Ok(Self { state, moves: word.iter().map(|&m| puzzle.moves().name(m)).collect() })
     }
 }
 

@@ -53,9 +53,11 @@ impl Contest {
             return Err(Error::input(format!("no such file: to type the input, use `{hint}`"))
                 .at(number, None));
         }
-        let page = self.html.as_ref().map(|path| Page::new(path, &self.problem, &context.control));
-        let (mut page, input) = (page.transpose()?, Source::open(&self.file)?);
-        let control = Page::leaves(page.as_ref(), &context.control);
+        let page =
+            self.html.as_ref().map(|path| Page::new(path, &self.problem, &context.control()));
+        let mut page = page.transpose()?;
+        let input = Source::open(&self.file)?;
+        let control = Page::leaves(page.as_ref(), &context.control());
         let mut options = ContestOptions::default();
         options.explain = self.explain;
         if self.lang == Some(Lang::En) {
@@ -127,7 +129,8 @@ impl Check {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let contest = context.registry.contest(&self.problem)?;
         read_once([&*self.input, &self.answer])?;
-        let (input, answer) = (Source::open(&self.input)?, Source::open(&self.answer)?);
+        let input = Source::open(&self.input)?;
+        let answer = Source::open(&self.answer)?;
         let (correct, detail) = match contest.check(&input, &answer) {
             Ok(summary) => (true, summary),
             Err(Error::No(fault)) => (false, fault),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
-use crate::plugins::{Error, Result, formats};
+use crate::plugins::Result;
 use crate::status::Status;
 
 /// Print a puzzle as a TOML definition
@@ -21,11 +21,7 @@ pub(crate) struct Convert {
 
 impl Convert {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let opened = self.puzzle.open(context)?;
-        opened.check_unrestricted()?;
-        let toml = opened.puzzle().map(formats::to_toml).ok_or_else(|| {
-            Error::input("this puzzle has no TOML form: its plugin has states and moves of its own")
-        })?;
+        let toml = self.puzzle.open(context)?.to_toml()?;
         context.console.print(toml.trim_end(), &json!({ "toml": toml }))?;
         Ok(Status::Done)
     }

@@ -1,12 +1,11 @@
 //! `orbitry count`
 
 use clap::{Args, value_parser};
-use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
 use crate::engine::group::Palette;
-use crate::plugins::{Countable, Error, Instance, Result};
+use crate::plugins::{Countable, Error, Instance, Result, reports};
 use crate::status::Status;
 
 /// Count colourings or solutions, in all and up to the moves
@@ -23,10 +22,10 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let count = self.subject.with(context, |_, classes| classes.count(&context.control))?;
-        let (total, classes) = (count.total.to_string(), count.classes.to_string());
-        let text = format_args!("total    {total}\nclasses  {classes}");
-        context.console.print(text, &json!({ "total": total, "classes": classes }))?;
+        let count = self.subject.with(context, |_, classes| classes.count(&context.control()))?;
+        let count = reports::Count::from(count);
+        let text = format_args!("total    {}\nclasses  {}", count.total, count.classes);
+        context.console.print(text, &count)?;
         Ok(Status::Done)
     }
 }

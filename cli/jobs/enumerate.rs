@@ -22,7 +22,7 @@ pub(crate) struct Enumerate {
 impl Enumerate {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         self.subject.with(context, |puzzle, classes| {
-            classes.enumerate(&context.control, &mut |state| context.console.state(puzzle, state))
+            classes.enumerate(&context.control(), &mut |state| context.console.state(puzzle, state))
         })?;
         Ok(Status::Done)
     }

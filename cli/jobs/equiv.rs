@@ -1,10 +1,10 @@
 //! `orbitry equiv`
 
 use clap::Args;
-use serde_json::json;
 
 use crate::args::{Group, PuzzleArgs};
 use crate::context::Context;
+use crate::plugins::reports::Equivalence;
 use crate::plugins::{CanonOptions, Form, Result};
 use crate::status::Status;
 
@@ -30,19 +30,18 @@ pub(crate) struct Equiv {
 
 impl Equiv {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let (puzzle, mut options) = (self.puzzle.open(context)?, CanonOptions::default());
-        (options.form, options.under) = (Form::Any, self.under.into());
-        let canon = puzzle.canon(&options, &context.control)?;
-        let transporter = canon.transporter(&self.a, &self.b, &context.control)?;
-        let equivalent = transporter.is_some();
-        let names: Option<Vec<String>> = transporter
-            .and_then(|transporter| transporter.moves)
-            .map(|word| word.into_iter().map(|m| puzzle.moves().name(m)).collect());
-        let (verdict, status) =
-            if equivalent { ("equivalent", Status::Done) } else { ("not equivalent", Status::No) };
-        let text = names.as_ref().map_or(verdict.to_owned(), |names| names.join(" "));
+        let puzzle = self.puzzle.open(context)?;
+        let options = CanonOptions::default().with_form(Form::Any).with_under(self.under.into());
+        let canon = puzzle.canon(&options, &context.control())?;
+        let way = canon.transporter(&self.a, &self.b, &context.control())?;
+        let report = Equivalence::new(puzzle.moves(), way);
+        let (verdict, status) = match report.equivalent {
+            true => ("equivalent", Status::Done),
+            false => ("not equivalent", Status::No),
+        };
         context.console.meet(status);
-        context.console.print(text, &json!({ "equivalent": equivalent, "moves": names }))?;
+        let text = report.moves.as_ref().map_or(verdict.to_owned(), |names| names.join(" "));
+        context.console.print(text, &report)?;
         Ok(status)
     }
 }

@@ -31,11 +31,13 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let (puzzle, mut options) = (self.puzzle.open(context)?, GraphOptions::default());
-        (options.depth, options.classes) = (self.depth, self.classes);
-        options.max_nodes = self.max_nodes;
+        let puzzle = self.puzzle.open(context)?;
+        let options = GraphOptions::default()
+            .with_depth(self.depth)
+            .with_classes(self.classes)
+            .with_max_nodes(self.max_nodes);
         // Labelling a graph and writing it out take several times the memory of finding it.
-        let control = context.control.clone().with_memory(context.control.memory() / 6);
+        let control = context.control().with_memory(context.control().memory() / 6);
         let drawing = Drawing::new(&puzzle.graph(&options, &control)?, puzzle.moves());
         match context.console.is_json() {
             true => context.console.line(drawing.report())?,

@@ -2,11 +2,10 @@
 
 use clap::Args;
 use itertools::Itertools;
-use serde_json::{Value, json};
 
-use super::generators;
 use crate::args::PuzzleArgs;
 use crate::context::Context;
+use crate::engine::num_bigint::BigUint;
 use crate::engine::puzzle::PieceSet;
 use crate::engine::{Move, Moves};
 use crate::plugins::Result;
@@ -28,39 +27,24 @@ pub(crate) struct Info {
 impl Info {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let instance = self.puzzle.open(context)?;
-        let (info, moves) = (instance.info(&context.control)?, instance.moves());
-        let name = instance.puzzle().and_then(|puzzle| puzzle.name());
+        let info = instance.info(&context.control())?;
+        let moves = instance.moves();
         let sets = instance.puzzle().map_or(&[][..], |puzzle| puzzle.sets());
-        let [order, states, symmetries] =
-            [info.group_order, info.states, info.symmetries].map(|n| n.map(|n| n.to_string()));
-
-        let orders = moves.basic().iter().map(|&m| (moves.name(m), moves.order(m)));
-        let orders = orders
-            .map(|(name, order)| json!({ "name": name, "order": order.map(|n| n.to_string()) }));
-        let object = json!({
-            "name": name,
-            "group_order": order,
-            "states": states,
-            "symmetries": symmetries,
-            "inversion": info.inversion,
-            "metric": moves.metric().to_string(),
-            "generators": generators(moves),
-            "orders": orders.collect_vec(),
-            "sets": sets.iter().map(set_object).collect_vec(),
-        });
-
-        let known = |count: Option<String>| count.map_or("not known".to_owned(), with_magnitude);
-        let mut rows = name.map(|name| ("name", printable(name))).into_iter().collect_vec();
-        rows.extend([("group order", known(order)), ("states", known(states))]);
+        let known = |count: &Option<BigUint>| match count {
+            Some(count) => with_magnitude(count.to_string()),
+            None => "not known".to_owned(),
+        };
+        let mut rows = info.name.iter().map(|name| ("name", printable(name))).collect_vec();
+        rows.extend([("group order", known(&info.group_order)), ("states", known(&info.states))]);
         let inversion = if info.inversion == Some(true) { ", and inversion" } else { "" };
-        rows.push(("symmetries", known(symmetries) + inversion));
+        rows.push(("symmetries", known(&info.symmetries) + inversion));
         rows.extend(sets.iter().map(|set| ("piece set", describe(set))));
         rows.push(("metric", format!("{}, with {} moves", moves.metric(), moves.searched().len())));
         rows.extend(by_order(moves).map(|row| ("generators", row)));
         rows.extend(unsearched(moves).map(|row| ("input only", row)));
         let text =
             rows.iter().format_with("\n", |(key, value), f| f(&format_args!("{key:12} {value}")));
-        context.console.print(text, &object)?;
+        context.console.print(text, &info)?;
         Ok(Status::Done)
     }
 }
@@ -71,10 +55,6 @@ fn with_magnitude(digits: String) -> String {
         ..=12 => digits,
         length => format!("{digits} ({}.{}e{})", &digits[..1], &digits[1..3], length - 1),
     }
-}
-
-fn set_object(set: &PieceSet) -> Value {
-    json!({ "name": set.name(), "size": set.size(), "twists": set.twists() })
 }
 
 fn describe(set: &PieceSet) -> String {

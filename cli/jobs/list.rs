@@ -20,12 +20,12 @@ impl List {
         let plugins = || context.registry.plugins();
         let width = plugins().map(|plugin| usage(plugin.about()).len()).max().unwrap_or(0);
         for plugin in plugins() {
-            let about @ About { name, arguments, summary, .. } = plugin.about();
-            let contest = plugin.contest().is_some();
-            context.console.print(
-                format_args!("{:width$}  {summary}", usage(about)),
-                &json!({ "name": name, "arguments": arguments, "summary": summary, "contest": contest }),
-            )?;
+            let about = plugin.about();
+            let mut object = json!(about);
+            object["contest"] = json!(plugin.contest().is_some());
+            context
+                .console
+                .print(format_args!("{:width$}  {}", usage(about), about.summary), &object)?;
         }
         Ok(Status::Done)
     }

@@ -39,7 +39,6 @@ use crate::args::Common;
 use crate::backstop::Watchdog;
 use crate::console::Console;
 use crate::context::Context;
-use crate::engine::Moves;
 use crate::plugins::{Registry, Result};
 use crate::status::Status;
 use crate::{cluster, limits};
@@ -75,8 +74,8 @@ pub(crate) fn run(
     let (pool, control) = limits::impose(common)?;
     let _watchdog = common.time.map(Watchdog::start).transpose()?;
     let watcher = console.clone();
-    let control = control.with_observer(move |event| watcher.observe(event));
-    let context = &Context { registry, console, control, cache: limits::cache(common) };
+    let limits = control.with_observer(move |event| watcher.observe(event));
+    let context = &Context { registry, console, limits, cache: limits::cache(common) };
     pool.install(|| match command {
         Command::List(job) => job.run(context),
         Command::Info(job) => job.run(context),
@@ -97,9 +96,4 @@ pub(crate) fn run(
         Command::Completions(job) => job.run(context),
         Command::Man(job) => job.run(context),
     })
-}
-
-/// The names of the moves whose powers are searched.
-fn generators(moves: &Moves) -> Vec<String> {
-    moves.basic().iter().map(|&m| moves.name(m)).collect()
 }

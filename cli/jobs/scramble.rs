@@ -28,7 +28,8 @@ pub(crate) struct Scramble {
 
 impl Scramble {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let (puzzle, control) = (self.puzzle.open(context)?, &context.control);
+        let puzzle = self.puzzle.open(context)?;
+        let control = &context.control();
         let mut rng = self.seed.map_or_else(rand::make_rng, Xoshiro256PlusPlus::seed_from_u64);
         puzzle.scramble(self.count, &mut rng, control, &mut |state| {
             control.check()?;

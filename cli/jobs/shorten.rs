@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
 
 use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::context::Context;
@@ -41,11 +40,8 @@ impl Shorten {
         };
         let options =
             SolveOptions::default().with_effort(self.effort).with_cache(context.cache.clone());
-        let short = puzzle.shorten(&word, &options, &context.control)?;
-        let names: Vec<String> = short.iter().map(|&m| moves.name(m)).collect();
-        context
-            .console
-            .print(names.join(" "), &json!({ "moves": names, "length": short.len() }))?;
+        let short = puzzle.shorten(&word, &options, &context.control())?;
+        context.console.print(short.moves.join(" "), &short)?;
         Ok(Status::Done)
     }
 }

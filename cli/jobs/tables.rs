@@ -1,7 +1,5 @@
 //! `orbitry tables`
 
-use std::io;
-
 use clap::Args;
 use indicatif::HumanBytes;
 use itertools::Itertools;
@@ -9,8 +7,6 @@ use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
-use crate::engine::CacheEntry;
-use crate::engine::search::phase_fingerprints;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
 use crate::text::printable;
@@ -40,37 +36,29 @@ impl Tables {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let cache = context.cache.as_ref().ok_or_else(|| Error::input("give a --cache-dir"))?;
         let puzzle = self.puzzle.as_ref().map(|puzzle| puzzle.open(context)).transpose()?;
-        let mut fingerprints = vec![None];
-        if let Some(puzzle) = &puzzle {
-            let none = || Error::input("this puzzle has no pruning tables");
-            fingerprints = vec![Some(puzzle.fingerprint().ok_or_else(none)?)];
-            if !self.list && !self.clear {
-                puzzle.build_tables(cache, &context.control)?;
-            } else if let Some(puzzle) = puzzle.puzzle() {
-                let phases = phase_fingerprints(puzzle, cache, &context.control)?;
-                fingerprints.extend(phases.into_iter().map(Some));
-            }
-        }
-        let fingerprints = fingerprints.into_iter().unique();
+        let Context { console, .. } = context;
+        let control = &context.control();
         if self.clear {
-            let removed = fingerprints.map(|own| cache.clear(own)).sum::<io::Result<usize>>()?;
-            context
-                .console
-                .print(format_args!("removed {removed}"), &json!({ "removed": removed }))?;
+            let removed = match puzzle {
+                Some(puzzle) => puzzle.clear_tables(cache, control)?,
+                None => cache.clear(None)?,
+            };
+            console.print(format_args!("removed {removed}"), &json!({ "removed": removed }))?;
             return Ok(Status::Done);
         }
-        let entries: Vec<_> =
-            fingerprints.map(|own| cache.entries(own)).flatten_ok().try_collect()?;
-        if entries.is_empty() && !self.list {
-            context
-                .console
-                .note("No table is kept: this puzzle's are quicker to build than to read.");
+        let tables = match puzzle {
+            Some(puzzle) if self.list => puzzle.tables(cache, control)?,
+            Some(puzzle) => puzzle.build_tables(cache, control)?,
+            None => cache.entries(None)?.into_iter().map_into().collect(),
+        };
+        if tables.is_empty() && !self.list {
+            console.note("No table is kept: this puzzle's are quicker to build than to read.");
         }
-        for CacheEntry { path, bytes, title, .. } in entries {
-            let file = path.display().to_string();
-            context.console.print(
-                format_args!("{file}\n  {}, {}", HumanBytes(bytes), printable(&title)),
-                &json!({ "file": file, "bytes": bytes, "title": title }),
+        for table in tables {
+            let size = HumanBytes(table.bytes);
+            console.print(
+                format_args!("{}\n  {size}, {}", table.file, printable(&table.title)),
+                &table,
             )?;
         }
         Ok(Status::Done)

@@ -54,7 +54,8 @@ impl Drawing {
             if both_ways || Kind::is_directed() { "" } else { "dir = forward " }.to_owned()
         };
         let of_node = |_, (index, _): (NodeIndex, _)| {
-            let (distance, size) = (states[index].distance, &states[index].states);
+            let distance = states[index].distance;
+            let size = &states[index].states;
             let goal = if distance == 0 { "peripheries = 2 " } else { "" };
             format!("shape = box {goal}distance = {distance} states = {size} ")
         };

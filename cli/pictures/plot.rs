@@ -33,7 +33,8 @@ fn draw(svg: &mut String, title: &str, growth: &Growth) -> Result<(), Box<dyn st
     let states = growth.layers.iter().map(|count| power_of_ten(&count.to_string())).collect_vec();
     let classes = growth.classes.as_ref();
     let classes = classes.map(|all| all.iter().map(|&count| (count as f64).log10()).collect_vec());
-    let (last, top) = (states.len().max(2) - 1, states.iter().copied().fold(1.0, f64::max).ceil());
+    let last = states.len().max(2) - 1;
+    let top = states.iter().copied().fold(1.0, f64::max).ceil();
     let ending = extent(growth);
 
     let page = SVGBackend::with_string(svg, SIZE).into_drawing_area();
@@ -60,7 +61,8 @@ fn draw(svg: &mut String, title: &str, growth: &Growth) -> Result<(), Box<dyn st
     let series = [("states", STATES, Some(&states)), ("classes", CLASSES, classes.as_ref())];
     for (name, colour, powers) in series {
         let Some(powers) = powers else { continue };
-        let (style, dot) = (colour.stroke_width(2), if last < MAX_DOTS { 3 } else { 0 });
+        let style = colour.stroke_width(2);
+        let dot = if last < MAX_DOTS { 3 } else { 0 };
         let line = LineSeries::new(powers.iter().copied().enumerate(), style.filled());
         let key = move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style);
         chart.draw_series(line.point_size(dot))?.label(name).legend(key);

@@ -19,7 +19,8 @@ pub(crate) fn paint(panels: &[Panel], room: (usize, usize)) -> Option<String> {
         }
         let cells = panel.cells.iter().zip(&texts).map(|(cell, text)| {
             let text = if text.is_empty() && cell.tint == Tint::Blank { "." } else { text };
-            let (style, gap) = (style(cell.tint), width - text.width());
+            let style = style(cell.tint);
+            let gap = width - text.width();
             format!("{style} {:gap$}{text} {style:#}", "")
         });
         lines.extend(panel.title.as_deref().map(printable));
@@ -34,7 +35,8 @@ pub(crate) fn paint(panels: &[Panel], room: (usize, usize)) -> Option<String> {
 /// Colours come from the 6 × 6 × 6 cube of the 256, which no theme changes.
 fn style(tint: Tint) -> Style {
     let colour = |[red, green, blue]: [u8; 3]| Ansi256Color(16 + 36 * red + 6 * green + blue);
-    let (black, white) = (colour([0; 3]), colour([5; 3]));
+    let black = colour([0; 3]);
+    let white = colour([5; 3]);
     match tint {
         Tint::Black => white.on(black),
         Tint::White => black.on(white),

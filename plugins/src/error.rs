@@ -41,10 +41,11 @@ pub enum Error {
         at_least: usize,
     },
     /// A limit came before a least image.
-    #[error(
-        "{0} before the least image was found: --form fast gives another canonical form sooner"
-    )]
+    #[error("{0} before the least image was found")]
     NoLeastImage(Stop),
+    /// A state graph has more nodes than this, the most that were allowed.
+    #[error("the graph has more than {0} nodes")]
+    TooManyNodes(usize),
     /// The job was not started, since it would take too long, for the reason given.
     #[error("out of reach: {0}")]
     OutOfReach(String),
@@ -60,8 +61,10 @@ pub enum Error {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
-    /// The file or the option.
+    /// The file.
     pub source: Option<String>,
+    /// Or the option, by the name of its field, such as `ignore_twist`.
+    pub option: Option<&'static str>,
     /// The line, from 1.
     pub line: Option<usize>,
 }
@@ -69,6 +72,7 @@ pub struct Place {
 impl Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.source.iter().try_for_each(|source| write!(f, "{source}: "))?;
+        self.option.iter().try_for_each(|option| write!(f, "{option}: "))?;
         self.line.iter().try_for_each(|line| write!(f, "line {line}: "))
     }
 }
@@ -86,13 +90,36 @@ impl Error {
         Self::Input { place: Place::default(), cause }
     }
 
-    /// Places bad input that has no place yet in `source`, a file or an option.
+    /// Places bad input that has no place yet in the file `source`.
     #[must_use]
-    pub fn at(mut self, source: &str, line: Option<usize>) -> Self {
-        if let Self::Input { place: place @ Place { source: None, .. }, .. } = &mut self {
-            *place = Place { source: Some(source.to_owned()), line };
+    pub fn at(self, source: &str, line: Option<usize>) -> Self {
+        self.placed(|| Place { source: Some(source.to_owned()), option: None, line })
+    }
+
+    /// Places bad input that has no place yet in an option, given by the name of its field.
+    #[must_use]
+    pub fn of(self, option: &'static str) -> Self {
+        self.placed(|| Place { option: Some(option), ..Place::default() })
+    }
+
+    fn placed(mut self, new: impl FnOnce() -> Place) -> Self {
+        if let Self::Input { place: place @ Place { source: None, option: None, .. }, .. } =
+            &mut self
+        {
+            *place = new();
         }
         self
+    }
+
+    /// Whether a limit came before the answer, or would have.
+    pub fn is_limit(&self) -> bool {
+        matches!(
+            self,
+            Self::Stopped(_)
+                | Self::Unfinished { .. }
+                | Self::NoLeastImage(_)
+                | Self::OutOfReach(_)
+        )
     }
 
     /// Turns bad input into a plain no, as when the malformed file is an answer being judged.
@@ -145,9 +172,7 @@ impl From<SearchError> for Error {
         match error {
             SearchError::Unreachable(_) => Self::No(error.to_string()),
             SearchError::Unsupported(_) | SearchError::Folder(_) => Self::input(error),
-            SearchError::TooManyNodes(_) => {
-                Self::input(format!("{error}: try --depth, --classes or a larger --max-nodes"))
-            }
+            SearchError::TooManyNodes(most) => Self::TooManyNodes(most),
             SearchError::Unfinished { stop, at_least } => Self::Unfinished { stop, at_least },
             SearchError::Stopped(stop) => Self::Stopped(stop),
             SearchError::Storage(cause) => std::io::Error::other(cause).into(),

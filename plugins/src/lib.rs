@@ -1,38 +1,40 @@
-//! Puzzles as plugins, the contest problems, and the readers of definition files.
+//! Puzzles as plugins, and the library that does whole jobs on them.
 //!
-//! A [`Registry`] turns a name such as `pancake:10`, or a path, into an [`Instance`] that does
-//! whole jobs. A new puzzle implements [`Plugin`], and hands either a permutation puzzle or a
-//! [`Model`] of its own to the [`Shape`] that it is given. The plugins here use only the engine's
-//! public API, so an outsider's can do all that they do.
+//! A [`Registry`] turns a name such as `pancake:10`, or a path, into an [`Instance`]: an owned handle
+//! that counts, solves and canonicalises, with states as text.
+//!
+//! ```
+//! use orbitry_plugins::{Registry, Shape, defaults};
+//!
+//! let stack = Registry::builtin().open("pancake:6", &Shape::default())?;
+//! let control = defaults::control();
+//! let answer = stack.solver(&defaults::solve_options(), &control)?.solve("4 6 2 5 1 3", &control)?;
+//! assert_eq!((answer.length, answer.optimal), (7, true));
+//! # Ok::<(), orbitry_plugins::Error>(())
+//! ```
+//!
+//! A new puzzle implements [`Plugin`], and hands either a permutation puzzle or a [`Model`] of its own
+//! to the [`Shape`] that it is given.
 
-mod canon;
-mod catalogue;
-mod contest;
-mod counting;
 mod error;
-mod field;
 pub mod formats;
-mod model;
-mod pancake;
-mod permutation;
+mod host;
+mod jobs;
 pub mod picture;
-mod placement;
-mod play;
-mod plugin;
-mod registry;
-mod relabel;
-mod shape;
-mod solving;
-mod source;
-pub mod sudoku;
-mod torus;
+mod puzzles;
 
-pub use canon::{Canon, CanonOptions, Form, Spelling, Transporter, Under, Witness};
-pub use contest::{Contest, ContestOptions, Language};
-pub use counting::Countable;
 pub use error::{Error, Place, Result};
-pub use model::Model;
-pub use plugin::{About, Arguments, Info, Instance, Plugin, Solve};
-pub use registry::Registry;
-pub use shape::Shape;
-pub use source::Source;
+pub use formats::source::Source;
+pub use host::instance::Instance;
+pub use host::model::Model;
+pub use host::plugin::{About, Arguments, Plugin};
+pub use host::registry::Registry;
+pub use host::shape::Shape;
+pub use jobs::batch::BatchSolver;
+pub use jobs::canon::{Canon, CanonOptions, Form, Spelling, Transporter, Under, Witness};
+pub use jobs::contest::{Contest, ContestOptions, Language};
+pub use jobs::counting::Countable;
+pub use jobs::solver::{Solver, Start};
+pub use jobs::symmetries::Symmetries;
+pub use jobs::{collections, defaults, reports};
+pub use puzzles::sudoku;

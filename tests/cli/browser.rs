@@ -93,7 +93,8 @@ fn each_step_of_a_solution_is_the_state_that_apply_gives() {
     let cube = ("", "cube:2", "R U F2");
     for (input, puzzle, scramble) in [cube, (AWKWARD, "-", "<script> \\\" \\\"")] {
         let solve = format!("solve {puzzle} --scramble \"{scramble}\" --optimal --html");
-        let (seen, mut word) = (steps(&written(input, &solve), ""), scramble.to_owned());
+        let seen = steps(&written(input, &solve), "");
+        let mut word = scramble.to_owned();
         assert_eq!(seen.len(), 4);
         for step in &seen[1..] {
             let name = step["status"].as_str().unwrap().split_once(": ").unwrap().1;

@@ -4,10 +4,11 @@ use crate::{piped, run};
 
 #[test]
 fn each_sample_is_answered_and_the_answer_passes_its_judge() {
-    let (registry, folder) = (Registry::builtin(), tempfile::tempdir().unwrap());
+    let registry = Registry::builtin();
+    let folder = tempfile::tempdir().unwrap();
     for problem in ["torus", "sudoku", "field"] {
-        let (sample, path) =
-            (registry.contest(problem).unwrap().sample(), folder.path().join(problem));
+        let sample = registry.contest(problem).unwrap().sample();
+        let path = folder.path().join(problem);
         std::fs::write(&path, sample).unwrap();
         let answer = piped(sample, &format!("contest {problem}"));
         let check = format!("check {problem} '{}' - --json", path.display());

@@ -75,8 +75,8 @@ fn lists_are_as_long_as_the_counts_and_read_back() {
     ] {
         let list = run(&format!("enumerate {arguments} --json")).objects(0);
         assert_eq!(list.len().to_string(), count(arguments)[1], "{arguments}");
-        let (puzzle, state) =
-            (arguments.split(' ').next().unwrap(), &list[list.len() / 2]["state"]);
+        let puzzle = arguments.split(' ').next().unwrap();
+        let state = &list[list.len() / 2]["state"];
         assert_eq!(
             run(&format!("apply {puzzle} '' --state {state} --json")).object()["state"],
             *state
@@ -108,7 +108,7 @@ fn what_is_out_of_reach_is_refused() {
 #[test]
 fn questions_that_do_not_apply_are_errors() {
     for (arguments, message) in [
-        ("cube:3", "give --colours"),
+        ("cube:3", "--colours: this puzzle has no constraint"),
         ("hanoi:3,3", "neither a constraint"),
         ("sudoku --colours 2", "cannot colour"),
         ("queens:8 --moves T", "all of the moves"),

@@ -20,8 +20,10 @@ fn every_command_works_or_refuses_on_every_plugin() {
     let [svg, html] = ["a.svg", "a.html"].map(|name| quoted(&folder.path().join(name)));
     for puzzle in PUZZLES.split(' ') {
         let report = run(&format!("bfs {puzzle} --depth 2 --antipodes 1 --json")).object();
-        let (far, goal) = (&report["antipodes"][0], run(&format!("apply {puzzle} ''")));
-        let (state, goal) = (far["state"].as_str().unwrap(), goal.text());
+        let far = &report["antipodes"][0];
+        let goal = run(&format!("apply {puzzle} ''"));
+        let state = far["state"].as_str().unwrap();
+        let goal = goal.text();
         let names = far["moves"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());
         let word = names.collect::<Vec<_>>().join(" ");
         for line in [

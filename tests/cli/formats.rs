@@ -296,7 +296,7 @@ fn a_scramble_file_is_answered_record_by_record() {
         assert_eq!(answers[3]["line"], 16);
         for message in [
             "line 25: `RandomScramble`",
-            "line 28: line 27 asks for another metric: give --metric step",
+            "line 28: line 27 asks for the step metric, which is not in force",
         ] {
             solved.fails(2, message);
         }
@@ -346,7 +346,8 @@ fn states_are_read_as_a_spreadsheet_saves_them() {
 
 #[test]
 fn a_comment_inside_a_drawn_board_is_no_part_of_it() {
-    let (plain, noted) = ("12..\n.4..\n2...\n...1\n", "12..\n.4..\n# band 2\n2...\n...1\n");
+    let plain = "12..\n.4..\n2...\n...1\n";
+    let noted = "12..\n.4..\n# band 2\n2...\n...1\n";
     let kept = |text: &str| piped(text, "canon sudoku:2x2 --keep").text().to_owned();
     assert_eq!(kept(noted).replace("# band 2\n", ""), kept(plain));
 }

@@ -9,8 +9,8 @@ fn a_damaged_table_is_named_and_built_again() {
     let folder = tempfile::tempdir().unwrap();
     let limits = format!("--memory 16M --threads 2 --json --cache-dir {:?}", folder.path());
     let table = run(&format!("tables cube:3 {limits}")).object();
-    let (file, solve) =
-        (table["file"].as_str().unwrap(), format!("solve cube:3 --optimal {limits}"));
+    let file = table["file"].as_str().unwrap();
+    let solve = format!("solve cube:3 --optimal {limits}");
     let whole = fs::read(file).unwrap();
     let mut altered = whole.clone();
     altered[whole.len() / 2] ^= 1;

@@ -9,7 +9,8 @@ use serde_json::Value;
 #[test]
 #[ignore = "compiles the workspace again"]
 fn another_crate_gets_the_whole_command_line_for_its_puzzle() {
-    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folder = tempfile::tempdir().unwrap();
     let manifest = format!(
         "[package]\nname = 'cards'\nedition = '2024'\n\n\
          [dependencies]\norbitry.path = '{}'\n\n\

@@ -93,7 +93,8 @@ fn a_picture_never_costs_a_file_or_an_answer() {
 #[test]
 fn a_page_keeps_to_the_limits_and_holds_what_fitted() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, hunt) = (folder.path().join("a.html"), "--scramble P3 --optimal -n 20000");
+    let path = folder.path().join("a.html");
+    let hunt = "--scramble P3 --optimal -n 20000";
     let page = quoted(&path);
     piped("", &format!("solve pancake:5 --states - --html {page}")).fails(0, "no page");
     piped("10000", "contest field --json --memory 32M").fails(3, "memory");

@@ -113,7 +113,8 @@ fn a_batch_stops_at_the_time_limit() {
 
 #[test]
 fn records_keep_their_layout_with_another_state() {
-    let (board, least) = ("3........4.....3", ".......1..2..1..");
+    let board = "3........4.....3";
+    let least = ".......1..2..1..";
     let kept = |text: String| piped(text, "canon sudoku:2x2 --keep").text().to_owned();
     let table = |board| format!("id,note,puzzle\n1,\"two\n\"\"lines\"\"\",{board}");
     assert_eq!(kept(table(board)), table(least));

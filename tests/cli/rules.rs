@@ -90,7 +90,8 @@ fn forbidden_pairs_stop_only_the_jobs_that_they_bear_on() {
 #[test]
 fn a_large_ring_stops_where_each_piece_is_forbidden() {
     // A turn by `stop` steps is the only one that is illegal, so the ring is cut there.
-    let (size, stop) = (300, 100);
+    let size = 300;
+    let stop = 100;
     let rule = |label| format!("[[illegal]]\nslot = {}\nlabels = '{label}'\n", label + stop);
     let rules = (70..=size - stop).map(rule).join("");
     let ring = format!("[moves]\nA = '({})'\n{rules}", (1..=size).join(" "));

@@ -66,3 +66,24 @@ fn a_middling_group_is_solved_in_phases_whose_tables_are_kept() {
     assert!(run(&line).object()["length"].as_u64().unwrap() <= 24);
     assert_eq!(run(&format!("tables --list {cache}")).objects(0).len(), 2);
 }
+
+#[test]
+fn no_answer_is_longer_than_its_scramble() {
+    let eight = "R U' 2F L2 D 2R' B U2";
+    for line in ["cube:5", "cube:5 --effort 0"].map(|how| format!("solve {how} --json")) {
+        let single = run(&format!("{line} --scramble \"{eight}\"")).object();
+        let listed = piped(eight, &format!("{line} --scrambles -")).object();
+        assert!([single, listed].iter().all(|answer| answer["length"].as_u64().unwrap() <= 8));
+    }
+}
+
+#[test]
+fn models_that_no_search_could_solve_get_an_answer() {
+    for puzzle in ["sliding:10x10", "sliding:2x30", "hanoi:24,4"] {
+        let state = run(&format!("scramble {puzzle} --seed 1"));
+        let state = format!("--state '{}'", state.text());
+        let moves = run(&format!("solve {puzzle} {state} --effort 0"));
+        let end = run(&format!("apply {puzzle} '{}' {state}", moves.text()));
+        assert_eq!(end.text(), run(&format!("apply {puzzle} ''")).text());
+    }
+}

@@ -1,20 +1,22 @@
 //! `orbitry canon`
 
-mod classes;
-mod job;
-mod stream;
+mod printer;
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
+use itertools::Itertools;
+use serde_json::json;
 
-use self::classes::Classes;
-use self::job::Job;
-use self::stream::{Stream, Tally};
+use self::printer::{Printer, keys, place};
 use crate::args::{Group, PuzzleArgs, read_once};
+use crate::console::{Console, merge};
 use crate::context::Context;
+use crate::engine::{Control, Moves};
+use crate::plugins::collections::{Collections, Member, Origin, Tally};
 use crate::plugins::formats::Field;
-use crate::plugins::{CanonOptions, Form, Result};
+use crate::plugins::{self, CanonOptions, Error, Form, Result, reports};
 use crate::status::Status;
 
 /// Give each state its canonical form, or find the duplicates in a collection
@@ -69,55 +71,133 @@ impl Canon {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let collections = self.files.iter().chain(&self.against).map(PathBuf::as_path);
         read_once(self.puzzle.files().chain(collections))?;
-        let (puzzle, mut options) = (self.puzzle.open(context)?, CanonOptions::default());
-        let sorting = self.unique || self.groups || self.against.is_some();
-        options.under = self.under.into();
-        options.form = match self.form {
-            None if sorting && !self.keep => Form::Any,
+        let puzzle = self.puzzle.open(context)?;
+        let options = CanonOptions::default().with_form(self.form()).with_under(self.under.into());
+        let canon = puzzle.canon(&options, &context.control())?;
+        let Context { console, .. } = context;
+        let control = context.control();
+        let mut printer = Printer::new(console, !self.sorts(), self.unique || self.keep);
+        let mut collections = Collections::new(&*canon, self.field.clone(), &mut printer, &control);
+        let outcome = if self.sorts() {
+            self.sort(&mut collections, console)
+        } else {
+            let forms = Forms {
+                args: self,
+                canon: &*canon,
+                moves: puzzle.moves(),
+                json: console.is_json(),
+            };
+            collections.map(
+                &self.files,
+                |origin, out, control| forms.answer(origin, out, control),
+                |printer, _, line| Ok(printer.lines.write_all(line)?),
+            )
+        };
+        if outcome.as_ref().err().is_none_or(Error::is_limit) {
+            console.note(self.summary(collections.tally()));
+        }
+        outcome.map(|()| console.meet(Status::Done))
+    }
+
+    /// Whether the job compares the records, and does not answer each by itself.
+    fn sorts(&self) -> bool {
+        self.unique || self.groups || self.against.is_some()
+    }
+
+    fn form(&self) -> Form {
+        match self.form {
+            None if self.sorts() && !self.keep => Form::Any,
             None | Some(FormName::Least) => Form::Least,
             Some(FormName::Fast) => Form::Fast,
-        };
-        let (canon, json) = (puzzle.canon(&options, &context.control)?, context.console.is_json());
-        let memory = context.control.memory();
-        let share = if sorting { memory / 8 } else { memory };
-        let control = context.control.clone().with_memory(share / rayon::current_num_threads());
-        let job = Job {
-            args: self,
-            canon: &*canon,
-            moves: puzzle.moves(),
-            json,
-            control,
-            memory: memory - share,
-        };
-        let (spelling, field, headed) =
-            (canon.spelling(), self.field.clone(), !json && (self.unique || self.keep));
-        let stream = &mut Stream {
-            context,
-            spelling,
-            field,
-            aligned: !sorting,
-            headed,
-            tally: Tally::default(),
-        };
-        let classes = &mut Classes::default();
-        let outcome = match &self.against {
-            Some(other) => job.against(other, stream, classes),
-            None if self.groups => job.groups(stream, classes),
-            None if self.unique => job.unique(stream, classes),
-            None => job.forms(stream),
-        };
-        let Tally { read, bad, status, .. } = stream.tally;
-        if outcome.is_ok() || matches!(&outcome, Err(error) if Status::from(error) == Status::Limit)
-        {
-            let distinct =
-                if sorting { format!("{} distinct, ", classes.len()) } else { String::new() };
-            let version =
-                (options.form == Form::Fast).then(|| format!("; fast form {}", Form::FAST_VERSION));
-            context.console.note(format_args!(
-                "{read} read, {distinct}{bad} bad{}",
-                version.unwrap_or_default()
-            ));
         }
-        outcome.map(|()| status)
+    }
+
+    fn sort(
+        &self,
+        collections: &mut Collections<'_, Printer<'_>>,
+        console: &Console,
+    ) -> Result<()> {
+        if let Some(other) = &self.against {
+            let mut matched = false;
+            collections.against(&self.files, other, |printer, origin, other_line| {
+                matched = true;
+                printer.pair(origin, other_line)
+            })?;
+            console.meet(if matched { Status::Done } else { Status::No });
+            Ok(())
+        } else if self.groups {
+            let members = collections.members(&self.files)?;
+            let mut classes =
+                members.chunk_by(|a, b| a.class == b.class).filter(|own| own.len() > 1);
+            classes.try_for_each(|class| self.print_group(class, console))
+        } else {
+            collections.unique(&self.files, |printer, origin, class| {
+                let entry = origin.entry;
+                match self.keep {
+                    true => printer.record(origin, "record", &[&entry.with_state(&class.form())]),
+                    false => printer.record(
+                        origin,
+                        "record",
+                        &[entry.before, entry.written, entry.after],
+                    ),
+                }
+            })
+        }
+    }
+
+    fn print_group(&self, class: &[Member], console: &Console) -> Result<()> {
+        let several = self.files.len() > 1;
+        let name = |member: &Member| {
+            several.then(|| self.files[member.file as usize].display().to_string())
+        };
+        let mut object = json!({ "lines": class.iter().map(|member| member.line).collect_vec() });
+        if several {
+            object["files"] = class.iter().map(name).collect();
+        }
+        let places = class.iter().map(|member| place(name(member).as_deref(), member.line));
+        console.print(places.format(" "), &object)
+    }
+
+    fn summary(&self, Tally { read, bad, classes, .. }: Tally) -> String {
+        let distinct = if self.sorts() { format!("{classes} distinct, ") } else { String::new() };
+        let version =
+            (self.form() == Form::Fast).then(|| format!("; fast form {}", Form::FAST_VERSION));
+        format!("{read} read, {distinct}{bad} bad{}", version.unwrap_or_default())
+    }
+}
+
+/// Answers each record by itself.
+struct Forms<'a> {
+    args: &'a Canon,
+    canon: &'a dyn plugins::Canon,
+    moves: &'a Moves,
+    json: bool,
+}
+
+impl Forms<'_> {
+    /// Appends the line that answers one record.
+    fn answer(&self, origin: Origin<'_>, out: &mut Vec<u8>, control: &Control) -> Result<()> {
+        let state = origin.entry.state()?;
+        if !(self.json || self.args.witness || self.args.keep) {
+            return self.canon.form(&state, out, control).map(|()| out.push(b'\n'));
+        }
+        let mut object = keys(origin);
+        let text = if self.args.witness {
+            let witness = reports::Witness::new(self.moves, self.canon.witness(&state, control)?);
+            merge(&mut object, &witness);
+            let moves = witness.moves.unwrap_or_default().join(" ");
+            format!("{}\t{moves}\t{}", witness.canonical, witness.stabiliser)
+        } else {
+            let mut canonical = Vec::new();
+            self.canon.form(&state, &mut canonical, control)?;
+            let canonical = String::from_utf8_lossy(&canonical);
+            object["canonical"] = json!(canonical);
+            let record = self.args.keep.then(|| origin.entry.with_state(&canonical));
+            record.inspect(|record| object["record"] = json!(record)).unwrap_or_default()
+        };
+        if self.args.form == Some(FormName::Fast) {
+            object["form_version"] = json!(Form::FAST_VERSION);
+        }
+        Ok(if self.json { writeln!(out, "{object}") } else { writeln!(out, "{text}") }?)
     }
 }

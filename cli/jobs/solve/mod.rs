@@ -14,8 +14,8 @@ use crate::context::Context;
 use crate::engine::Control;
 use crate::engine::search::{Listing, SolveOptions};
 use crate::pictures::Page;
-use crate::plugins::formats::{Field, Notation, Records, Terms};
-use crate::plugins::{Error, Instance, Result};
+use crate::plugins::formats::{Field, Notation, Records};
+use crate::plugins::{Error, Instance, Result, Start};
 use crate::status::Status;
 
 /// Find sequences that reach the goal
@@ -91,23 +91,22 @@ struct Hunt {
 }
 
 impl Hunt {
-    /// The solutions that these options ask for, within the `terms` of a file.
-    fn listing(&self, terms: &Terms) -> Listing {
-        let least = |own: Option<usize>, asked: Option<usize>| own.into_iter().chain(asked).min();
-        let mut listing = Listing::default();
-        listing.min_depth = self.min_depth.unwrap_or(0);
-        listing.max_depth = least(self.max_depth, terms.max_depth);
-        listing.slack = least(self.slack.or(self.all.then_some(0)), terms.slack);
-        let bounded = listing.slack.is_some() || self.min_depth.and(self.max_depth).is_some();
-        listing.count = self.count.map(Into::into).or((!bounded).then_some(1));
-        listing
+    fn listing(&self) -> Listing {
+        // A count is kept to however long its solutions are, and whatever slack a file asks for.
+        let slack = self.slack.or(self.all.then_some(0)).or(self.count.map(|_| usize::MAX));
+        let bounded = slack.is_some() || self.min_depth.and(self.max_depth).is_some();
+        Listing::default()
+            .with_count(self.count.map(usize::from).or((!bounded).then_some(1)))
+            .with_slack(slack)
+            .with_min_depth(self.min_depth.unwrap_or(0))
+            .with_max_depth(self.max_depth)
     }
 
     fn set(&self, options: &mut SolveOptions, puzzle: &dyn Instance) -> Result<()> {
         if self.min_depth.zip(self.max_depth).is_some_and(|(least, most)| least > most) {
             return Err(Error::input("--min-depth is above --max-depth"));
         }
-        options.listing = self.listing(&Terms::default());
+        options.listing = self.listing();
         if let Some(free) = &self.free {
             options.free =
                 puzzle.moves().parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
@@ -129,39 +128,33 @@ impl Solve {
         let batch = self.scrambles.as_deref().or(self.states.as_deref());
         read_once(self.puzzle.files().chain(batch))?;
         let puzzle = self.puzzle.open_with_goals(context)?;
-        let mut options = SolveOptions::default();
-        options.optimal = self.optimal;
-        options.effort = self.effort.unwrap_or(options.effort);
-        options.target = self.target;
-        options.wildcards = self.wildcards.unwrap_or(0);
-        options.cache.clone_from(&context.cache);
-        self.hunt.set(&mut options, &*puzzle)?;
-        let (puzzle, console) = (&*puzzle, context.console);
-        let mut page = self.page(puzzle, &context.control)?;
-        let control = &Page::leaves(page.as_ref(), &context.control);
-        let mut answers = Answers { console, control, page: page.as_mut(), status: Status::Done };
+        let puzzle = &*puzzle;
+        let options = self.options(puzzle, context)?;
+        let control = context.control();
+        let mut page = self.page(puzzle, &control)?;
+        let control = &Page::leaves(page.as_ref(), &control);
+        let mut answers =
+            Answers { puzzle, console: context.console, control, page: page.as_mut() };
         let solved = match batch {
             Some(path) => Records::open(path, puzzle, self.notation(), self.field.clone(), control)
-                .and_then(|records| {
-                    answers.batch(puzzle, |terms| self.under(terms, &options), records)
-                }),
-            None => (self.start(puzzle, control))
-                .and_then(|state| answers.single(puzzle, &options, &state)),
+                .and_then(|records| answers.batch(&options, records)),
+            None => self.start(puzzle, control).and_then(|start| answers.single(&options, &start)),
         };
-        let status = answers.status;
         // What was found before a limit or a closed pipe is shown.
         if !matches!(solved, Err(Error::Input { .. } | Error::No(_))) {
             page.map(Page::finish).transpose()?;
         }
-        solved.map(|()| status)
+        solved.map(|()| context.console.meet(Status::Done))
     }
 
-    /// The options for a record. Only an optimal search can keep to a file's depth or slack.
-    fn under(&self, terms: &Terms, options: &SolveOptions) -> SolveOptions {
-        let mut options = options.clone();
-        options.listing = self.hunt.listing(terms);
-        options.optimal |= terms.max_depth.is_some() || terms.slack.is_some();
-        options
+    fn options(&self, puzzle: &dyn Instance, context: &Context<'_>) -> Result<SolveOptions> {
+        let mut options = SolveOptions::default()
+            .with_optimal(self.optimal)
+            .with_target(self.target)
+            .with_wildcards(self.wildcards.unwrap_or(0))
+            .with_cache(context.cache.clone());
+        options.effort = self.effort.unwrap_or(options.effort);
+        self.hunt.set(&mut options, puzzle).map(|()| options)
     }
 
     fn notation(&self) -> Notation {
@@ -170,10 +163,10 @@ impl Solve {
     }
 
     /// The state that `--scramble` or `--state` gives.
-    fn start(&self, puzzle: &dyn Instance, control: &Control) -> Result<String> {
+    fn start(&self, puzzle: &dyn Instance, control: &Control) -> Result<Start> {
         let option = if self.scramble.is_some() { "--scramble" } else { "--state" };
         let text = self.scramble.as_deref().or(self.state.as_deref()).unwrap_or_default();
-        self.notation().state(puzzle, text, control).map_err(|error| error.at(option, None))
+        self.notation().start(puzzle, text, control).map_err(|error| error.at(option, None))
     }
 
     /// The page for `--html`. A puzzle that is too large to draw is refused before it is searched.

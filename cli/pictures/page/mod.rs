@@ -106,7 +106,8 @@ impl Stage for Page {
         self.drawn += cells.len();
         self.shown = (cells, layout);
         if self.frames.len() > MAX_BYTES || self.drawn > MAX_DRAWN {
-            let (mebibytes, millions) = (MAX_BYTES >> 20, MAX_DRAWN / 1_000_000);
+            let mebibytes = MAX_BYTES >> 20;
+            let millions = MAX_DRAWN / 1_000_000;
             return Err(Error::input(format!(
                 "too long for a page, which has at most {mebibytes} MiB and {millions} million cells \
                  in all of its steps"

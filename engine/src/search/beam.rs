@@ -33,6 +33,13 @@ pub struct BeamOptions {
     pub max_depth: usize,
 }
 
+impl BeamOptions {
+    crate::setters! {
+        with_width(width: usize);
+        with_max_depth(max_depth: usize);
+    }
+}
+
 impl Default for BeamOptions {
     fn default() -> Self {
         Self { width: 1000, max_depth: 1000 }

@@ -38,6 +38,14 @@ pub struct GraphOptions {
     pub max_nodes: usize,
 }
 
+impl GraphOptions {
+    crate::setters! {
+        optional with_depth(depth: usize);
+        with_classes(classes: bool);
+        with_max_nodes(max_nodes: usize);
+    }
+}
+
 impl Default for GraphOptions {
     fn default() -> Self {
         Self { depth: None, classes: false, max_nodes: 10_000 }

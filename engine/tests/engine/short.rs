@@ -48,9 +48,13 @@ fn small_puzzles_get_the_naive_distance_and_a_proof() {
         let puzzle = random_puzzle(rng);
         let mut short = Short::new(&puzzle, &options, control).unwrap();
         let start = scrambled(&puzzle, rng);
-        let solution = short.solve(&start, control).unwrap();
-        assert!(solution.optimal);
-        assert_eq!(solution.length, distances(&puzzle, start)[&puzzle.goal()], "{puzzle:?}");
+        let found =
+            short.solve(&start, control).map(|solution| (solution.length, solution.optimal));
+        // Under rules, one-way moves may lead where there is no way back.
+        match distances(&puzzle, start).get(&puzzle.goal()) {
+            Some(&distance) => assert_eq!(found, Ok((distance, true)), "{puzzle:?}"),
+            None => assert!(matches!(found, Err(SearchError::Unreachable(_))), "{puzzle:?}"),
+        }
     }
 }
 

@@ -144,6 +144,9 @@ fn random_puzzles_obey_the_laws_and_orbits_have_the_size_given() {
         let mut pieces = puzzle.pieces(&scrambled(&puzzle, rng));
         for _ in 0..2 {
             let state = puzzle.state(&pieces).unwrap();
+            if !puzzle.has_goals_pieces(&state) {
+                break;
+            }
             assert_eq!(
                 symmetries.orbit_size(&state).to_string(),
                 orbit(&symmetries, &state).len().to_string()
@@ -152,6 +155,14 @@ fn random_puzzles_obey_the_laws_and_orbits_have_the_size_given() {
             pieces[..puzzle.sets()[0].size()].shuffle(rng);
         }
     }
+}
+
+#[test]
+#[should_panic = "the goal's pieces"]
+fn a_state_with_other_pieces_is_never_passed_off_as_its_own_image() {
+    let puzzle = transpositions(3).build().unwrap();
+    let symmetries = symmetries(&puzzle);
+    symmetries.act(&puzzle.read_state("a b c").unwrap(), &symmetries.generators()[0]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub(super) enum Role {
 impl Role {
     /// This role, unless `name` is that of a rotation.
     pub(super) fn unless_rotation(self, name: &str) -> Self {
-        if crate::plugin::is_rotation(name) { Self::InputOnly } else { self }
+        if crate::host::rotations::is_rotation(name) { Self::InputOnly } else { self }
     }
 }
 
@@ -159,13 +159,15 @@ impl<'a> Draft<'a> {
     /// The first label in a rule that the goal lacks: a slip, or the name of a slot.
     fn idle_rule(&self, puzzle: &Puzzle) -> Option<Objection> {
         self.mentions.first()?;
-        let (goal, sets) = (puzzle.pieces(&puzzle.goal()), self.layout.sets());
+        let goal = puzzle.pieces(&puzzle.goal());
+        let sets = self.layout.sets();
         let labels = |set: usize| goal[sets[set].slots.clone()].iter().map(Piece::label);
         let known: HashSet<_> =
             (0..sets.len()).flat_map(|set| labels(set).map(move |own| (set, own))).collect();
         let Mention { line, set, label } =
             self.mentions.iter().find(|own| !known.contains(&(own.set, own.label.as_str())))?;
-        let (name, known) = (sets[*set].pieces.name(), shortlist(labels(*set).unique()));
+        let name = sets[*set].pieces.name();
+        let known = shortlist(labels(*set).unique());
         let cause = format!("the rule binds no `{label}`: the goal labels {name} {known}");
         Some(Objection::new(self.source, *line, cause))
     }

@@ -109,7 +109,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<T>, A::Error> {
-                let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+                let mut entries = Vec::new();
+                let mut seen = HashSet::new();
                 while let Some(key) = map.next_key::<Name>()? {
                     if key.text.starts_with('$') {
                         map.next_value::<IgnoredAny>()?;
@@ -142,7 +143,9 @@ impl<'a> Reader<'a> {
     }
 
     fn syntax(&self, error: &serde_json::Error) -> Error {
-        let (message, line, column) = (error.to_string(), error.line(), error.column());
+        let message = error.to_string();
+        let line = error.line();
+        let column = error.column();
         let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
         // The parser puts the end of the file on the line after the last.
         let line = line.clamp(1, self.lines.last());
@@ -258,7 +261,8 @@ pub(super) fn patterns(
     layout: Layout,
     goal: Vec<Piece>,
 ) -> impl Iterator<Item = (usize, Result<Vec<Piece>>)> {
-    let (reader, text) = (Reader::new(source), source.text());
+    let reader = Reader::new(source);
+    let text = source.text();
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Pattern>();
     std::iter::from_fn(move || {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();

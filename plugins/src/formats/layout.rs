@@ -49,7 +49,8 @@ impl Layout {
     }
 
     fn push(&mut self, pieces: PieceSet) {
-        let (position, slots) = (self.sets.len(), self.size()..self.size() + pieces.size());
+        let position = self.sets.len();
+        let slots = self.size()..self.size() + pieces.size();
         self.points += pieces.size() * pieces.twists();
         self.by_name.insert(pieces.name().to_owned(), position);
         self.sets.push(Set { position, slots, pieces });
@@ -92,7 +93,8 @@ impl Layout {
 impl Set {
     /// Checks that a list of `what` has one entry for each slot.
     pub(super) fn fits(&self, what: &str, found: usize) -> Result<()> {
-        let (name, size) = (self.pieces.name(), self.slots.len());
+        let name = self.pieces.name();
+        let size = self.slots.len();
         if found == size {
             return Ok(());
         }
@@ -101,7 +103,8 @@ impl Set {
 
     /// Checks a twist of one of the set's pieces.
     pub(super) fn twist(&self, twist: usize) -> Result<usize> {
-        let (name, last) = (self.pieces.name(), self.pieces.twists() - 1);
+        let name = self.pieces.name();
+        let last = self.pieces.twists() - 1;
         if twist <= last {
             return Ok(twist);
         }
@@ -111,7 +114,8 @@ impl Set {
     /// The cycles, in the puzzle's slots, of a "comes from" list that counts from `first`.
     pub(super) fn cycles(&self, sources: &[usize], first: usize) -> Result<Vec<Vec<usize>>> {
         self.fits("pieces", sources.len())?;
-        let (name, last) = (self.pieces.name(), first + self.slots.len() - 1);
+        let name = self.pieces.name();
+        let last = first + self.slots.len() - 1;
         let mut images = vec![None; sources.len()];
         for (slot, &source) in sources.iter().enumerate() {
             let image = source.checked_sub(first).and_then(|source| images.get_mut(source));

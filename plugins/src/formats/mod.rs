@@ -10,6 +10,7 @@ mod gap;
 mod kpuzzle;
 mod layout;
 mod records;
+pub(crate) mod source;
 mod toml;
 mod tws;
 

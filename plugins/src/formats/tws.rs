@@ -9,7 +9,7 @@ use super::blocks::{self, Blocks, Keyword, Line, Statement, number};
 use super::draft::{Body, Draft, Role};
 use super::layout::{Layout, Set};
 use super::{Definition, Objection, OnLine, expected};
-use crate::plugin::is_rotation;
+use crate::host::rotations::is_rotation;
 use crate::{Error, Result, Source};
 
 /// Whose file it is. Only twsearch has rotations.
@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
     fn statement(&mut self, head: Line<'a>, body: &[Line<'a>]) -> Result<()> {
         let (keyword, rest) = head.split();
         let (name, after) = rest.split();
-        let (blocks, line) = (self.blocks, head.number);
+        let blocks = self.blocks;
+        let line = head.number;
         match head.keyword() {
             Some(Keyword::Set | Keyword::Hint) => {}
             Some(Keyword::Name) => {

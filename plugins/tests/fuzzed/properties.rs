@@ -148,7 +148,8 @@ fn search(input: &[u8]) {
 
 fn arguments(input: &[u8]) {
     let (chosen, rest) = choose(input, REGISTRY.plugins().count());
-    let (plugin, source) = (REGISTRY.plugins().nth(chosen).unwrap(), Source::new("input", rest));
+    let plugin = REGISTRY.plugins().nth(chosen).unwrap();
+    let source = Source::new("input", rest);
     let name = format!("{}:{}", plugin.about().name, source.text());
     let opened = REGISTRY.open(&name, &Shape::default());
     accepted(opened, &source).inspect(|puzzle| instance_reads_back(puzzle.as_ref()));
@@ -186,7 +187,8 @@ fn state(input: &[u8]) {
 /// A goal, and then the moves, the sets kept, the identical pieces and the free twists.
 fn shape(input: &[u8]) {
     let (chosen, rest) = choose(input, PUZZLES.len());
-    let (source, mut shape) = (Source::new("input", rest), Shape::default());
+    let source = Source::new("input", rest);
+    let mut shape = Shape::default();
     let mut texts = source.text().split(NEXT);
     let mut next = || texts.next().filter(|text| !text.is_empty());
     let names = |text: &str| text.split(',').map(str::to_owned).collect::<Vec<_>>();
@@ -202,12 +204,14 @@ fn shape(input: &[u8]) {
 fn records(input: &[u8]) {
     with_puzzle(input, |puzzle, source| {
         for notation in [Notation::Scramble, Notation::State] {
-            let (text, control) = (Cursor::new(source.text().to_owned()), &Control::default());
+            let text = Cursor::new(source.text().to_owned());
+            let control = &Control::default();
             let records = Records::new(source.name(), text, puzzle, notation, None, control);
             let records = accepted(records, source).into_iter().flatten();
             for record in records.filter_map(|record| accepted(record, source)) {
                 accepted::<()>(Err(source.error(record.line, "")), source);
-                accepted(record.state, source).inspect(|state| state_reads_back(puzzle, state));
+                accepted(record.start, source)
+                    .inspect(|start| state_reads_back(puzzle, &start.state));
             }
         }
     });
@@ -219,8 +223,8 @@ fn collection(input: &[u8]) {
         [Spelling::Boards(BoxShape::NINE), Spelling::Boards(BoxShape::FOUR), Spelling::Labels(4)];
     let fields = [None, Some(Field::Position(2)), Some(Field::Named("puzzle".into()))];
     let (chosen, rest) = choose(input, spellings.len() * fields.len());
-    let (spelling, field) =
-        (spellings[chosen % spellings.len()], &fields[chosen / spellings.len()]);
+    let spelling = spellings[chosen % spellings.len()];
+    let field = &fields[chosen / spellings.len()];
     let source = Source::new("input", rest);
     let read = |bytes: usize| -> Result<Vec<String>> {
         let mut file =
@@ -229,7 +233,8 @@ fn collection(input: &[u8]) {
         while let Some(batch) = file.batch(bytes)? {
             for entry in (0..batch.len()).map(|at| batch.get(at)) {
                 accepted::<()>(Err(source.error(entry.line, "")), &source);
-                let (state, redrawn) = (entry.state(), entry.with_state(&"1".repeat(16)));
+                let state = entry.state();
+                let redrawn = entry.with_state(&"1".repeat(16));
                 seen.push(format!("{entry:?} {:?} {state:?} {redrawn}", entry.name()));
             }
         }
@@ -241,9 +246,11 @@ fn collection(input: &[u8]) {
 
 /// An input and an answer to judge. Without an answer, our own must be judged right.
 fn contest(name: &str, input: &[u8]) {
-    let (contest, whole) = (REGISTRY.contest(name).unwrap(), Source::new("input", input));
+    let contest = REGISTRY.contest(name).unwrap();
+    let whole = Source::new("input", input);
     if let Some((input, answer)) = whole.text().split_once(NEXT) {
-        let (input, answer) = (Source::new("input", input), Source::new("answer", answer));
+        let input = Source::new("input", input);
+        let answer = Source::new("answer", answer);
         accepted(contest.check(&input, &answer), &input);
         return;
     }
@@ -259,8 +266,11 @@ fn contest(name: &str, input: &[u8]) {
 
 /// Bytes to flip in a stored table, which is then either dropped or as it was.
 fn table(input: &[u8]) {
-    let (folder, control) = (tempfile::tempdir().unwrap(), Control::default());
-    let (cache, puzzle, words) = (Cache::new(folder.path()), Fingerprint::of([1]), [7; 9]);
+    let folder = tempfile::tempdir().unwrap();
+    let control = Control::default();
+    let cache = Cache::new(folder.path());
+    let puzzle = Fingerprint::of([1]);
+    let words = [7; 9];
     cache.store(puzzle, &[2, 3], "sevens", &words).unwrap();
     let path = cache.entries(None).unwrap().remove(0).path;
     let (mut bytes, (flips, cut)) = (fs::read(&path).unwrap(), input.as_chunks());

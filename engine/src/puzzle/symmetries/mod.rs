@@ -32,9 +32,9 @@ const TABLE_POINTS: usize = 1 << 21;
 /// The rotations, mirrors and recolourings of a puzzle: the ways to rearrange its slots and twists
 /// that keep the set of searched moves, the rules, and the goal up to the names of its pieces.
 ///
-/// They keep each state's distance from the goal. As a [`Symmetry`], they leave a state as it is if
-/// it has other pieces than the goal's, or differs from it where no move reaches. For such states,
-/// see [`least`](Self::least).
+/// They keep each state's distance from the goal. As a [`Symmetry`] they rename the goal's pieces, so
+/// they act only on states that [have those](Puzzle::has_goals_pieces), and panic on any other. For
+/// other colourings, see [`least`](Self::least).
 ///
 /// ```
 /// use orbitry_engine::Control;
@@ -71,6 +71,12 @@ pub struct Symmetries<'a> {
 pub struct Automorphism(Perm);
 
 impl Puzzle {
+    /// Whether `state` has the goal's pieces, each in an orbit where the goal has it, and agrees with
+    /// the goal where no move reaches. Those are the states that the [`Symmetries`] act on.
+    pub fn has_goals_pieces(&self, state: &State) -> bool {
+        self.core().encode(self, state).is_some()
+    }
+
     /// Finds every symmetry.
     ///
     /// # Errors
@@ -170,6 +176,11 @@ impl Symmetries<'_> {
         table.as_deref()
     }
 
+    fn encode(&self, state: &State) -> Vec<u32> {
+        let codes = self.core.encode(self.puzzle, state);
+        codes.expect("the symmetries act only on states that have the goal's pieces")
+    }
+
     fn on_points(&self, automorphism: &Perm) -> Perm {
         Perm::trusted((0..self.core.points()).map(|point| automorphism.image(point) as u32))
     }
@@ -189,14 +200,8 @@ impl Symmetry<State> for Symmetries<'_> {
 
     fn act(&self, state: &State, Automorphism(points): &Automorphism) -> State {
         let Self { puzzle, core, .. } = *self;
-        let image = || {
-            let codes = core.encode(puzzle, state).filter(|_| points.degree() == core.points())?;
-            let image = self.list(points).act(core, &codes).collect_vec();
-            // Another puzzle's element may put a code where it has no meaning.
-            let fits = image.iter().enumerate().all(|(slot, &code)| code < core.part(slot).codes());
-            fits.then(|| core.decode(puzzle, &image))
-        };
-        image().unwrap_or_else(|| state.clone())
+        assert_eq!(points.degree(), core.points(), "the symmetry belongs to another puzzle");
+        core.decode(puzzle, &self.list(points).act(core, &self.encode(state)).collect_vec())
     }
 
     fn then(&self, first: &Automorphism, second: &Automorphism) -> Automorphism {
@@ -209,18 +214,14 @@ impl Symmetry<State> for Symmetries<'_> {
 
     fn canonical(&self, state: &State) -> (State, Automorphism) {
         let mut element = Perm::identity(self.core.points());
-        let form = self.core.encode(self.puzzle, state).map(|codes| {
-            let witness = |points: &Perm| element.clone_from(points);
-            let (form, _) =
-                self.canonise(&codes, witness, &Control::default()).expect("no limit is set");
-            self.core.decode(self.puzzle, &form)
-        });
-        (form.unwrap_or_else(|| state.clone()), Automorphism(element))
+        let witness = |points: &Perm| element.clone_from(points);
+        let found = self.canonise(&self.encode(state), witness, &Control::default());
+        let (form, _) = found.expect("no limit is set");
+        (self.core.decode(self.puzzle, &form), Automorphism(element))
     }
 
     fn orbit_size(&self, state: &State) -> BigUint {
-        let codes = self.core.encode(self.puzzle, state);
-        let form = codes.map(|codes| self.canonical_codes(&codes, &Control::default()));
-        form.map_or(1u8.into(), |form| form.expect("no limit is set").1)
+        let form = self.canonical_codes(&self.encode(state), &Control::default());
+        form.expect("no limit is set").1
     }
 }

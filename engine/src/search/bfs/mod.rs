@@ -100,6 +100,18 @@ pub struct BfsOptions {
     pub cluster: Option<Arc<dyn Cluster>>,
 }
 
+impl BfsOptions {
+    crate::setters! {
+        optional with_depth(depth: usize);
+        with_symmetry(symmetry: Reduction);
+        optional with_classes(classes: Classes);
+        with_antipodes(antipodes: usize);
+        optional with_method(method: Method);
+        optional with_work_dir(work_dir: PathBuf);
+        optional with_cluster(cluster: Arc<dyn Cluster>);
+    }
+}
+
 /// The layers that a breadth-first search finished.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -28,6 +28,15 @@ pub struct Listing {
     pub max_depth: Option<usize>,
 }
 
+impl Listing {
+    crate::setters! {
+        optional with_count(count: usize);
+        optional with_slack(slack: usize);
+        with_min_depth(min_depth: usize);
+        optional with_max_depth(max_depth: usize);
+    }
+}
+
 impl Default for Listing {
     fn default() -> Self {
         Self { count: Some(1), slack: None, min_depth: 0, max_depth: None }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::batch::Found;
-use crate::sudoku::board::BoxShape;
+use crate::puzzles::sudoku::board::BoxShape;
 
 /// Whether a byte is a digit or a blank. A dash is left out, since rules and names have dashes too.
 #[inline]
@@ -43,7 +43,8 @@ pub(super) fn choose(
     fields: impl IntoIterator<Item = Found>,
     shape: BoxShape,
 ) -> Option<Found> {
-    let (mut full, mut spoilt) = (None, None);
+    let mut full = None;
+    let mut spoilt = None;
     for field in fields {
         let text = field.text(record);
         if text.len() * 4 <= shape.cell_count() * 3 {

@@ -3,7 +3,7 @@
 use super::batch::{Reading, Span};
 use super::boards;
 use super::frame::is_rule;
-use crate::sudoku::board::BoxShape;
+use crate::puzzles::sudoku::board::BoxShape;
 
 /// A drawn board that is being read.
 pub(super) struct Drawing {
@@ -40,7 +40,9 @@ impl Drawing {
             span.state.end = span.state.start + line.find('#').unwrap_or(line.len());
             return records.push(span);
         }
-        let (number, state, end) = (span.line, span.state.clone(), span.text.end);
+        let number = span.line;
+        let state = span.state.clone();
+        let end = span.text.end;
         let span = Span { titled: is_title, reading: Reading::Drawn, ..span };
         let Self { span, rows, .. } = open.get_or_insert(Self { span, shape, rows: 0 });
         span.text.end = end;

@@ -1,7 +1,7 @@
 //! Tells the line that names the columns from a first record.
 
 use super::boards;
-use crate::sudoku::board::BoxShape;
+use crate::puzzles::sudoku::board::BoxShape;
 
 fn is_word(name: &str) -> bool {
     name.starts_with(char::is_alphabetic) && name.len() > 1

@@ -13,7 +13,7 @@ use serde_json::{Deserializer, Value};
 use super::batch::{Found, Reading, Span};
 use super::boards;
 use super::fields::{Field, range_in};
-use crate::source::Stream;
+use crate::formats::source::Stream;
 use crate::{Error, Result, Spelling};
 
 /// Whether a file that starts with `text` is JSON, once that can be told. Brackets also enclose a

@@ -11,9 +11,9 @@ use super::fields::{self, Csv, Field, Row, range_in};
 use super::frame::holds_row;
 use super::sheet::Sheet;
 use super::{boards, header};
+use crate::formats::source::Stream;
 use crate::formats::{is_excel_hint, is_filler};
-use crate::source::Stream;
-use crate::sudoku::board::BoxShape;
+use crate::puzzles::sudoku::board::BoxShape;
 use crate::{Error, Result, Spelling};
 
 /// What the lines so far have said of those to come.

@@ -24,7 +24,7 @@ pub use self::fields::Field;
 use self::json::Json;
 use self::lines::Lines;
 use super::{MAX_SCRAMBLE, MAX_STATE};
-use crate::source::Stream;
+use crate::formats::source::Stream;
 use crate::{Result, Spelling};
 
 /// A file of states that is read a batch at a time, in constant memory.

@@ -47,7 +47,8 @@ impl<'a> Sheet<'a> {
             Span { line: line + rows.start, state: text.clone(), text, titled: false, reading }
         };
         let has_clue = |rows: &Range<usize>| !self.rows[rows.clone()].iter().all(|r| is_empty(r));
-        let (all, side) = (0..self.rows.len(), self.side);
+        let all = 0..self.rows.len();
+        let side = self.side;
         match self.stride() {
             Some(stride) => (all.step_by(stride).map(|first| first..first + side))
                 .filter(has_clue)
@@ -66,7 +67,8 @@ impl<'a> Sheet<'a> {
 
     /// The rows from one board to the next, if only one answer fits.
     fn stride(&self) -> Option<usize> {
-        let (count, side) = (self.rows.len(), self.side);
+        let count = self.rows.len();
+        let side = self.side;
         let are_packed = count.is_multiple_of(side);
         let are_parted = count > side
             && [0, side].contains(&(count % (side + 1)))

@@ -3,7 +3,7 @@ use std::io::Cursor;
 use itertools::Itertools;
 
 use super::*;
-use crate::sudoku::BoxShape;
+use crate::puzzles::sudoku::BoxShape;
 
 const BOARD: &str = "3........4.....3";
 const OTHER: &str = "....1.....2....1";

@@ -189,7 +189,8 @@ impl<'a> Script<'a> {
     /// The script's functions that a statement names, those that they name, and so on.
     fn functions_reached(&mut self, survey: &Survey<'a>) -> Result<Vec<Rc<Survey<'a>>>> {
         let mut pending: Vec<&str> = survey.names.iter().copied().collect();
-        let (mut seen, mut reached) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut reached = Vec::new();
         while let Some(name) = pending.pop() {
             if let Some(Value { kind: Kind::Function(body), .. }) = self.variables.get(name)
                 && seen.insert(name)

@@ -137,8 +137,8 @@ impl<'a> Surveyor<'a> {
 
     /// Follows a call, whose first argument starts with `first`.
     fn call(&mut self, function: Token<'a>, start: Tokens<'a>, previous: &str, first: Token<'a>) {
-        let (result, makes_group) =
-            (library::result(function.text), library::makes_group(function.text));
+        let result = library::result(function.text);
+        let makes_group = library::makes_group(function.text);
         self.survey.names.insert(function.text);
         let is_statement = [";", "then", "else", "do", "repeat"].contains(&previous);
         if function.text == "Unbind" && self.is_global(first.text) {

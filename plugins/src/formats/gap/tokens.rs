@@ -84,7 +84,8 @@ impl<'a> Tokens<'a> {
             }
             self.advance(self.rest.find('\n').unwrap_or(self.rest.len()));
         }
-        let (rest, line) = (self.rest, self.line);
+        let rest = self.rest;
+        let line = self.line;
         let length = match rest.as_bytes() {
             [b'"', b'"', b'"', ..] => rest[3..].find("\"\"\"").map_or(rest.len(), |end| end + 6),
             [b'"', ..] => string_length(rest),

@@ -5,9 +5,9 @@ use orbitry_engine::{Control, MoveError};
 
 use super::{BLOCK, Notation, Record, definition, goal, open, scramble};
 use crate::formats::layout::Layout;
+use crate::formats::source::Stream;
 use crate::formats::{Batch, Collection, Entry, Field, kpuzzle};
-use crate::source::Stream;
-use crate::{Error, Instance, Result, Source, Spelling};
+use crate::{Error, Instance, Result, Source, Spelling, Start};
 
 pub(super) struct Listed<'a> {
     collection: Collection,
@@ -88,7 +88,7 @@ impl EntryReader<'_> {
             (Err(error), _) => Some(Record::new(entry.line, Err(error))),
             (Ok(text), Notation::Scramble) => self.scramble(entry.line, &text, is_whole_line),
             (Ok(text), Notation::State) => {
-                let state = Notation::State.state(self.puzzle, &text, self.control);
+                let state = Notation::State.start(self.puzzle, &text, self.control);
                 let is_state = self.has_hash_label && state.is_ok();
                 let is_comment = is_whole_line && text.starts_with('#') && !is_state;
                 (!is_comment).then(|| Record::new(entry.line, state))
@@ -118,10 +118,13 @@ impl EntryReader<'_> {
             _ if text.is_empty() && !is_whole_line => Err(Error::input("the field is empty")),
             word => word.map_err(Error::from),
         };
-        Some(Record::new(line, word.and_then(|word| self.puzzle.apply(None, &word, self.control))))
+        Some(Record::new(
+            line,
+            word.and_then(|word| Start::scrambled(self.puzzle, word, self.control)),
+        ))
     }
 
-    fn pattern(&self, entry: Entry<'_>) -> Result<(String, open::Open)> {
+    fn pattern(&self, entry: Entry<'_>) -> Result<(Start, open::Open)> {
         let definition = definition(self.puzzle)?;
         let source = Source::new("the pattern", entry.written);
         let mut patterns = kpuzzle::patterns(&source, Layout::of(definition), goal(definition));

@@ -21,9 +21,9 @@ use super::Collection;
 use super::blocks::{self, Blocks, Keyword, Line, Statement};
 use super::layout::Layout;
 use super::{Field, OnLine, expected, kpuzzle, state_text};
-use crate::play::play;
-use crate::source::Stream;
-use crate::{Error, Instance, Result, Source};
+use crate::formats::source::Stream;
+use crate::host::play::play;
+use crate::{Error, Instance, Result, Source, Start};
 
 /// The bytes that are read ahead.
 const BLOCK: usize = 1 << 15;
@@ -44,10 +44,12 @@ impl Notation {
     ///
     /// # Errors
     /// The text is malformed, a move or the state is illegal, or a limit was reached.
-    pub fn state(self, puzzle: &dyn Instance, text: &str, control: &Control) -> Result<String> {
+    pub fn start(self, puzzle: &dyn Instance, text: &str, control: &Control) -> Result<Start> {
         match self {
-            Self::Scramble => puzzle.apply(None, &scramble::parse(puzzle.moves(), text)?, control),
-            Self::State => puzzle.apply(Some(state_text(text)?), &[], control),
+            Self::Scramble => {
+                Start::scrambled(puzzle, scramble::parse(puzzle.moves(), text)?, control)
+            }
+            Self::State => puzzle.apply(Some(state_text(text)?), &[], control).map(Start::from),
         }
     }
 }
@@ -60,19 +62,19 @@ pub struct Record {
     pub line: usize,
     /// What the file calls it.
     pub name: Option<String>,
-    /// The state as text, or what is wrong with this record.
-    pub state: Result<String>,
+    /// The state, or what is wrong with this record.
+    pub start: Result<Start>,
     /// What the file asks of its solutions.
     pub terms: Terms,
 }
 
 impl Record {
-    fn new(line: usize, state: Result<String>) -> Self {
-        Self { line, name: None, state, terms: Terms::default() }
+    fn new(line: usize, start: Result<Start>) -> Self {
+        Self { line, name: None, start, terms: Terms::default() }
     }
 
     /// The record of a state that may leave pieces open.
-    fn opening(line: usize, state: Result<(String, Open)>) -> Self {
+    fn opening(line: usize, state: Result<(Start, Open)>) -> Self {
         match state {
             Ok((state, open)) => {
                 Self { terms: Terms { open, ..Terms::default() }, ..Self::new(line, Ok(state)) }
@@ -98,7 +100,7 @@ impl Terms {
     ///
     /// # Errors
     /// The puzzle's rules must tell those pieces apart.
-    pub fn puzzle(&self, puzzle: &dyn Instance) -> Result<Option<Box<dyn Instance>>> {
+    pub(crate) fn puzzle(&self, puzzle: &dyn Instance) -> Result<Option<Box<dyn Instance>>> {
         self.open.puzzle(puzzle)
     }
 }
@@ -115,7 +117,7 @@ impl Terms {
 /// let (list, control) = ("# two\n1. P2\n2. P4 P3\n".as_bytes(), Control::default());
 /// let mut records = Records::new("list", list, &*stack, Notation::Scramble, None, &control)?;
 /// let first = records.next().unwrap()?;
-/// assert_eq!((first.line, &*first.state?), (2, "2 1 3 4"));
+/// assert_eq!((first.line, &*first.start?.state), (2, "2 1 3 4"));
 /// # Ok::<(), orbitry_plugins::Error>(())
 /// ```
 pub struct Records<'a> {
@@ -188,7 +190,7 @@ impl<'a> Records<'a> {
     }
 
     /// About how many records the start of the file holds: all of them, or some hundreds.
-    pub fn in_view(&self) -> usize {
+    pub(crate) fn in_view(&self) -> usize {
         self.in_view
     }
 }

@@ -9,8 +9,8 @@ use orbitry_engine::puzzle::Piece;
 
 use super::{Notation, definition, goal};
 use crate::formats::layout::Layout;
-use crate::relabel::blur;
-use crate::{Error, Instance, Result, Shape};
+use crate::host::relabel::coarsen;
+use crate::{Error, Instance, Result, Shape, Start};
 
 /// The pieces that a state leaves open, named as a [`Shape`] names them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,29 +26,31 @@ pub(super) fn start(
     puzzle: &dyn Instance,
     pieces: Vec<Piece>,
     loose: &[usize],
-) -> Result<(String, Open)> {
+) -> Result<(Start, Open)> {
     let definition = definition(puzzle)?;
     let searched = puzzle.puzzle().unwrap_or(definition);
     let state = definition.state(&pieces)?;
-    let (given, defined, wanted) = (definition.pieces(&state), goal(definition), goal(searched));
+    let given = definition.pieces(&state);
+    let defined = goal(definition);
+    let wanted = goal(searched);
     let layout = Layout::of(definition);
     let mut open = Open::default();
-    let mut blurred = Vec::new();
+    let mut coarse = Vec::new();
     for set in Layout::of(searched).sets() {
         let name = set.pieces.name();
         let slots = layout.find(name)?.slots.clone();
         let wanted = &wanted[set.slots.clone()];
         let mut own = given[slots.clone()].to_vec();
-        blur(&mut own, wanted, &defined[slots.clone()], set.pieces.twists());
+        coarsen(&mut own, wanted, &defined[slots.clone()], set.pieces.twists());
         let is_loose = slots.map(|slot| loose.binary_search(&slot).is_ok()).collect_vec();
         open.add(name, &own, &is_loose, wanted)?;
-        blurred.append(&mut own);
+        coarse.append(&mut own);
     }
     if open == Open::default() {
         let text = definition.write_state(&state);
-        return Ok((Notation::State.state(puzzle, &text, &Control::default())?, open));
+        return Ok((Notation::State.start(puzzle, &text, &Control::default())?, open));
     }
-    Ok((searched.write_state(&searched.state(&blurred)?), open))
+    Ok((searched.write_state(&searched.state(&coarse)?).into(), open))
 }
 
 impl Open {

@@ -9,9 +9,9 @@ use super::open::{self, Open};
 use super::{BLOCK, Record, Terms, definition, goal, sequence};
 use crate::formats::blocks::{self, Blocks, Keyword, Line, Statement, number};
 use crate::formats::layout::Layout;
+use crate::formats::source::Stream;
 use crate::formats::{MAX_SCRAMBLE, MAX_STATE, expected};
-use crate::source::Stream;
-use crate::{Error, Instance, Result, Source};
+use crate::{Error, Instance, Result, Source, Start};
 
 pub(super) fn holds_blocks(text: &str) -> bool {
     let mut lines = blocks::numbered(text);
@@ -83,7 +83,8 @@ impl<'a> ScrambleFile<'a> {
 
     fn read(&mut self, source: &Source, Statement { head, body }: Statement<'_>) -> Option<Record> {
         if let Some(outcome) = self.set(head, body.as_deref().ok()) {
-            let (line, word) = (head.number, head.split().0);
+            let line = head.number;
+            let word = head.split().0;
             if let Err(error) = outcome {
                 self.refusal =
                     Some(format!("the `{word}` of line {line} cannot be obeyed: {error}"));
@@ -115,12 +116,12 @@ impl<'a> ScrambleFile<'a> {
         })
     }
 
-    fn state(&self, source: &Source, head: Line<'_>, body: &[Line<'_>]) -> Result<(String, Open)> {
+    fn state(&self, source: &Source, head: Line<'_>, body: &[Line<'_>]) -> Result<(Start, Open)> {
         if let Some(refusal) = &self.refusal {
             return Err(Error::input(refusal));
         }
         if let Some((line, metric)) = self.metric.filter(|m| m.1 != self.puzzle.moves().metric()) {
-            let cause = format!("line {line} asks for another metric: give --metric {metric}");
+            let cause = format!("line {line} asks for the {metric} metric, which is not in force");
             return Err(Error::input(cause));
         }
         match head.keyword() {
@@ -132,7 +133,7 @@ impl<'a> ScrambleFile<'a> {
             }
             Some(Keyword::ScrambleAlg) => {
                 let word = self.puzzle.moves().parse(&sequence(body))?;
-                Ok((self.puzzle.apply(None, &word, self.control)?, Open::default()))
+                Ok((Start::scrambled(self.puzzle, word, self.control)?, Open::default()))
             }
             Some(Keyword::RandomScramble) => {
                 Err(Error::input("`RandomScramble` gives no state: `orbitry scramble` makes some"))

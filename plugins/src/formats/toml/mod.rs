@@ -112,7 +112,8 @@ impl Reader<'_> {
     }
 
     fn read(&self) -> Result<Definition> {
-        let (file, source) = (&self.file, self.source);
+        let file = &self.file;
+        let source = self.source;
         let mut layout = self.sets()?;
         let moves = self.moves(&layout)?;
 

@@ -128,7 +128,8 @@ impl<'a> MoveReader<'a> {
             return Err(expected(FORMS, text));
         }
         let separates = |c: char| c.is_whitespace() || "(),".contains(c);
-        let (mut plain, mut marked) = (String::new(), Vec::new());
+        let mut plain = String::new();
+        let mut marked = Vec::new();
         for chunk in text.split_inclusive(separates) {
             let (word, separator) = chunk.split_at(chunk.trim_end_matches(separates).len());
             let (slot, twist) = word.rsplit_once('+').map_or((word, None), |(s, t)| (s, Some(t)));

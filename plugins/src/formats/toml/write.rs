@@ -66,7 +66,8 @@ fn moves(puzzle: &Puzzle, layout: &Layout) -> Vec<Table> {
         tables.push(vec!["[moves]".to_owned()]);
     }
     for (generator, motion) in puzzle.moves().generators().iter().zip(puzzle.motions()) {
-        let (name, by_set) = (key(generator.name()), cycles(&motion, layout));
+        let name = key(generator.name());
+        let by_set = cycles(&motion, layout);
         if layout.sets().len() <= 1 {
             let cycles = by_set.values().next().map_or("()", String::as_str);
             tables[0].push(format!("{name} = \"{cycles}\""));

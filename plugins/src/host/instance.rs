@@ -1,0 +1,239 @@
+//! The one dynamic boundary: an opened puzzle, which does whole jobs.
+
+use itertools::Itertools;
+use orbitry_engine::group::Palette;
+use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::search::{self, BfsOptions, GraphOptions, Growth, SolveOptions, StateGraph};
+use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
+use rand::Rng;
+
+use crate::jobs::counting::Colourings;
+use crate::jobs::{canon, symmetries};
+use crate::picture::{Panel, Stage};
+use crate::reports::{Info, Sequence, Table};
+use crate::{Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
+
+pub(crate) mod sealed {
+    use super::*;
+
+    /// What the library needs of an opened puzzle, and its users do not. It cannot be named outside
+    /// this crate.
+    pub trait Hosted {
+        /// Another handle on the same puzzle.
+        fn share(&self) -> Box<dyn Instance>;
+
+        /// The permutation puzzle with each goal that a solution may end at.
+        fn goals(&self) -> &[Puzzle] {
+            &[]
+        }
+
+        /// The same before it was reshaped: files of states follow its sets and labels.
+        fn definition(&self) -> Option<&Puzzle> {
+            None
+        }
+
+        /// Fails if the definition forbids some moves to follow each other, or limits their number.
+        fn check_unrestricted(&self) -> Result<()> {
+            Ok(())
+        }
+
+        fn lend_canon(
+            &self,
+            options: &CanonOptions,
+            control: &Control,
+        ) -> Result<Box<dyn Canon + '_>>;
+
+        fn lend_symmetries(&self, control: &Control) -> Result<Box<dyn Symmetries + '_>>;
+
+        /// What the pruning tables of an optimal search are kept under, if there can be any.
+        fn fingerprint(&self) -> Option<Fingerprint>;
+
+        fn fill_cache(&self, cache: &Cache, control: &Control) -> Result<()>;
+    }
+}
+
+impl Clone for Box<dyn Instance> {
+    fn clone(&self) -> Self {
+        self.share()
+    }
+}
+
+/// An opened puzzle. Each method is a whole job, below which everything is monomorphised, and
+/// states cross the boundary as text.
+///
+/// A `Box<dyn Instance>` is a handle: it is cheap to clone, and threads may share it. The solvers,
+/// canonical forms and symmetries that it gives are owned values, which may outlive it. Only a [`Shape`](crate::Shape) makes one, so that jobs can be added without breaking any plugin.
+pub trait Instance: Send + Sync + sealed::Hosted {
+    /// The generators, and the moves that are searched.
+    fn moves(&self) -> &Moves;
+
+    /// The permutation puzzle that is searched, if it is one.
+    fn puzzle(&self) -> Option<&Puzzle> {
+        None
+    }
+
+    /// The moves that turn the whole puzzle: those that its definition does not search, and names
+    /// `x`, `y`, `z`, or like `UFv`.
+    fn rotations(&self) -> Vec<Move>;
+
+    /// The puzzle as a TOML definition.
+    ///
+    /// # Errors
+    /// It has states of its own, or its definition says more than TOML can.
+    fn to_toml(&self) -> Result<String> {
+        self.check_unrestricted()?;
+        let cause = "this puzzle has no TOML form: its plugin has states and moves of its own";
+        self.puzzle().map(formats::to_toml).ok_or_else(|| Error::input(cause))
+    }
+
+    /// The puzzle's size, pieces and moves.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn info(&self, control: &Control) -> Result<Info>;
+
+    /// The state after `word` is made on `state`, or on the goal.
+    ///
+    /// # Errors
+    /// The state cannot be read, a move is illegal, or a limit was reached.
+    fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String>;
+
+    /// A picture of a state.
+    ///
+    /// # Errors
+    /// The state cannot be read, or is too large to draw.
+    fn draw(&self, state: &str) -> Result<Vec<Panel>>;
+
+    /// Shows `state` on `stage`, and then the state after each move of `word`.
+    ///
+    /// # Errors
+    /// As for [`draw`](Self::draw), or a move is illegal, or the stage fails.
+    fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()>;
+
+    /// A short sequence of searched moves with the effect of `word`, improved for the effort of `options`.
+    ///
+    /// # Errors
+    /// What a move does, or whether it is legal, depends on the state; the searched moves cannot
+    /// make the effect; or a limit came before they had.
+    fn shorten(
+        &self,
+        word: &[Move],
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Sequence> {
+        let cause = "cannot shorten: this plugin has states and moves of its own, so solve the scramble instead";
+        let puzzle = self.puzzle().ok_or_else(|| Error::input(cause))?;
+        self.check_unrestricted()?;
+        Ok(Sequence::new(self.moves(), search::shorten(puzzle, word, options, control)?))
+    }
+
+    /// Passes `emit` some reachable states, each as likely as any other.
+    ///
+    /// # Errors
+    /// They cannot be drawn uniformly, or `emit` fails.
+    fn scramble(
+        &self,
+        count: usize,
+        rng: &mut dyn Rng,
+        control: &Control,
+        emit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()>;
+
+    /// Counts the states at each distance from the goal.
+    ///
+    /// # Errors
+    /// An option cannot be honoured. A limit is not an error: it is told in the result.
+    fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth>;
+
+    /// The graph of the states that the searched moves reach from the goal.
+    ///
+    /// # Errors
+    /// It has too many nodes, or a limit was reached.
+    fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>>;
+
+    /// Sets up canonical forms.
+    ///
+    /// # Errors
+    /// The moves form no group, an option does not apply, or a limit was reached.
+    fn canon(&self, options: &CanonOptions, control: &Control) -> Result<Box<dyn Canon>> {
+        canon::owned(self.share(), options, control)
+    }
+
+    /// Finds the symmetries, or takes those that the plugin gives.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn symmetries(&self, control: &Control) -> Result<Box<dyn Symmetries>> {
+        symmetries::owned(self.share(), control)
+    }
+
+    /// The colourings of the slots, under what the searched moves do to the slots.
+    ///
+    /// # Errors
+    /// The moves are not a group of permutations of slots.
+    fn colourings(&self, palette: Palette) -> Result<Box<dyn Countable + '_>> {
+        Ok(Box::new(Colourings::new(self.puzzle(), palette)?))
+    }
+
+    /// The solutions of the puzzle's constraint, under its moves.
+    ///
+    /// # Errors
+    /// It has no constraint, or only some of its moves are searched.
+    fn solutions(&self) -> Result<&dyn Countable> {
+        Err(Error::input("this puzzle has no constraint to solve, so give a number of colours")
+            .of("colours"))
+    }
+
+    /// Sets up a solver, which keeps its tables from one state to the next.
+    ///
+    /// # Errors
+    /// An option does not apply, or a limit was reached.
+    fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver>;
+
+    /// Makes sure that `cache` holds the best tables for an optimal search that fit the memory limit,
+    /// and lists those that it holds.
+    ///
+    /// # Errors
+    /// The puzzle has no tables, a limit was reached, or they cannot be written.
+    fn build_tables(&self, cache: &Cache, control: &Control) -> Result<Vec<Table>> {
+        let fingerprint = self.fingerprint().ok_or_else(no_tables)?;
+        self.fill_cache(cache, control)?;
+        Ok(cache.entries(Some(fingerprint))?.into_iter().map_into().collect())
+    }
+
+    /// All of the puzzle's tables in `cache`, for either kind of solving.
+    ///
+    /// # Errors
+    /// The puzzle has no tables, a limit was reached, or the cache cannot be read.
+    fn tables(&self, cache: &Cache, control: &Control) -> Result<Vec<Table>> {
+        let fingerprints = fingerprints(self, cache, control)?.into_iter();
+        let entries = fingerprints.map(|own| cache.entries(Some(own))).flatten_ok();
+        Ok(entries.map_ok(Table::from).try_collect()?)
+    }
+
+    /// Removes those tables, and counts them.
+    ///
+    /// # Errors
+    /// As for [`tables`](Self::tables), or one cannot be removed.
+    fn clear_tables(&self, cache: &Cache, control: &Control) -> Result<usize> {
+        let fingerprints = fingerprints(self, cache, control)?.into_iter();
+        fingerprints.map(|own| Ok(cache.clear(Some(own))?)).sum()
+    }
+}
+
+fn no_tables() -> Error {
+    Error::input("this puzzle has no pruning tables")
+}
+
+/// All that a puzzle's tables are kept under: its phases are puzzles of their own.
+fn fingerprints(
+    opened: &(impl Instance + ?Sized),
+    cache: &Cache,
+    control: &Control,
+) -> Result<Vec<Fingerprint>> {
+    let mut all = vec![opened.fingerprint().ok_or_else(no_tables)?];
+    if let Some(puzzle) = opened.puzzle() {
+        all.extend(search::phase_fingerprints(puzzle, cache, control)?);
+    }
+    Ok(all.into_iter().unique().collect())
+}

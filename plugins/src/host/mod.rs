@@ -1,0 +1,13 @@
+//! What hosts the puzzles. The `registry` finds a `plugin` by name, the plugin hands its puzzle to a
+//! `shape`, and that makes an `instance`: of a `permutation` puzzle, or of a `model`.
+
+pub(crate) mod instance;
+pub(crate) mod model;
+pub(crate) mod permutation;
+pub(crate) mod placement;
+pub(crate) mod play;
+pub(crate) mod plugin;
+pub(crate) mod registry;
+pub(crate) mod relabel;
+pub(crate) mod rotations;
+pub(crate) mod shape;

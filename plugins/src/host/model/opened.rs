@@ -1,0 +1,264 @@
+//! The jobs that the engine does for a model.
+
+use std::sync::Arc;
+
+use orbitry_engine::laws::{Glance, Violation};
+use orbitry_engine::search::{
+    self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, Short, SolveOptions,
+    StateGraph,
+};
+use orbitry_engine::{
+    Action, Cache, Control, Fingerprint, Heuristic, Move, Moves, Packed, Ranking, Stop, Symmetry,
+};
+use rand::Rng;
+
+use super::Model;
+use super::listed::Listed;
+use crate::host::instance::sealed::Hosted;
+use crate::host::play::play;
+use crate::host::rotations::rotations;
+use crate::jobs::solver::Target;
+use crate::jobs::symmetries::OnText;
+use crate::picture::{self, Panel, Stage};
+use crate::reports::Info;
+use crate::{Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Symmetries, Under};
+
+/// A model under the moves and the goal that the user chose.
+pub(crate) struct Modelled<M: Model> {
+    pub(crate) model: Arc<M>,
+    pub(crate) moves: Arc<Moves>,
+    pub(crate) goal: M::State,
+    /// The other goals that a solution may end at.
+    pub(crate) others: Vec<M::State>,
+}
+
+impl<M: Model> Modelled<M> {
+    /// The model, if what it knows of its own moves holds for the chosen ones.
+    pub(crate) fn unchanged(&self) -> Option<&M> {
+        let own = self.model.moves();
+        let is_kept = |m: &Move| self.moves.searched().contains(m);
+        (own.basic().iter().all(is_kept) && self.moves_are_own()).then_some(&*self.model)
+    }
+
+    /// Whether the chosen moves are all powers of those that the model searches.
+    fn moves_are_own(&self) -> bool {
+        let own = self.model.moves().basic();
+        self.moves.basic().iter().all(|m| own.iter().any(|basic| basic.generator == m.generator))
+    }
+
+    /// The model's ranking, unless the chosen moves may lead outside it.
+    fn ranking(&self) -> Option<impl Ranking<M::State>> {
+        self.model.ranking(&self.goal).filter(|_| self.moves_are_own())
+    }
+
+    /// Glances at the laws that the searches rely on, under the chosen moves and goal.
+    pub(crate) fn check_laws(&self) -> Result<(), Violation> {
+        let Some(glance) = Glance::at(self) else { return Ok(()) };
+        glance.packed(self)?;
+        glance.quotient(self, &self.model.symmetry(&self.moves, &self.goal))?;
+        self.ranking().map_or(Ok(()), |ranking| glance.ranking(self, &ranking))
+    }
+
+    fn panels(&self, state: &M::State) -> Result<Vec<Panel>> {
+        let panels = self.model.draw(state);
+        picture::check_size(panels.iter().map(|panel| panel.cells.len()).sum()).map(|()| panels)
+    }
+}
+
+impl<M: Model> Action for Modelled<M> {
+    type State = M::State;
+
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn goal(&self) -> M::State {
+        self.goal.clone()
+    }
+
+    fn apply(&self, state: &M::State, m: Move) -> Option<M::State> {
+        self.model.apply(state, m)
+    }
+
+    fn replay(&self, state: &M::State, word: &[Move]) -> Result<M::State, usize> {
+        self.model.replay(state, word)
+    }
+}
+
+impl<M: Model> Packed for Modelled<M> {
+    fn key_words(&self) -> usize {
+        self.model.key_words()
+    }
+
+    fn pack(&self, state: &M::State, key: &mut [u64]) -> bool {
+        self.model.pack(state, key)
+    }
+
+    fn unpack(&self, key: &[u64]) -> M::State {
+        self.model.unpack(key)
+    }
+
+    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+        self.model.expand(keys, moves, out);
+    }
+}
+
+impl<M: Model> Guided for Modelled<M> {
+    fn with_goal(&self, goal: M::State) -> Self {
+        Self { model: self.model.clone(), moves: self.moves.clone(), goal, others: Vec::new() }
+    }
+
+    fn obstacle(&self, state: &M::State) -> Option<String> {
+        self.model.obstacle(state, &self.goal)
+    }
+
+    fn symmetry(&self) -> impl Symmetry<M::State> {
+        self.model.symmetry(&self.moves, &self.goal)
+    }
+
+    fn heuristic(&self) -> impl Heuristic<M::State> {
+        self.model.heuristic(&self.goal)
+    }
+
+    /// Canonical forms are a construction too: they lead from any state to any other of its class.
+    fn construct(&self, state: &M::State, control: &Control) -> Result<Option<Vec<Move>>, Stop> {
+        let by_forms = || {
+            let [from, to] = [state, &self.goal].map(|state| self.model.write_state(state));
+            self.model.canon()?.transporter(&from, &to, control).ok()??.moves
+        };
+        Ok(self.model.construct(state, &self.goal, control)?.or_else(by_forms))
+    }
+
+    fn bound(
+        &self,
+        cache: Option<&Cache>,
+        control: &Control,
+    ) -> Result<Option<Box<dyn Heuristic<M::State>>>, Stop> {
+        let Some(bound) = self.model.bound(&self.moves, &self.goal, cache, control)? else {
+            return Ok(None);
+        };
+        // It is too costly to build on opening. A search without it is slower, and right.
+        if let Some(Err(law)) = Glance::at(self).map(|glance| glance.bound(self, &*bound)) {
+            control.warn(&format!("the model's bound is not used, since it breaks a law: {law}"));
+            return Ok(None);
+        }
+        Ok(Some(bound))
+    }
+}
+
+impl<M: Model> Hosted for Modelled<M> {
+    fn share(&self) -> Box<dyn Instance> {
+        Box::new(Self { others: self.others.clone(), ..self.with_goal(self.goal()) })
+    }
+
+    fn lend_canon(&self, options: &CanonOptions, _: &Control) -> Result<Box<dyn Canon + '_>> {
+        match self.unchanged().filter(|_| options.under == Under::Moves).and_then(M::canon) {
+            Some(own) => Ok(own),
+            None => Ok(Box::new(Listed::new(self, options.under)?)),
+        }
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        self.model.fingerprint(&self.moves, &self.goal)
+    }
+
+    fn fill_cache(&self, cache: &Cache, control: &Control) -> Result<()> {
+        Ok(self.bound(Some(cache), control).map(drop)?)
+    }
+
+    fn lend_symmetries(&self, _: &Control) -> Result<Box<dyn Symmetries + '_>> {
+        let read = |text: &str| self.model.read_state(text);
+        let write = |state: &M::State| self.model.write_state(state);
+        Ok(Box::new(OnText { symmetry: self.symmetry(), order: None, read, write }))
+    }
+}
+
+impl<M: Model> Instance for Modelled<M> {
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn rotations(&self) -> Vec<Move> {
+        rotations(self.model.moves())
+    }
+
+    fn info(&self, _: &Control) -> Result<Info> {
+        Ok(Info {
+            group_order: self.unchanged().and_then(M::group_order),
+            states: self.unchanged().and_then(|model| model.states(&self.goal)),
+            ..Info::declared(&self.moves, None)
+        })
+    }
+
+    fn scramble(
+        &self,
+        count: usize,
+        rng: &mut dyn Rng,
+        _: &Control,
+        emit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        let unknown =
+            || Error::input("a state cannot be drawn uniformly with these moves and this goal");
+        (0..count).try_for_each(|_| {
+            let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
+            emit(&self.model.write_state(&state.ok_or_else(unknown)?))
+        })
+    }
+
+    fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String> {
+        let state = state.map_or_else(|| Ok(self.goal()), |text| self.model.read_state(text))?;
+        Ok(self.model.write_state(&play(self, state, word, control)?))
+    }
+
+    fn draw(&self, state: &str) -> Result<Vec<Panel>> {
+        self.panels(&self.model.read_state(state)?)
+    }
+
+    fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
+        let start = self.model.read_state(state)?;
+        let carried = |m| self.model.carried(m);
+        picture::perform(self, start, word, |state| self.panels(state), carried, stage)
+    }
+
+    fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {
+        let symmetry = self.model.symmetry(&self.moves, &self.goal);
+        let write = |state: &M::State| self.model.write_state(state);
+        Ok(search::state_graph(self, &symmetry, write, options, control)?)
+    }
+
+    fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
+        let symmetry = self.model.symmetry(&self.moves, &self.goal);
+        let ranking = self.ranking();
+        Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
+    }
+
+    fn solutions(&self) -> Result<&dyn Countable> {
+        let none = "this puzzle has neither a constraint to solve nor slots to colour";
+        let solutions = self.model.solutions().ok_or_else(|| Error::input(none))?;
+        let fewer = || Error::input("solutions are classed only under all of the moves");
+        self.unchanged().map(|_| solutions).ok_or_else(|| fewer().of("moves"))
+    }
+
+    fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {
+        let goals = [&self.goal].into_iter().chain(&self.others);
+        let targets: Vec<Self> = goals.map(|goal| self.with_goal(goal.clone())).collect();
+        let model = self.model.clone();
+        let count = targets.len();
+        let read = move |text: &str| Ok(vec![model.read_state(text)?; count]);
+        Solver::new(self.share(), targets, read, options, control)
+    }
+}
+
+impl<M: Model> Target for Modelled<M> {
+    fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError> {
+        Goals::guided(targets, options)
+    }
+
+    fn short(
+        &self,
+        options: &SolveOptions,
+        _: &Control,
+    ) -> Result<Short<'_, M::State>, SearchError> {
+        Short::guided(self, options)
+    }
+}

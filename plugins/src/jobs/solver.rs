@@ -1,0 +1,229 @@
+//! The engine's solvers as an owned value that speaks text, for one goal or several.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use orbitry_engine::search::{Emit, Goals, Optimal, SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::{Action, Control, Move};
+use self_cell::self_cell;
+
+use crate::reports::Answer;
+use crate::{Error, Instance, Result};
+
+/// A state to be solved. Any text converts to one, and a
+/// [`Notation`](crate::formats::Notation) reads one from a scramble.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Start {
+    /// The state.
+    pub state: String,
+    /// Moves that make it of the goal, if some are known. Backwards, they are a solution to beat.
+    pub scramble: Option<Vec<Move>>,
+}
+
+impl Start {
+    /// The state that `scramble` makes of the goal of `puzzle`.
+    ///
+    /// # Errors
+    /// A move is illegal, or a limit was reached.
+    pub fn scrambled(
+        puzzle: &dyn Instance,
+        scramble: Vec<Move>,
+        control: &Control,
+    ) -> Result<Self> {
+        Ok(Self { state: puzzle.apply(None, &scramble, control)?, scramble: Some(scramble) })
+    }
+}
+
+impl<T: Into<String>> From<T> for Start {
+    fn from(state: T) -> Self {
+        Self { state: state.into(), scramble: None }
+    }
+}
+
+/// Solves one state after another, and keeps what it has set up. [`Instance::solver`] makes one.
+pub struct Solver {
+    puzzle: Box<dyn Instance>,
+    search: Owned,
+}
+
+impl Solver {
+    /// A solution of `start`: the first, if the options list several.
+    ///
+    /// # Errors
+    /// The state cannot be read or solved, or a limit came before any solution.
+    pub fn solve(&mut self, start: impl Into<Start>, control: &Control) -> Result<Answer> {
+        let mut first = None;
+        self.search.run(&start.into(), &*self.puzzle, control, &mut |solution| {
+            first = Some(solution);
+            ControlFlow::Break(())
+        })?;
+        let first = first.ok_or_else(|| Error::input("no solution was asked for"))?;
+        Ok(Answer::new(self.puzzle.moves(), first))
+    }
+
+    /// Passes `emit` each solution of `start` that the options list, as it is found.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve), or `emit` fails, which ends the search.
+    pub fn list(
+        &mut self,
+        start: &Start,
+        control: &Control,
+        mut emit: impl FnMut(Answer) -> Result<()>,
+    ) -> Result<()> {
+        let mut emitted = Ok(());
+        self.search.run(start, &*self.puzzle, control, &mut |solution| {
+            emitted = emit(Answer::new(self.puzzle.moves(), solution));
+            if emitted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        emitted
+    }
+
+    /// A solver for `puzzle`, which is one of `targets` for each of its goals. `read` reads a state
+    /// as each of them sees it.
+    pub(crate) fn new<A: Target>(
+        puzzle: Box<dyn Instance>,
+        targets: Vec<A>,
+        read: impl Fn(&str) -> Result<Vec<A::State>> + Send + Sync + 'static,
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Self> {
+        let aim = match options.optimal {
+            true => Aim::Shortest(A::goals(&targets, options)?),
+            false => {
+                let share = options.effort / targets.len().try_into().unwrap_or(u32::MAX);
+                Aim::Short(targets, options.clone().with_effort(share))
+            }
+        };
+        let plan = Box::new(Plan { aim, read: Box::new(read) });
+        Ok(Self { puzzle, search: Owned::try_new(plan, |plan| plan.search(control))? })
+    }
+}
+
+/// An action with one goal, which the engine can solve.
+pub(crate) trait Target: Action + Send + Sized + 'static {
+    fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError>;
+
+    fn short(
+        &self,
+        options: &SolveOptions,
+        control: &Control,
+    ) -> Result<Short<'_, Self::State>, SearchError>;
+}
+
+/// Searches from a state, given a solution to beat if one is known.
+type Search<'a> =
+    Box<dyn FnMut(&str, Option<&[Move]>, &Control, &mut Emit<'_>) -> Result<()> + Send + 'a>;
+type Read<State> = dyn Fn(&str) -> Result<Vec<State>> + Send + Sync;
+
+self_cell! {
+    /// A search, with all that it borrows.
+    struct Owned {
+        owner: Box<dyn Searchable>,
+        #[not_covariant]
+        dependent: Search,
+    }
+}
+
+impl Owned {
+    fn run(
+        &mut self,
+        start: &Start,
+        puzzle: &dyn Instance,
+        control: &Control,
+        emit: &mut Emit<'_>,
+    ) -> Result<()> {
+        let known = start.scramble.as_ref().and_then(|scramble| puzzle.moves().undo(scramble));
+        self.with_dependent_mut(|_, search| search(&start.state, known.as_deref(), control, emit))
+    }
+}
+
+/// A [`Plan`], with its action's type erased.
+trait Searchable: Send + Sync {
+    fn search(&self, control: &Control) -> Result<Search<'_>>;
+}
+
+struct Plan<A: Action> {
+    aim: Aim<A>,
+    read: Box<Read<A::State>>,
+}
+
+enum Aim<A: Action> {
+    Shortest(Goals<A>),
+    /// The goals, and the options for each, which share the effort.
+    Short(Vec<A>, SolveOptions),
+}
+
+impl<A: Target> Searchable for Plan<A> {
+    fn search(&self, control: &Control) -> Result<Search<'_>> {
+        let read = &self.read;
+        match &self.aim {
+            Aim::Shortest(goals) => {
+                let mut optimal = Optimal::new(goals, control)?;
+                Ok(Box::new(move |state, _, control, emit| {
+                    Ok(optimal.solve(&read(state)?, control, emit)?)
+                }))
+            }
+            Aim::Short(targets, options) => {
+                let solvers = targets.iter().map(|target| target.short(options, control));
+                let mut solvers: Vec<_> = solvers.try_collect()?;
+                Ok(Box::new(move |state, known, control, emit| {
+                    let _ = emit(best(&mut solvers, &read(state)?, known, control)?);
+                    Ok(())
+                }))
+            }
+        }
+    }
+}
+
+/// The shortest of the solutions for each goal.
+fn best<State: Clone>(
+    solvers: &mut [Short<'_, State>],
+    starts: &[State],
+    known: Option<&[Move]>,
+    control: &Control,
+) -> Result<Solution, SearchError> {
+    let control = &control.clone().with_memory(control.memory() / solvers.len());
+    let tries = solvers.iter_mut().zip(starts).map(|(solver, start)| match known {
+        Some(known) => solver.improve(start, known, control),
+        None => solver.solve(start, control),
+    });
+    let (solutions, errors): (Vec<_>, Vec<_>) = tries.partition_result();
+    let unreachable = |error: &SearchError| matches!(error, SearchError::Unreachable(_));
+    let proved = solutions.iter().all(|own| own.optimal) && errors.iter().all(unreachable);
+    let Some(mut best) = solutions.into_iter().min_by_key(|solution| solution.length) else {
+        return Err(errors
+            .into_iter()
+            .min_by_key(unreachable)
+            .unwrap_or(SearchError::Inconsistent));
+    };
+    best.optimal = proved;
+    Ok(best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{CanonOptions, Registry, Shape};
+
+    #[test]
+    fn what_a_handle_gives_outlives_it_and_crosses_threads() {
+        for (name, state) in [("pancake:4", "2 1 3 4"), ("sliding:2x2", "1 2 0 3")] {
+            let control = Control::default();
+            let puzzle = Registry::builtin().open(name, &Shape::default()).unwrap();
+            let solvers = [false, true].map(|optimal| {
+                puzzle.solver(&SolveOptions::default().with_optimal(optimal), &control).unwrap()
+            });
+            let symmetries = puzzle.clone().symmetries(&control).unwrap();
+            let canon = puzzle.canon(&CanonOptions::default(), &control).ok();
+            drop(puzzle);
+            let elsewhere = std::thread::spawn(move || {
+                assert!(symmetries.orbit_size(state).unwrap() <= 2u8.into());
+                assert!(canon.is_none_or(|own| own.witness(state, &control).is_ok()));
+                solvers.map(|mut solver| solver.solve(state, &control).unwrap().length)
+            });
+            assert_eq!(elsewhere.join().unwrap(), [1, 1]);
+        }
+    }
+}
