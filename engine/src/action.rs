@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::{Move, Moves};
+use crate::{Fingerprint, Move, Moves};
 
 /// States, and named moves that act on them.
 ///
@@ -78,6 +78,14 @@ pub trait Packed: Action {
     /// unpacking them.
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         expand_plainly(self, keys, moves, out);
+    }
+
+    /// Stands for all that decides the keys, the goal and what each move does.
+    ///
+    /// No sample of states can tell two actions apart. So a search goes on from a checkpoint only if
+    /// both have the same identity, and without one it finds the checkpoint's layers again.
+    fn identity(&self) -> Option<Fingerprint> {
+        None
     }
 }
 

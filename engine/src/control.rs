@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::memory;
 
 /// The nanoseconds of one thread's work past which a count is refused: half an hour.
-pub(crate) const REACH: f64 = 1.8e12;
+pub(crate) const MAX_COUNT_NANOS: f64 = 1.8e12;
 
 /// Why a job ended before its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -26,7 +26,7 @@ use rand::prelude::*;
 use crate::action::push_key;
 use crate::constraint::Constraint;
 use crate::group::random::seeded;
-use crate::{Action, Heuristic, Move, Packed, Ranking, Symmetry};
+use crate::{Action, Heuristic, Move, Orbit, Packed, Ranking, Symmetry};
 
 /// The most states that each law is tried on.
 const SAMPLES: usize = 64;
@@ -183,7 +183,8 @@ impl Glance {
     }
 
     fn samples<A: Action>(self, action: &A) -> Vec<A::State> {
-        let (mut rng, mut state) = (seeded(), action.goal());
+        let mut rng = seeded();
+        let mut state = action.goal();
         let mut states = Vec::new();
         for _ in 0..self.samples {
             states.push(state.clone());
@@ -195,10 +196,12 @@ impl Glance {
     }
 
     fn action<A: Action>(self, action: &A) -> Result<(), Violation> {
-        let (moves, mut rng) = (action.moves(), seeded());
+        let moves = action.moves();
+        let mut rng = seeded();
         for state in self.samples(action) {
             for &m in moves.searched().sample(&mut rng, self.tries) {
-                let (name, after) = (moves.name(m), action.apply(&state, m));
+                let name = moves.name(m);
+                let after = action.apply(&state, m);
                 if let (Some(after), Some(inverse)) = (&after, moves.inverse(m)) {
                     require!(
                         action.apply(after, inverse).as_ref() == Some(&state),
@@ -237,7 +240,9 @@ impl Glance {
         require!(words > 0, "a key has no words");
         let moves: Vec<Move> =
             packed.moves().searched().sample(&mut seeded(), self.tries).copied().collect();
-        let (mut keys, mut wanted, mut expanded) = (Vec::new(), Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        let mut wanted = Vec::new();
+        let mut expanded = Vec::new();
         for state in self.samples(packed) {
             let mut key = vec![0; words];
             require!(packed.pack(&state, &mut key), "the reachable state {state:?} has no key");
@@ -288,7 +293,9 @@ impl Glance {
         A: Action,
         H: Heuristic<A::State> + ?Sized,
     {
-        let (moves, goal, mut rng) = (action.moves(), action.goal(), seeded());
+        let moves = action.moves();
+        let goal = action.goal();
+        let mut rng = seeded();
         require!(
             heuristic.estimate(&goal) == 0,
             "the bound is not zero at the goal: is it for another?"
@@ -308,7 +315,8 @@ impl Glance {
         near.iter().try_for_each(|(state, distance)| check(state, *distance))?;
         for (start, distance) in near.sample(&mut rng, self.samples) {
             // A walk that never returns to a state gets further for its length.
-            let (mut state, mut visited) = (start.clone(), HashSet::new());
+            let mut state = start.clone();
+            let mut visited = HashSet::new();
             for length in (distance + 1..).take(self.samples) {
                 let mut before =
                     backwards.sample(&mut rng, self.tries).filter_map(|&m| action.apply(&state, m));
@@ -332,7 +340,8 @@ impl Glance {
         State: Clone + Eq + Hash + Debug,
         S: Symmetry<State>,
     {
-        let (generators, mut rng) = (symmetry.generators(), seeded());
+        let generators = symmetry.generators();
+        let mut rng = seeded();
         for state in states {
             let (form, mut element) = symmetry.canonical(state);
             require!(
@@ -377,7 +386,8 @@ impl Glance {
             others.collect()
         };
         // Each state costs all of the moves, for each generator.
-        let (generators, moves) = (group.generators(), action.moves().searched().len());
+        let generators = group.generators();
+        let moves = action.moves().searched().len();
         let afforded = (self.images / (generators.len() * moves).max(1)).min(states.len());
         for element in generators {
             require!(
@@ -405,13 +415,10 @@ fn nearby<A: Action>(
     moves: &[Move],
     most: usize,
 ) -> Vec<(A::State, u32)> {
-    let (mut seen, mut found) = (HashSet::<_>::from([start.clone()]), vec![(start, 0)]);
-    for next in 0.. {
-        let Some((state, distance)) = found.get(next).cloned() else { break };
-        let room = most - found.len();
-        let children = moves.iter().filter_map(|&m| action.apply(&state, m));
-        let new = children.filter(|child| seen.insert(child.clone())).take(room);
-        found.extend(new.map(|child| (child, distance + 1)));
-    }
-    found
+    let orbit = Orbit::new(start).nearest(most, |state| {
+        let state = state.clone();
+        moves.iter().map(move |&m| action.apply(&state, m))
+    });
+    let distances = orbit.distances().into_iter().map(|distance| distance as u32);
+    orbit.into_points().into_iter().zip(distances).collect()
 }

@@ -3,8 +3,10 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use hashbrown::HashSet;
+use itertools::Itertools;
 use num_bigint::BigUint;
+
+use crate::Orbit;
 
 /// A group acting on states from the right, and a chosen member of each orbit.
 ///
@@ -70,13 +72,12 @@ pub(crate) fn orbit<State: Clone + Eq + Hash, S: Symmetry<State> + ?Sized>(
     symmetry: &S,
     seeds: impl IntoIterator<Item = State>,
 ) -> impl Iterator<Item = State> {
-    let (generators, mut seen) = (symmetry.generators(), HashSet::<State>::new());
-    let mut open: Vec<State> = seeds.into_iter().filter(|seed| seen.insert(seed.clone())).collect();
-    std::iter::from_fn(move || {
-        let member = open.pop()?;
-        let images = generators.iter().map(|element| symmetry.act(&member, element));
-        open.extend(images.filter(|image| seen.insert(image.clone())));
-        Some(member)
+    let generators = symmetry.generators();
+    let mut orbit = Orbit::of_all(seeds);
+    (0..).map_while(move |at: usize| {
+        let images =
+            |state: &State| generators.iter().map(|g| symmetry.act(state, g)).collect_vec();
+        orbit.grow(images).then(|| orbit.points()[at].clone())
     })
 }
 

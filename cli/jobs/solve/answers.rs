@@ -44,7 +44,7 @@ impl Answers<'_> {
             match record {
                 Ok(record) => self.record(&mut batch, record, &file)?,
                 Err(error @ Error::Input { .. }) => {
-                    _ = self.console.meet(self.console.fail(&error))
+                    _ = self.console.meet(self.console.fail(&error));
                 }
                 Err(error) => return Err(error),
             }

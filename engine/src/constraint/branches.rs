@@ -7,7 +7,7 @@
 use rand::prelude::*;
 
 use super::{CliqueCover, ConflictGraph};
-use crate::control::REACH;
+use crate::control::MAX_COUNT_NANOS;
 use crate::group::random;
 use crate::{Control, Stop};
 
@@ -37,7 +37,8 @@ impl<'a> Tree<'a> {
         cover: &CliqueCover,
         control: &'a Control,
     ) -> Result<Self, Stop> {
-        let (vertices, bound) = (graph.graph().node_count(), cover.cliques().len());
+        let vertices = graph.graph().node_count();
+        let bound = cover.cliques().len();
         let words = vertices.div_ceil(64).max(1);
         let sets = vertices + (bound + 1) * (rayon::current_num_threads() + 1);
         if sets.saturating_mul(words * size_of::<u64>()) > control.memory() {
@@ -48,7 +49,8 @@ impl<'a> Tree<'a> {
             neighbours.insert(a, b);
             neighbours.insert(b, a);
         }
-        let (mut cliques, mut all) = (VertexSets::new(bound, words), VertexSets::new(1, words));
+        let mut cliques = VertexSets::new(bound, words);
+        let mut all = VertexSets::new(1, words);
         for (clique, members) in cover.cliques().iter().enumerate() {
             for &vertex in members {
                 cliques.insert(clique, vertex);
@@ -92,14 +94,18 @@ impl<'a> Tree<'a> {
     ///
     /// This is Knuth's estimate: a random descent supposes that the branches which it passes by are
     /// like the one that it takes.
-    pub(super) fn is_within_reach(&self, size: usize, visit: f64) -> Result<bool, Stop> {
-        let (mut rng, step) = (random::seeded(), 2 * self.cliques.bits.len());
-        let (mut cost, mut descents, mut words) = (0.0, 0, 0);
+    pub(super) fn is_feasible(&self, size: usize, visit: f64) -> Result<bool, Stop> {
+        let mut rng = random::seeded();
+        let step = 2 * self.cliques.bits.len();
+        let mut cost = 0.0;
+        let mut descents = 0;
+        let mut words = 0;
         while descents < DESCENTS && words < DESCENT_WORDS {
-            let (mut branch, mut width) = (self.root.clone(), 1.0);
+            let mut branch = self.root.clone();
+            let mut width = 1.0;
             while branch.chosen.len() < size {
                 cost += 2.0 * width * step as f64;
-                if cost > REACH * DESCENTS as f64 {
+                if cost > MAX_COUNT_NANOS * DESCENTS as f64 {
                     return Ok(false);
                 }
                 let children = self.children(&branch, size)?;
@@ -111,7 +117,7 @@ impl<'a> Tree<'a> {
             cost += width * visit;
             descents += 1;
         }
-        Ok(cost <= REACH * descents as f64)
+        Ok(cost <= MAX_COUNT_NANOS * descents as f64)
     }
 
     fn children(&self, branch: &Branch, size: usize) -> Result<Vec<Branch>, Stop> {
@@ -134,7 +140,8 @@ impl<'a> Tree<'a> {
         // Set d of `free` holds the vertices that may join once d more have been chosen.
         let mut free = VertexSets::new(more + 1, branch.free.len());
         free.bits[..branch.free.len()].copy_from_slice(&branch.free);
-        let (mut chosen, mut work) = (branch.chosen.clone(), BATCH);
+        let mut chosen = branch.chosen.clone();
+        let mut work = BATCH;
         loop {
             work += self.cliques.bits.len() + 1;
             if work > BATCH {
@@ -190,7 +197,9 @@ impl VertexSets {
 
     /// How many sets meet `free`, and a free vertex of the one that meets it least.
     fn tightest(&self, free: &[u64]) -> (usize, Option<usize>) {
-        let (mut open, mut fewest, mut tightest) = (0, u32::MAX, &[][..]);
+        let mut open = 0;
+        let mut fewest = u32::MAX;
+        let mut tightest = &[][..];
         for set in self.bits.chunks_exact(self.words) {
             let shared = set.iter().zip(free).map(|(a, b)| (a & b).count_ones()).sum();
             open += usize::from(shared > 0);

@@ -74,12 +74,14 @@ pub fn census<State: Clone + Eq + Hash>(
     let tree = Tree::new(graph, cover, control)?;
     // The first size that is met is the largest, and the empty set is always met.
     loop {
-        if !tree.is_within_reach(size, (FORM_COST * size * symmetry.generators().len()) as f64)? {
+        if !tree.is_feasible(size, (FORM_COST * size * symmetry.generators().len()) as f64)? {
             return Err(CensusError::OutOfReach);
         }
-        let (branches, done) = (tree.split(size, BRANCHES)?, AtomicU64::new(0));
+        let branches = tree.split(size, BRANCHES)?;
+        let done = AtomicU64::new(0);
         let counts = branches.par_iter().map(|branch| {
-            let (mut total, mut classes) = (0, 0);
+            let mut total = 0;
+            let mut classes = 0;
             tree.for_each_set(branch, size, |set| {
                 let state = state(set);
                 total += 1;
@@ -171,7 +173,8 @@ mod tests {
     fn limits_and_wrong_covers_end_the_census() {
         let (graph, rows) = queens(6);
         let run = |cover, control| census(&graph, cover, &Trivial, <[usize]>::to_vec, &control);
-        let (free, wrong) = (Control::default, CliqueCover::new((0..36).map(|v| v / 4)));
+        let free = Control::default;
+        let wrong = CliqueCover::new((0..36).map(|v| v / 4));
         assert_eq!(run(&rows, free().with_time(Duration::ZERO)), Err(Stop::Time.into()));
         assert_eq!(run(&rows, free().with_memory(100)), Err(Stop::Memory.into()));
         assert!(matches!(run(&wrong, free()), Err(CensusError::Cover(_))));

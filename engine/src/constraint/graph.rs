@@ -89,7 +89,8 @@ impl Constraint for ConflictGraph {
 
     /// One pass over the edges ticks off the pairs inside each clique, and none may be left.
     fn check_bound(&self, CliqueCover { cliques }: &CliqueCover) -> Result<u64, Fault> {
-        let (vertices, covered) = (self.0.node_count(), cliques.iter().map(Vec::len).sum());
+        let vertices = self.0.node_count();
+        let covered = cliques.iter().map(Vec::len).sum();
         if vertices != covered {
             return Err(Fault::new(format!("the cover has {covered} vertices, not {vertices}")));
         }
@@ -100,7 +101,8 @@ impl Constraint for ConflictGraph {
             rank: usize,
             ticks: usize,
         }
-        let (mut seats, mut pairs) = (vec![Seat::default(); vertices], 0);
+        let mut seats = vec![Seat::default(); vertices];
+        let mut pairs = 0;
         for (clique, members) in cliques.iter().enumerate() {
             for (rank, &vertex) in members.iter().enumerate() {
                 seats[vertex] = Seat { clique, rank, ticks: pairs };

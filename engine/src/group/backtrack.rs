@@ -14,7 +14,7 @@ use super::chain::Chain;
 use super::tower::Tower;
 use super::{Perm, random};
 use crate::packed::hash;
-use crate::{Control, Stop};
+use crate::{Control, Orbit, Stop};
 
 /// A chain whose base suits a colouring, and that colouring's stabiliser.
 #[derive(Clone, Debug)]
@@ -44,7 +44,8 @@ impl Backtrack {
             |roots: &Vec<u32>| roots.iter().zip(&colours).all(|(&r, &c)| colours[r as usize] == c);
         let settled = tower.orbits.iter().position(plain).expect("the last stabiliser is trivial");
         let generators = tower.levels[settled..].iter().flat_map(|level| level.generators.clone());
-        let (generators, order) = (generators.collect(), tower.order(settled));
+        let generators = generators.collect();
+        let order = tower.order(settled);
         let mut backtrack = Self { tower, colours, generators, order };
         (0..settled).rev().try_for_each(|depth| backtrack.stabilise(depth, control))?;
         Ok(backtrack)
@@ -108,7 +109,8 @@ impl Backtrack {
         if depth == self.tower.levels.len() || tally(&colours) != tally(target) {
             return Ok(None);
         }
-        let (level, origins) = (&self.tower.levels[depth], so_far.inverse());
+        let level = &self.tower.levels[depth];
+        let origins = so_far.inverse();
         let mut tried = bitvec![0; colours.len()];
         for (&point, homeward) in level.orbit.iter().zip(&level.homeward) {
             let origin = origins.image(point);
@@ -121,12 +123,10 @@ impl Backtrack {
             if found.is_some() {
                 return Ok(found);
             }
-            let mut alike = vec![origin];
-            while let Some(point) = alike.pop() {
-                if !tried.replace(point, true) {
-                    alike.extend(known.iter().map(|automorphism| automorphism.image(point)));
-                }
-            }
+            let alike = Orbit::new(origin).whole(|&point| {
+                known.iter().map(move |g| g.image(point)).filter(move |&image| image != point)
+            });
+            alike.points().iter().for_each(|&point| tried.set(point, true));
         }
         Ok(None)
     }

@@ -63,11 +63,16 @@ impl Level {
 
     /// Adds a generator and closes the orbit. Returns the new edges outside its spanning tree, each
     /// a position in the orbit and a generator.
+    ///
+    /// Every sift looks a point up, so a level has a table by point where an
+    /// [`Orbit`](crate::Orbit) would hash.
     fn add(&mut self, generator: Perm, budget: &mut Budget) -> Result<Vec<(usize, usize)>, Stop> {
-        let (old_points, newest) = (self.orbit.len(), self.generators.len());
+        let old_points = self.orbit.len();
+        let newest = self.generators.len();
         self.generators.push(generator);
         let inverses: Vec<Perm> = self.generators.iter().map(Perm::inverse).collect();
-        let (mut chords, mut position) = (Vec::new(), 0);
+        let mut chords = Vec::new();
+        let mut position = 0;
         while let Some(&point) = self.orbit.get(position) {
             let tried = if position < old_points { newest } else { 0 };
             for (index, inverse) in inverses.iter().enumerate().skip(tried) {
@@ -123,8 +128,8 @@ impl Chain {
         generators: &[Cycles],
         control: &Control,
     ) -> Result<Self, Stop> {
-        let (mut chain, mut budget) =
-            (Self { degree, levels: Vec::new() }, Budget { control, bytes: 0 });
+        let mut chain = Self { degree, levels: Vec::new() };
+        let mut budget = Budget { control, bytes: 0 };
         let given = generators.iter().map(|generator| generator.to_perm(degree));
         for element in random::elements(degree, generators).take(RANDOM_START).chain(given) {
             chain.extend(0, element, &mut budget)?;
@@ -173,7 +178,8 @@ impl Chain {
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut levels: Vec<Option<Level>> = vec![None; preference.len()];
-        let (mut found, mut budget) = (BigUint::from(1u8), Budget { control, bytes: 0 });
+        let mut found = BigUint::from(1u8);
+        let mut budget = Budget { control, bytes: 0 };
         while found < *order {
             budget.spend(0)?;
             let mut element = random();

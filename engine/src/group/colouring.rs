@@ -30,14 +30,15 @@ struct Kind {
 
 /// The kinds of piece in an orbit, under one colouring.
 #[derive(Clone, Debug)]
-pub(super) struct Stock<C> {
+pub(super) struct PieceKinds<C> {
     kinds: Vec<Kind>,
     by_look: HashMap<Vec<C>, usize>,
 }
 
-impl<C: Copy + Ord + Hash> Stock<C> {
+impl<C: Copy + Ord + Hash> PieceKinds<C> {
     pub(super) fn new(orbit: &Orbit, colours: &[C]) -> Self {
-        let (mut kinds, mut by_look) = (Vec::new(), HashMap::new());
+        let mut kinds = Vec::new();
+        let mut by_look = HashMap::new();
         for slot in 0..orbit.size() {
             let (look, twist) = orbit.look(slot, colours);
             let kind = *by_look.entry(look).or_insert_with_key(|look: &Vec<C>| {
@@ -84,7 +85,8 @@ impl<C: Copy + Ord + Hash> Stock<C> {
             let ring = (0..twists).map(|point| ((point + twists - twist) % modulus) as u32);
             return parity.into_iter().chain(ring).collect();
         }
-        let (mut colours, mut first) = (vec![0; factor.points.len()], 0);
+        let mut colours = vec![0; factor.points.len()];
+        let mut first = 0;
         for Kind { period, pieces } in &self.kinds {
             for (&(slot, had), point) in pieces.iter().cartesian_product(0..twists) {
                 let (to, gain) = matching.arrows[slot];
@@ -173,7 +175,7 @@ fn rotate(wreath: &mut Wreath, pieces: &[(usize, usize)]) {
 pub struct Stabiliser<'g, C> {
     pub(super) group: &'g Group,
     pub(super) colours: Vec<C>,
-    stocks: Vec<Stock<C>>,
+    piece_kinds: Vec<PieceKinds<C>>,
     backtrack: Backtrack,
 }
 
@@ -194,24 +196,25 @@ impl Group {
         control: &Control,
     ) -> Result<Stabiliser<'_, C>, Stop> {
         let factors = &self.quotient.factors;
-        let stocks = factors.iter().map(|factor| Stock::new(&factor.orbit, colours)).collect_vec();
+        let piece_kinds =
+            factors.iter().map(|factor| PieceKinds::new(&factor.orbit, colours)).collect_vec();
         let reduced = factors
             .iter()
-            .zip(&stocks)
-            .flat_map(|(factor, stock)| stock.reduce(factor, &Wreath::identity(&factor.orbit)));
+            .zip(&piece_kinds)
+            .flat_map(|(factor, kinds)| kinds.reduce(factor, &Wreath::identity(&factor.orbit)));
         let backtrack = Backtrack::new(&self.chain, reduced.collect(), control)?;
-        Ok(Stabiliser { group: self, colours: colours.to_vec(), stocks, backtrack })
+        Ok(Stabiliser { group: self, colours: colours.to_vec(), piece_kinds, backtrack })
     }
 }
 
 impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
-    fn giants(&self) -> impl Iterator<Item = (&Factor, &Stock<C>)> {
-        self.group.quotient.factors.iter().zip(&self.stocks).filter(|(factor, _)| factor.giant)
+    fn giants(&self) -> impl Iterator<Item = (&Factor, &PieceKinds<C>)> {
+        self.group.quotient.factors.iter().zip(&self.piece_kinds).filter(|(factor, _)| factor.giant)
     }
 
     /// The number of elements.
     pub fn order(&self) -> BigUint {
-        let kernels = self.giants().map(|(factor, stock)| stock.kernel_order(factor.orbit.twists));
+        let kernels = self.giants().map(|(factor, kinds)| kinds.kernel_order(factor.orbit.twists));
         kernels.product::<BigUint>() * &self.backtrack.order
     }
 
@@ -220,14 +223,14 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
         let unmoved = self.matchings(&self.colours).expect("a colouring matches itself");
         let lifted = self.backtrack.generators.iter().map(move |image| self.lift(image, &unmoved));
         // What the quotient does not see of a giant's part, by Schreier's lemma.
-        let kernels = self.giants().flat_map(|(Factor { orbit, .. }, stock)| {
+        let kernels = self.giants().flat_map(|(Factor { orbit, .. }, kinds)| {
             let element = |wreath: &Wreath| {
                 Cycles::from_arrows(wreath.on_points(orbit)).to_perm(self.group.degree())
             };
-            let having = move |sums| element(&stock.adjust(Wreath::identity(orbit), sums));
-            let parities = [false].into_iter().chain(stock.twins().map(|_| true));
-            let all_sums = parities.cartesian_product((0..orbit.twists).step_by(stock.modulus()));
-            stock.unseen(orbit).cartesian_product(all_sums).map(move |(wreath, (odd, twist))| {
+            let having = move |sums| element(&kinds.adjust(Wreath::identity(orbit), sums));
+            let parities = [false].into_iter().chain(kinds.twins().map(|_| true));
+            let all_sums = parities.cartesian_product((0..orbit.twists).step_by(kinds.modulus()));
+            kinds.unseen(orbit).cartesian_product(all_sums).map(move |(wreath, (odd, twist))| {
                 let own = wreath.sums();
                 let after = Sums { odd: odd != own.odd, twist: (twist + own.twist) % orbit.twists };
                 having(Sums { odd, twist }).then(&element(&wreath)).then(&having(after).inverse())
@@ -255,25 +258,25 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
         } else if let Some(&point) = fixed.iter().find(|&&p| self.colours[p] != target[p]) {
             return Err(Obstacle::Fixed(point));
         }
-        let matching = |(Factor { orbit, .. }, stock): (&Factor, &Stock<C>)| {
+        let matching = |(Factor { orbit, .. }, kinds): (&Factor, &PieceKinds<C>)| {
             let stranger = |slot: usize| orbit.copies[0][slot * orbit.twists] as usize;
-            stock.matching(orbit, target).map_err(stranger).map_err(Obstacle::Stranger)
+            kinds.matching(orbit, target).map_err(stranger).map_err(Obstacle::Stranger)
         };
-        factors.iter().zip(&self.stocks).map(matching).collect()
+        factors.iter().zip(&self.piece_kinds).map(matching).collect()
     }
 
     /// The colouring of the quotient's points after `matchings`.
     pub(super) fn reduce(&self, matchings: &[Wreath]) -> Vec<u32> {
-        let factors = itertools::izip!(&self.group.quotient.factors, &self.stocks, matchings);
-        factors.flat_map(|(factor, stock, matching)| stock.reduce(factor, matching)).collect()
+        let factors = itertools::izip!(&self.group.quotient.factors, &self.piece_kinds, matchings);
+        factors.flat_map(|(factor, kinds, matching)| kinds.reduce(factor, matching)).collect()
     }
 
     fn lift(&self, image: &Perm, matchings: &[Wreath]) -> Perm {
-        let factors = itertools::izip!(&self.group.quotient.factors, &self.stocks, matchings);
+        let factors = itertools::izip!(&self.group.quotient.factors, &self.piece_kinds, matchings);
         let mut giants = factors.filter(|(factor, ..)| factor.giant);
         self.group.quotient.lift(image, |_, sums| {
-            let (_, stock, matching) = giants.next().expect("the giants are lifted in order");
-            stock.adjust(matching.clone(), sums)
+            let (_, kinds, matching) = giants.next().expect("the giants are lifted in order");
+            kinds.adjust(matching.clone(), sums)
         })
     }
 }

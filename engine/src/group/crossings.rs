@@ -4,11 +4,11 @@
 //! The lines are guessed from the orbits of a point's stabiliser, using random elements, and then
 //! checked against every generator. A poor draw can miss a structure, but never invent one.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::{Cycles, Perm, random};
-use crate::{Control, Stop};
+use crate::{Control, Orbit, Stop};
 
 /// So many random elements all but surely have the orbits of the group that they come from.
 const DRAWS: usize = 12;
@@ -117,8 +117,8 @@ fn checked(
 /// Random elements of a transitive group, and of the stabiliser of point 0.
 struct Sample {
     elements: Vec<Perm>,
-    /// A Schreier tree: the point that each is reached from, and by which element.
-    parents: Vec<Option<(usize, usize)>>,
+    /// The orbit of 0 under those, which is all the points.
+    all: Orbit<usize>,
     stabiliser: Vec<Perm>,
 }
 
@@ -126,66 +126,59 @@ impl Sample {
     fn new(degree: usize, generators: &[Cycles]) -> Option<Self> {
         let mut draws = random::elements(degree, generators);
         let elements = draws.by_ref().take(DRAWS).collect_vec();
-        let (mut parents, mut reached, mut next) = (vec![None; degree], vec![0], 0);
-        while let Some(&point) = reached.get(next) {
-            for (index, element) in elements.iter().enumerate() {
-                let image = element.image(point);
-                if image != 0 && parents[image].is_none() {
-                    parents[image] = Some((point, index));
-                    reached.push(image);
-                }
-            }
-            next += 1;
-        }
-        if reached.len() != degree {
+        let all = Orbit::new(0).whole(|&point| elements.iter().map(move |g| g.image(point)));
+        if all.len() != degree {
             return None;
         }
-        let sample = Self { elements, parents, stabiliser: Vec::new() };
-        let fixing = draws.take(DRAWS).map(|g| g.then(&sample.reaching(g.image(0)).inverse()));
+        let sample = Self { elements, all, stabiliser: Vec::new() };
+        let fixing = draws.take(DRAWS).map(|g| g.then(&sample.transversal(g.image(0)).inverse()));
         Some(Self { stabiliser: fixing.collect(), ..sample })
     }
 
     /// An element that takes 0 to `point`.
-    fn reaching(&self, point: usize) -> Perm {
-        let path = std::iter::successors(self.parents[point], |step| self.parents[step.0]);
-        let identity = Perm::identity(self.parents.len());
-        path.fold(identity, |rest, (_, index)| self.elements[index].then(&rest))
+    fn transversal(&self, point: usize) -> Perm {
+        let at = self.all.position(&point).expect("the sample is transitive");
+        let identity = Perm::identity(self.all.len());
+        self.all.path_reversed(at).fold(identity, |rest, index| self.elements[index].then(&rest))
     }
 
-    /// The orbit of `start` under the stabiliser and `more`, marked in `seen`.
-    fn orbit(&self, start: usize, more: Option<&Perm>, seen: &mut [bool]) -> Line {
-        let (mut orbit, mut open) = (Vec::new(), vec![start]);
-        while let Some(point) = open.pop() {
-            if !std::mem::replace(&mut seen[point], true) {
-                orbit.push(point);
-                open.extend(self.stabiliser.iter().chain(more).map(|g| g.image(point)));
-            }
-        }
-        orbit.sort_unstable();
-        orbit
+    /// The orbit of `start` under the stabiliser and `more`.
+    fn orbit(&self, start: usize, more: Option<&Perm>) -> Line {
+        let images =
+            |&point: &usize| self.stabiliser.iter().chain(more).map(move |g| g.image(point));
+        Orbit::new(start).whole(images).into_points().into_iter().sorted_unstable().collect()
     }
 
     /// The stabiliser's orbits on the other points, the shortest first.
     fn suborbits(&self) -> Vec<Line> {
-        let mut seen = vec![false; self.parents.len()];
-        let orbits = (1..seen.len()).map(|point| self.orbit(point, None, &mut seen));
-        orbits.filter(|orbit| !orbit.is_empty()).sorted_by_key(Vec::len).collect()
+        let mut seen = vec![false; self.all.len()];
+        let mut orbits = Vec::new();
+        for start in 1..seen.len() {
+            if !seen[start] {
+                let orbit = self.orbit(start, None);
+                orbit.iter().for_each(|&point| seen[point] = true);
+                orbits.push(orbit);
+            }
+        }
+        orbits.sort_by_key(Vec::len);
+        orbits
     }
 
     /// The least block that holds 0 and `point`.
     fn block(&self, point: usize) -> Line {
-        self.orbit(0, Some(&self.reaching(point)), &mut vec![false; self.parents.len()])
+        self.orbit(0, Some(&self.transversal(point)))
     }
 
     /// The edges at one end of edge 0, supposing that `touching` are those at either end.
     fn star(&self, touching: &Line) -> Option<Line> {
         let vertices = touching.len() / 2 + 2;
-        if vertices < 5 || vertices * (vertices - 1) / 2 != self.parents.len() {
+        if vertices < 5 || vertices * (vertices - 1) / 2 != self.all.len() {
             return None;
         }
-        let around = |edge| image(touching, &self.reaching(edge));
+        let around = |edge| image(touching, &self.transversal(edge));
         // What touches two edges of a star is in the star, but for one edge that makes a triangle.
-        let (second, near) = (touching[0], common(touching, &around(touching[0])));
+        let second = touching[0];
+        let near = common(touching, &around(touching[0]));
         let stars = near.iter().take(2).map(|&third| {
             [0, second, third].into_iter().chain(common(&near, &around(third))).sorted().collect()
         });
@@ -194,13 +187,8 @@ impl Sample {
 
     /// The orbit of `line`, if it has exactly `count` members.
     fn images(&self, line: Line, count: usize) -> Option<Vec<Line>> {
-        let (mut lines, mut seen, mut open) = (Vec::new(), HashSet::new(), vec![line]);
-        while let Some(line) = open.pop().filter(|_| lines.len() <= count) {
-            if seen.insert(line.clone()) {
-                open.extend(self.elements.iter().map(|element| image(&line, element)));
-                lines.push(line);
-            }
-        }
+        let images = |line: &Line| self.elements.iter().map(|g| image(line, g)).collect_vec();
+        let lines = Orbit::new(line).whole_within(count, images)?.into_points();
         (lines.len() == count).then_some(lines)
     }
 }

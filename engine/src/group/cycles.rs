@@ -69,7 +69,7 @@ impl Cycles {
     }
 
     /// Whether the permutation is a product of an odd number of swaps.
-    pub fn is_odd(&self) -> bool {
+    pub(crate) fn is_odd(&self) -> bool {
         self.iter().filter(|cycle| cycle.len() % 2 == 0).count() % 2 == 1
     }
 
@@ -112,7 +112,8 @@ impl FromStr for Cycles {
             _ if word.bytes().all(|b| b.is_ascii_digit()) => Err(out_of_range(word.into(), 1)),
             _ => Err(syntax("a number", word)),
         };
-        let (mut cycles, mut rest) = (Vec::new(), text.trim());
+        let mut cycles = Vec::new();
+        let mut rest = text.trim();
         while !rest.is_empty() {
             let open = rest.strip_prefix('(').ok_or_else(|| syntax("`(`", rest))?;
             let (inside, after) = open.split_at(open.find(['(', ')']).unwrap_or(open.len()));

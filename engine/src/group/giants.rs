@@ -36,7 +36,8 @@ const ROUNDS: usize = 8;
 type Factors = BTreeMap<usize, u32>;
 
 fn factors(mut number: usize) -> Factors {
-    let (mut found, mut prime) = (Factors::new(), 2);
+    let mut found = Factors::new();
+    let mut prime = 2;
     while number > 1 {
         if prime * prime > number {
             prime = number;
@@ -73,7 +74,8 @@ struct Evidence<'a> {
 impl Evidence<'_> {
     /// Takes in `element`. `own` gives each point's position in its orbit.
     fn weigh(&mut self, element: &Perm, own: &[usize]) {
-        let (size, twists) = (self.orbit.size(), self.orbit.twists);
+        let size = self.orbit.size();
+        let twists = self.orbit.twists;
         let wreath =
             Wreath::new(self.orbit, |at| own[element.image(self.orbit.copies[0][at] as usize)]);
         let cycles = wreath.cycles().sorted_unstable().dedup().collect_vec();
@@ -119,7 +121,8 @@ pub(super) fn find(
         point_orders: Vec::new(),
     };
     let mut evidence = orbits.iter().map(blank).collect_vec();
-    let (mut elements, mut giants) = (random::elements(degree, generators), Vec::new());
+    let mut elements = random::elements(degree, generators);
+    let mut giants = Vec::new();
     for _ in 0..ROUNDS {
         for element in elements.by_ref().take(ROUND) {
             control.check()?;

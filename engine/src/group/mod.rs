@@ -166,7 +166,8 @@ fn transitive_chain(
         return Chain::new(degree, generators, control);
     };
     let on_lines = Group::new(crossings.lines, crossings.generators.clone(), control)?;
-    let (lift, rng) = (crossings.lifter(), &mut random::seeded());
+    let lift = crossings.lifter();
+    let rng = &mut random::seeded();
     let points = (0..degree).collect_vec();
     Chain::of_order(degree, &on_lines.order(), &points, || lift(&on_lines.random(rng)), control)
 }

@@ -54,13 +54,15 @@ impl<C: Copy + Ord + Hash> Stabiliser<'_, C> {
     }
 
     fn narrow(&self, target: &[C], control: &Control) -> Result<Obstacle, Stop> {
-        let (factors, chain) = (&self.group.quotient.factors, &self.group.chain);
+        let factors = &self.group.quotient.factors;
+        let chain = &self.group.chain;
         let theirs = match self.matchings(target) {
             Ok(matchings) => self.reduce(&matchings),
             Err(obstacle) => return Ok(obstacle),
         };
         let unmoved = factors.iter().map(|factor| Wreath::identity(&factor.orbit));
-        let (mut pair, mut needed) = ([self.reduce(&unmoved.collect_vec()), theirs], Vec::new());
+        let mut pair = [self.reduce(&unmoved.collect_vec()), theirs];
+        let mut needed = Vec::new();
         for factor in factors {
             for (feature, points) in features(factor) {
                 let mut blanked = pair.clone();

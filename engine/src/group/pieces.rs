@@ -17,7 +17,7 @@ use super::Cycles;
 
 /// The steps of walks after which the rest are skipped. That is always sound, as it only
 /// leaves keys longer, and it bounds the time on long cycles that nearly commute.
-const PATIENCE: usize = 1 << 26;
+const MAX_STEPS: usize = 1 << 26;
 
 /// An orbit of pieces. Its own points are numbered `slot * twists + twist`.
 #[derive(Clone, Debug)]
@@ -41,11 +41,14 @@ impl Orbit {
     /// What the piece in `slot` would show untwisted, for one period, and its twist. Untwisted means
     /// showing the least rotation of its colours.
     pub(crate) fn look<C: Ord + Copy>(&self, slot: usize, colours: &[C]) -> (Vec<C>, u32) {
-        let (twists, copies) = (self.twists, self.copies.len());
+        let twists = self.twists;
+        let copies = self.copies.len();
         let mut shown = self.points(slot).map(|point| colours[point]).collect_vec();
         let face = |twist: usize| &shown[twist % twists * copies..][..copies];
         // Two starts race, and the loser skips all that it has compared: linear time in all.
-        let (mut best, mut rival, mut matched) = (0, 1, 0);
+        let mut best = 0;
+        let mut rival = 1;
+        let mut matched = 0;
         while rival < twists && matched < twists {
             match face(best + matched).cmp(face(rival + matched)) {
                 Ordering::Equal => matched += 1,
@@ -96,7 +99,8 @@ fn with_twist(points: &[u32], mut twist: HashMap<u32, u32>) -> Orbit {
     if twist.is_empty() {
         return Orbit { twists: 1, copies: vec![points.to_vec()] };
     }
-    let (mut ordered, mut slots) = (Vec::new(), 0);
+    let mut ordered = Vec::new();
+    let mut slots = 0;
     for mut point in points.iter().copied() {
         slots += usize::from(twist.contains_key(&point));
         while let Some(next) = twist.remove(&point) {
@@ -111,7 +115,7 @@ fn with_twist(points: &[u32], mut twist: HashMap<u32, u32>) -> Orbit {
 struct Schreier {
     /// For each point, the generators that move it, in order, with its image under each.
     edges: Vec<Vec<(u32, u32)>>,
-    patience: usize,
+    steps_left: usize,
 }
 
 impl Schreier {
@@ -122,7 +126,7 @@ impl Schreier {
                 edges[point].push((label, image as u32));
             }
         }
-        Self { edges, patience: PATIENCE }
+        Self { edges, steps_left: MAX_STEPS }
     }
 
     fn movers(&self, point: u32) -> Vec<u32> {
@@ -134,15 +138,13 @@ impl Schreier {
         let mut seen = bitvec![0; self.edges.len()];
         let mut orbits = Vec::new();
         for start in self.edges.iter().positions(|edges| !edges.is_empty()) {
-            let (mut orbit, mut open) = (Vec::new(), vec![start as u32]);
-            while let Some(point) = open.pop() {
-                if !seen.replace(point as usize, true) {
-                    orbit.push(point);
-                    open.extend(self.edges[point as usize].iter().map(|edge| edge.1));
-                }
+            if !seen[start] {
+                let images = |&point: &u32| self.edges[point as usize].iter().map(|edge| edge.1);
+                let mut orbit = crate::Orbit::new(start as u32).whole(images).into_points();
+                orbit.sort_unstable();
+                orbit.iter().for_each(|&point| seen.set(point as usize, true));
+                orbits.push(orbit);
             }
-            orbit.sort_unstable();
-            orbits.extend((!orbit.is_empty()).then_some(orbit));
         }
         orbits
     }
@@ -154,7 +156,7 @@ impl Schreier {
         let mut open = std::collections::VecDeque::from([(root, image)]);
         while let Some((point, image)) = open.pop_front() {
             let (here, there) = (&self.edges[point as usize], &self.edges[image as usize]);
-            self.patience = self.patience.checked_sub(here.len())?;
+            self.steps_left = self.steps_left.checked_sub(here.len())?;
             if !here.iter().map(|edge| edge.0).eq(there.iter().map(|edge| edge.0)) {
                 return None;
             }
@@ -174,7 +176,8 @@ impl Schreier {
     /// cyclic: any choice among them would then hide some of the puzzle's symmetries.
     fn twist(&mut self, candidates: &[u32]) -> HashMap<u32, u32> {
         let root = candidates[0];
-        let (mut best, mut reached) = (HashMap::new(), vec![root]);
+        let mut best = HashMap::new();
+        let mut reached = vec![root];
         let mut valid = Vec::new();
         for &image in candidates {
             if reached.binary_search(&image).is_ok() {

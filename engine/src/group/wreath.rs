@@ -55,7 +55,8 @@ impl Wreath {
     pub(super) fn cycles(&self) -> impl Iterator<Item = (usize, usize)> {
         let mut seen = vec![false; self.arrows.len()];
         (0..seen.len()).filter_map(move |mut slot| {
-            let (mut length, mut gain) = (0, 0);
+            let mut length = 0;
+            let mut gain = 0;
             while !std::mem::replace(&mut seen[slot], true) {
                 let (to, twist) = self.arrows[slot];
                 (slot, length, gain) = (to, length + 1, gain + twist);

@@ -29,9 +29,9 @@ impl Generator {
         Self::new(name.into(), Powers::Cyclic(order.max(1)))
     }
 
-    /// A generator that can be undone, and made at most `reach` times running, like a slide.
-    pub fn bounded(name: impl Into<String>, reach: u32) -> Self {
-        Self::new(name.into(), Powers::Bounded(reach))
+    /// A generator that can be undone, and made at most `max_power` times running, like a slide.
+    pub fn bounded(name: impl Into<String>, max_power: u32) -> Self {
+        Self::new(name.into(), Powers::Bounded(max_power))
     }
 
     /// A generator that cannot be undone, like a capture. Every metric takes it once, forwards.

@@ -172,8 +172,8 @@ impl Moves {
             (Metric::Directed, _) | (_, Powers::OneWay) => (1, 0),
             (Metric::Step, _) => (1, 1),
             (Metric::Turn, Powers::Cyclic(order)) => (order / order.gcd(&stride) - 1, 0),
-            (Metric::Turn, Powers::Bounded(reach)) => {
-                (u64::from(reach) / stride, u64::from(reach) / stride)
+            (Metric::Turn, Powers::Bounded(max_power)) => {
+                (u64::from(max_power) / stride, u64::from(max_power) / stride)
             }
         };
         let up_to = |last: u64| 1..=last.min(Self::MAX_MOVES as u64 + 1) as i64;

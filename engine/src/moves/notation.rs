@@ -62,7 +62,8 @@ impl Moves {
         let Some(generator) = self.generators.get(m.generator as usize) else {
             return format!("#{}", m.generator);
         };
-        let (name, count) = (&generator.name, m.power.unsigned_abs());
+        let name = &generator.name;
+        let count = m.power.unsigned_abs();
         let prime = if m.power < 0 { "'" } else { "" };
         let short = match count {
             1 => format!("{name}{prime}"),

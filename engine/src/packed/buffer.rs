@@ -35,7 +35,8 @@ impl Buffer {
     /// The words, for several threads to write to.
     #[allow(unsafe_code)]
     pub(crate) fn atomic(&mut self) -> &[AtomicU64] {
-        let (start, len) = (self.as_mut_ptr().cast::<AtomicU64>(), self.len());
+        let start = self.as_mut_ptr().cast::<AtomicU64>();
+        let len = self.len();
         assert!(start.is_aligned());
         // SAFETY: an atomic is laid out as its integer, the alignment was just checked, and the
         // exclusive borrow keeps plain accesses away. It spares a table a second copy of itself.

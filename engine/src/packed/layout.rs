@@ -49,7 +49,8 @@ pub struct Layout {
 impl Layout {
     /// A layout with a field for each of `ranges`, which holds the values below it.
     pub fn new(ranges: impl IntoIterator<Item = u32>) -> Self {
-        let (mut word, mut used) = (0, 0);
+        let mut word = 0;
+        let mut used = 0;
         let place = |range: u32| {
             let width = u32::BITS - range.saturating_sub(1).leading_zeros();
             if used + width > u64::BITS {

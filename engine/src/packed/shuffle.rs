@@ -54,10 +54,13 @@ impl Shuffle {
         let placed = transfers.map(|t| (layout.field(t.from), layout.field(t.to), t.table));
         let mut rewrites: Vec<Rewrite> = Vec::new();
         for (word, group) in &placed.sorted_by_key(|(_, to, _)| to.word).chunk_by(|t| t.1.word) {
-            let (mut keep, mut slides, mut lookups) = (!0, Vec::<Slide>::new(), Vec::new());
+            let mut keep = !0;
+            let mut slides = Vec::<Slide>::new();
+            let mut lookups = Vec::new();
             for (from, to, table) in group {
                 keep &= !to.bits();
-                let (word, rotation) = (from.word, to.shift.wrapping_sub(from.shift) % u64::BITS);
+                let word = from.word;
+                let rotation = to.shift.wrapping_sub(from.shift) % u64::BITS;
                 let along = slides.iter_mut().find(|s| (s.word, s.rotation) == (word, rotation));
                 match (table, along) {
                     (Some(table), _) => lookups.push(Lookup { from, shift: to.shift, table }),
@@ -139,7 +142,8 @@ mod tests {
     /// The portable twin: unpack, move each value, pack.
     fn one_at_a_time(layout: &Layout, transfers: &[Transfer], key: &[u64]) -> Vec<u64> {
         let old = layout.unpack(key).collect_vec();
-        let (mut new, mut image) = (old.clone(), vec![0; key.len()]);
+        let mut new = old.clone();
+        let mut image = vec![0; key.len()];
         for Transfer { from, to, table } in transfers {
             new[*to] = table.as_ref().map_or(old[*from], |table| table[old[*from] as usize]);
         }
@@ -151,7 +155,8 @@ mod tests {
     fn every_vector_width_agrees_with_moving_one_field_at_a_time() {
         let rng = &mut StdRng::seed_from_u64(2);
         for _ in 0..100 {
-            let (fields, range) = (rng.random_range(1..70), rng.random_range(1..300));
+            let fields = rng.random_range(1..70);
+            let range = rng.random_range(1..300);
             let layout = Layout::new(vec![range; fields]);
             let table: Arc<[u32]> = (0..range).rev().collect();
             let moved = (0..fields).filter(|_| rng.random_bool(0.7)).collect_vec();
@@ -166,8 +171,8 @@ mod tests {
             for key in keys.chunks_mut(layout.words()) {
                 layout.pack((0..fields).map(|_| rng.random_range(0..range)), key);
             }
-            let (shuffle, transfers) =
-                (Shuffle::new(&layout, transfers()), transfers().collect_vec());
+            let shuffle = Shuffle::new(&layout, transfers());
+            let transfers = transfers().collect_vec();
             let twin = |key| one_at_a_time(&layout, &transfers, key);
             let wanted = keys.chunks(layout.words()).flat_map(twin).collect_vec();
             for level in [Level::new(), Level::baseline()] {

@@ -124,7 +124,8 @@ impl Builder {
             return Err(PuzzleError::BadGrid { rows, columns, slots: slots.len() });
         }
         if let Some(&(slot, _)) = rules.forbidden.iter().find(|rule| rule.0 >= slots.len()) {
-            let (name, slot) = ("illegal".to_owned(), slot.min(usize::MAX - 1));
+            let name = "illegal".to_owned();
+            let slot = slot.min(usize::MAX - 1);
             return Err(PuzzleError::NoSuchSlot { name, slot, slots: slots.len() });
         }
         let numbered = || slots.sets().iter().flat_map(|set| 1..=set.size()).map(Piece::new);

@@ -42,10 +42,13 @@ pub(crate) struct Part {
 
 impl Part {
     fn new(orbit: Orbit, first_slot: usize, first_point: usize, goal: &[Cell]) -> Self {
-        let (mut kinds, mut kind_of, mut by_colours) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut kinds = Vec::new();
+        let mut kind_of = Vec::new();
+        let mut by_colours = HashMap::new();
         for slot in 0..orbit.size() {
             by_colours.entry(orbit.look(slot, goal).0).or_insert_with_key(|colours| {
-                let (first, period) = (kind_of.len() as u32, colours.len() / orbit.copies.len());
+                let first = kind_of.len() as u32;
+                let period = colours.len() / orbit.copies.len();
                 kind_of.resize(kind_of.len() + period, kinds.len() as u32);
                 kinds.push(Kind { first, period: period as u32, colours: colours.clone() });
                 first
@@ -171,7 +174,8 @@ impl Core {
     /// Each point that `arrow` moves, with its image.
     pub(crate) fn on_points(&self, arrow: Arrow) -> impl Iterator<Item = (usize, usize)> + use<> {
         let [from, to] = [arrow.from, arrow.to].map(|slot| self.first_point(slot as usize));
-        let (twist, twists) = (usize::from(arrow.twist), usize::from(arrow.twists));
+        let twist = usize::from(arrow.twist);
+        let twists = usize::from(arrow.twists);
         (from..from + twists).zip((to + twist..to + twists).chain(to..))
     }
 

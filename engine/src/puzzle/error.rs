@@ -17,7 +17,7 @@ pub enum PuzzleError {
     /// There are more than [`Perm::MAX_DEGREE`] pairs of a slot and a twist.
     #[error("a puzzle has at most {} pairs of a slot and a twist", Perm::MAX_DEGREE)]
     TooManyPoints,
-    /// The searched moves shift more than [`Puzzle::MAX_SHIFTED`] pieces between them.
+    /// The searched moves shift more than 2²⁶ pieces between them.
     #[error("the moves and their powers shift more than {} pieces in all", Puzzle::MAX_SHIFTED)]
     TooLarge,
     /// A piece set is malformed.

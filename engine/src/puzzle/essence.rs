@@ -50,7 +50,8 @@ impl Puzzle {
 
     /// A number for each point, which two share if they look alike in the goal and lie in one set.
     pub(crate) fn goal_colours(&self) -> Vec<usize> {
-        let (colours, mut numbers) = (self.goal.colours(&self.slots), HashMap::new());
+        let colours = self.goal.colours(&self.slots);
+        let mut numbers = HashMap::new();
         let set = |point| self.slots.set_of(self.slots.slot_at(point));
         let number = |(point, colour)| *numbers.entry((set(point), colour)).or_insert(point);
         colours.into_iter().enumerate().map(number).collect_vec()

@@ -27,7 +27,8 @@ impl Puzzle {
     /// What the puzzle's pruning tables and checkpoints are kept under. It follows the slots, the
     /// goal, the searched moves and the rules, and not their names.
     pub fn fingerprint(&self) -> Fingerprint {
-        let (core, goal) = (self.core(), self.goal_codes());
+        let core = self.core();
+        let goal = self.goal_codes();
         let parts = core.parts.iter().map(|part| {
             let turned = (0..part.codes()).map(|code| part.turned(code, 1));
             turned.chain(goal[part.slots.clone()].iter().copied()).map_into().collect_vec()
@@ -63,7 +64,8 @@ impl Puzzle {
         if self.bandaging() == Bandaging::Rigid || ties().map(|(_, tie)| tie).all_unique() {
             return Vec::new();
         }
-        let (mut lists, mut firsts) = (vec![Vec::new(); self.size()], HashMap::new());
+        let mut lists = vec![Vec::new(); self.size()];
+        let mut firsts = HashMap::new();
         ties().for_each(|(slot, tie)| lists[slot].push(*firsts.entry(tie).or_insert(slot as u64)));
         lists
     }

@@ -194,7 +194,8 @@ impl Folding {
         match (key, &self.goal[..]) {
             ([word], &[goal]) => *word = changes.fold(goal, |word, change| word ^ change.1),
             ([low, high], &[goal_low, goal_high]) => {
-                let (mut all, mut second) = (0, 0);
+                let mut all = 0;
+                let mut second = 0;
                 for (word, change) in changes {
                     (all, second) = (all ^ change, second ^ change & (word as u64).wrapping_neg());
                 }

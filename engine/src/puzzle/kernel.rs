@@ -25,7 +25,8 @@ type Turns = HashMap<(usize, u16), Arc<[u32]>>;
 
 impl Kernel {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let (core, moves) = (Core::new(puzzle), &puzzle.moves);
+        let core = Core::new(puzzle);
+        let moves = &puzzle.moves;
         let layout = Layout::new((0..core.len()).map(|slot| core.part(slot).codes()));
         let both_ways = moves.searched().iter().flat_map(|&m| [Some(m), moves.inverse(m)]);
         let shuffles: HashMap<_, _> = both_ways.flatten().map(|m| (m, OnceLock::new())).collect();
@@ -90,7 +91,8 @@ impl Kernel {
         allows: impl Fn(&[u64], &[u64]) -> bool,
         children: &mut [u64],
     ) -> usize {
-        let (words, mut kept) = (self.layout.words(), 0);
+        let words = self.layout.words();
+        let mut kept = 0;
         for (parent, at) in parents.chunks_exact(words).zip((0..).step_by(words)) {
             let legal = allows(parent, &children[at..at + words]);
             for word in 0..words {

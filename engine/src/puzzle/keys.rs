@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::{Core, Puzzle, State};
 use crate::group::Perm;
 use crate::packed::{Batch, Layout};
-use crate::{Move, Packed};
+use crate::{Fingerprint, Move, Packed};
 
 impl Puzzle {
     /// The most keys that [`shift`](Self::shift) takes.
@@ -44,7 +44,8 @@ impl Puzzle {
 
     /// The key of the goal after an element of the core's group.
     pub(crate) fn key_after(&self, element: &Perm) -> Vec<u64> {
-        let (core, mut key) = (self.core(), vec![0; self.key_words()]);
+        let core = self.core();
+        let mut key = vec![0; self.key_words()];
         for (slot, code) in self.goal_codes().into_iter().enumerate() {
             let part = core.part(slot);
             let own = (element.image(core.first_point(slot)) - part.points.start) as u32;
@@ -60,6 +61,10 @@ impl Puzzle {
 }
 
 impl Packed for Puzzle {
+    fn identity(&self) -> Option<Fingerprint> {
+        Some(self.fingerprint())
+    }
+
     fn key_words(&self) -> usize {
         self.kernel().layout.words()
     }

@@ -96,7 +96,7 @@ impl Puzzle {
     /// The most slots.
     pub const MAX_SLOTS: usize = u16::MAX as usize;
     /// The most pieces shifted, summed over the searched moves.
-    pub const MAX_SHIFTED: usize = 1 << 26;
+    pub(crate) const MAX_SHIFTED: usize = 1 << 26;
 
     /// Starts a definition.
     pub fn builder() -> Builder {
@@ -198,7 +198,8 @@ impl Puzzle {
 
     /// The number of slots in which `state` differs from the goal.
     pub fn misplaced(&self, state: &State) -> usize {
-        let (goal, pairs) = (&self.goal, state.cells.iter().zip(&self.goal.cells));
+        let goal = &self.goal;
+        let pairs = state.cells.iter().zip(&self.goal.cells);
         if state.labels == goal.labels {
             return pairs.filter(|(own, wanted)| own != wanted).count();
         }
@@ -248,7 +249,8 @@ impl Action for Puzzle {
 
     /// Works in place, so a move costs only the pieces that it shifts.
     fn replay(&self, state: &State, word: &[Move]) -> Result<State, usize> {
-        let (mut state, mut lifted) = (state.clone(), Vec::new());
+        let mut state = state.clone();
+        let mut lifted = Vec::new();
         for (at, m) in word.iter().enumerate() {
             let effect = self.effects.get(m.generator as usize).ok_or(at)?;
             if state.cells.len() != self.size() || self.tears(&state, *m) {

@@ -62,7 +62,8 @@ impl Motion {
         let mut transforms = HashMap::new();
         // For each slot that has changed, the whole journey of the piece that is now in it.
         let mut journeys: HashMap<u32, Arrow> = HashMap::new();
-        let (mut grips, mut lifted) = (Vec::new(), Vec::new());
+        let mut grips = Vec::new();
+        let mut lifted = Vec::new();
         for (motion, power) in factors {
             let origin = |&slot: &usize| journeys.get(&(slot as u32)).map_or(slot, |a| a.from as _);
             grips.extend(motion.grips.iter().map(origin));
@@ -126,7 +127,8 @@ impl Motion {
 
     pub(super) fn effect(&self, name: &str, slots: &Slots) -> Result<Effect, PuzzleError> {
         if self.degree() > slots.len() {
-            let (name, slot) = (name.to_owned(), self.degree() - 1);
+            let name = name.to_owned();
+            let slot = self.degree() - 1;
             return Err(PuzzleError::NoSuchSlot { name, slot, slots: slots.len() });
         }
         if let Some((slot, _)) =

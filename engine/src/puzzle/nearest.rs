@@ -33,7 +33,8 @@ impl Reach<'_> {
         most: usize,
         control: &Control,
     ) -> Result<Nearest, Stop> {
-        let (puzzle, mut work) = (self.puzzle, 0);
+        let puzzle = self.puzzle;
+        let mut work = 0;
         if state.cells.len() != puzzle.size() {
             return Ok(Nearest::Beyond);
         }

@@ -13,7 +13,8 @@ impl Puzzle {
     /// Let each move also flip a coin. The state with heads up may then reach the goal with heads
     /// up, with tails up, or both.
     pub(crate) fn parity(&self, state: &State, control: &Control) -> Result<Option<usize>, Stop> {
-        let (points, moves) = (self.points(), self.moves.searched());
+        let points = self.points();
+        let moves = self.moves.searched();
         // A word of odd length that does nothing would settle the question without the group.
         let has_even_order = |&m| self.moves.order(m).is_some_and(|order| order % 2 == 0);
         let has_square = |&m| self.moves.merge(m, m).is_some_and(|square| moves.contains(&square));

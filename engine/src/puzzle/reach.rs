@@ -111,7 +111,8 @@ impl Reach<'_> {
             let count = left.entry(kind(state, slot)).or_default();
             count.checked_sub(1).map(|less| *count = less).is_none()
         })?;
-        let (piece, place) = (&state.pieces(slots)[extra], self.place(extra));
+        let piece = &state.pieces(slots)[extra];
+        let place = self.place(extra);
         Some(format!("the goal has no piece to match the `{piece}` in {place}"))
     }
 
@@ -123,7 +124,8 @@ impl Reach<'_> {
             }
             Obstacle::Stranger(point) => {
                 let slot = slots.slot_at(point);
-                let (piece, place) = (&state.pieces(slots)[slot], self.place(slot));
+                let piece = &state.pieces(slots)[slot];
+                let place = self.place(slot);
                 format!("the moves cannot bring a piece to lie as `{piece}` does in {place}")
             }
             Obstacle::Clash(features) => {

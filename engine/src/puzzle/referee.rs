@@ -63,7 +63,7 @@ impl Referee {
         }
         let sights = Sights::new(puzzle, core);
         let bans = sights.banned(puzzle).chunk_by(|a, b| a.0 == b.0).map(Ban::new).collect();
-        let mut referee = Self { bans: bans, ..Self::default() };
+        let mut referee = Self { bans, ..Self::default() };
         if !puzzle.rules.bandages.is_empty() {
             let ties = |Table { set, labels }: &Table| {
                 let tie = |&label: &u32| puzzle.book.tie(*set, &puzzle.goal.labels[label as usize]);
@@ -96,7 +96,8 @@ impl Referee {
     }
 
     fn keeps_whole(&self, puzzle: &Puzzle, key: &[u64], grip: &[u32]) -> bool {
-        let (core, layout) = (puzzle.core(), puzzle.layout());
+        let core = puzzle.core();
+        let layout = puzzle.layout();
         let tie = |&slot: &u32| {
             let sight = self.sights[slot as usize];
             let code = sight.decider.map_or(0, |own| layout.field(own).get(key));

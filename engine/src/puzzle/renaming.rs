@@ -23,7 +23,8 @@ impl Puzzle {
                 return None;
             }
         }
-        let (theirs, labels) = (other.labels.clone(), self.goal.labels.clone());
+        let theirs = other.labels.clone();
+        let labels = self.goal.labels.clone();
         Some(move |state: &State| {
             let cell = |(cell, &set): (&Cell, &usize)| {
                 Some(names.get(&(set, cell.label, cell.period))?.turned(cell.twist))

@@ -68,7 +68,8 @@ impl Rulebook {
         }
         let present: HashSet<_> =
             (0..slots.len()).map(|slot| (slots.set_of(slot), goal.label(slot))).collect();
-        let (mut numbers, mut joined) = (HashMap::new(), UnionFind::<u32>::new_empty());
+        let mut numbers = HashMap::new();
+        let mut joined = UnionFind::<u32>::new_empty();
         for bandage in &rules.bandages {
             let pieces = bandage.iter().map(|(set, label)| (*set, label.as_str()));
             let pieces = pieces.filter(|piece| present.contains(piece));

@@ -50,7 +50,8 @@ pub(super) struct Table {
 impl<'a> Sights<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, core: &'a Core) -> Self {
         let Puzzle { slots, goal, .. } = puzzle;
-        let (mut tables, mut shared) = (Vec::new(), HashMap::new());
+        let mut tables = Vec::new();
+        let mut shared = HashMap::new();
         let mut add = |slot: usize, labels: Vec<u32>| {
             tables.push(Table { set: slots.set_of(slot), labels });
             tables.len() - 1

@@ -88,7 +88,9 @@ impl Slots {
         if let Some(set) = sets.iter().duplicates_by(|set| &set.name).next() {
             return Err(bad(set, "is defined twice"));
         }
-        let (mut set_of, mut first_point, mut points) = (Vec::new(), vec![0], 0);
+        let mut set_of = Vec::new();
+        let mut first_point = vec![0];
+        let mut points = 0;
         for (set, index) in sets.iter().zip(0..) {
             if let Some(fault) = set.fault() {
                 return Err(bad(set, fault));

@@ -172,7 +172,7 @@ impl Cell {
     }
 }
 
-/// A piece in each slot of a [`Puzzle`](super::Puzzle).
+/// A piece in each slot of a [`Puzzle`].
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct State {
     pub(crate) cells: Vec<Cell>,
@@ -202,7 +202,8 @@ impl State {
             if piece.twist >= twists || !twists.is_multiple_of(period) {
                 return Err(PuzzleError::BadTwist { piece: piece.to_string(), slot, twists });
             }
-            let (twist, period) = ((piece.twist % period) as u16, period as u16);
+            let twist = (piece.twist % period) as u16;
+            let period = period as u16;
             Ok(Cell { label: ranks[piece.label()], period, twist })
         };
         let cells = pieces.iter().enumerate().map(cell).try_collect()?;
@@ -227,7 +228,8 @@ impl State {
     /// carries each point's colour to the point's image.
     pub(crate) fn colours(&self, slots: &Slots) -> Vec<Cell> {
         let of_slot = |(slot, cell): (usize, &Cell)| {
-            let (cell, twists) = (*cell, slots.twists(slot));
+            let cell = *cell;
+            let twists = slots.twists(slot);
             (0..twists).map(move |twist| cell.turned(twists - twist))
         };
         self.cells.iter().enumerate().flat_map(of_slot).collect()
@@ -244,7 +246,8 @@ impl State {
 impl Puzzle {
     /// The first piece of `state` that is like none of the goal's, however it is twisted.
     pub fn stranger(&self, state: &State) -> Option<Piece> {
-        let (known, pieces) = (self.pieces(&self.goal), self.pieces(state));
+        let known = self.pieces(&self.goal);
+        let pieces = self.pieces(state);
         let known: HashSet<_> = known.iter().map(|own| (own.label(), own.period)).collect();
         pieces.into_iter().find(|piece| !known.contains(&(piece.label(), piece.period)))
     }

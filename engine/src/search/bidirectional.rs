@@ -179,14 +179,16 @@ impl Meeting {
                 _ => (forwards, &mut *near_start, &mut self.near_goal),
             };
             let words = side.last().len().saturating_mul(graph.degree() * graph.words());
-            let (last, mut layers) = (side.last().len() as f64, side.layers().iter());
+            let last = side.last().len() as f64;
+            let mut layers = side.layers().iter();
             let before = layers.nth_back(2).map(|layer| layer.len() as f64);
             let growth = before.map_or(graph.degree() as f64, |before| (last / before).sqrt());
             self.reached = Reached { length, words, growth };
             if words > patience {
                 return Err(Stop::Depth.into());
             }
-            let (stage, room) = (format!("length {length}"), control.reserving(other.bytes()));
+            let stage = format!("length {length}");
+            let room = control.reserving(other.bytes());
             if side.advance(graph, Keep::All, &stage, &room)?.keys == 0 {
                 return Err(SearchError::separate());
             }

@@ -30,7 +30,8 @@ fn symmetric_puzzle(rng: &mut StdRng) -> Puzzle {
     let metric = *[Metric::Turn, Metric::Step, Metric::Directed].choose(rng).unwrap();
     let mut puzzle = Puzzle::builder().set(PieceSet::new("ring", size, twists)).metric(metric);
     let length = rng.random_range(2..=3);
-    let (cycle, twist) = ((0..size).sample(rng, length), rng.random_range(0..twists));
+    let cycle = (0..size).sample(rng, length);
+    let twist = rng.random_range(0..twists);
     for (shift, sign) in (0..size).cartesian_product([1, size - 1]) {
         let slots = cycle.iter().map(|slot| (slot * sign + shift) % size).collect_vec();
         let gain = [(slots[0], if sign == 1 { twist } else { twists - twist })];
@@ -80,7 +81,8 @@ fn every_method_and_reduction_gives_the_naive_layers_and_true_antipodes() {
     let mut used = HashSet::new();
     for make in [random_puzzle, symmetric_puzzle].repeat(50) {
         let puzzle = make(rng);
-        let (wanted, distances) = (layers(&puzzle), distances(&puzzle, puzzle.goal()));
+        let wanted = layers(&puzzle);
+        let distances = distances(&puzzle, puzzle.goal());
         let methods = [None, Some(Method::Rows), Some(Method::Ranks), Some(Method::Frontier)];
         for (method, symmetry) in
             methods.into_iter().cartesian_product([Reduction::Auto, Reduction::Off])
@@ -132,10 +134,12 @@ fn long_rows_agree_with_the_frontier() {
 
 #[test]
 fn classes_are_the_orbits_of_the_whole_group() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(11), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(11);
+    let control = &Control::default();
     let small = |puzzle: &Puzzle| puzzle.reach(control).unwrap().states() < 800u32.into();
     for puzzle in std::iter::repeat_with(|| symmetric_puzzle(rng)).filter(small).take(20) {
-        let (group, wanted) = (puzzle.symmetries(control).unwrap(), layers(&puzzle));
+        let group = puzzle.symmetries(control).unwrap();
+        let wanted = layers(&puzzle);
         let forms =
             distances(&puzzle, puzzle.goal()).into_iter().map(|(s, d)| (d, group.canonical(&s).0));
         let counts = forms.unique().counts_by(|(distance, _)| distance);
@@ -176,7 +180,8 @@ fn all_transpositions_have_a_class_for_each_partition() {
 fn a_tight_cap_costs_passes_and_a_tighter_one_ends_the_search() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let under = |bytes, method| {
-        let (mut options, control) = (BfsOptions::default(), Control::default().with_memory(bytes));
+        let mut options = BfsOptions::default();
+        let control = Control::default().with_memory(bytes);
         options.method = method;
         pool.install(|| bfs(&pancake(8), &options, &control).unwrap())
     };

@@ -14,7 +14,8 @@ use crate::common::{distances, layers, random_puzzle, scrambled};
 
 #[test]
 fn shortest_lengths_agree_with_the_naive_search() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(3), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(3);
+    let control = &Control::default();
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
         let start = scrambled(&puzzle, rng);
@@ -35,7 +36,8 @@ impl Symmetry<State> for Dihedral<'_> {
     }
 
     fn act(&self, state: &State, by: &Perm) -> State {
-        let (old, back) = (self.0.pieces(state), by.inverse());
+        let old = self.0.pieces(state);
+        let back = by.inverse();
         let label =
             |slot| by.image(old[back.image(slot)].label().parse::<usize>().unwrap() - 1) + 1;
         self.0.read_state(&(0..old.len()).map(label).join(" ")).unwrap()
@@ -102,7 +104,8 @@ fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     let swap = |at: usize| Cycles::new([[at, (at + 1) % N]]).unwrap();
     let ring =
         (0..N).fold(Puzzle::builder().slots(N), |b, at| b.generator(format!("S{at}"), swap(at)));
-    let (ring, control) = (ring.build().unwrap(), &Control::default());
+    let ring = ring.build().unwrap();
+    let control = &Control::default();
     let element = |(shift, sign)| Perm::new((0..N).map(|slot| (slot * sign + shift) % N)).unwrap();
     let group = Dihedral(&ring, (0..N).cartesian_product([1, N - 1]).map(element).collect());
     laws::quotient(&ring, &group).unwrap();
@@ -114,7 +117,8 @@ fn a_quotient_counts_plain_states_and_lifts_shortest_paths() {
     assert_eq!(growth.stored.iter().sum::<u64>(), classes.unique().count() as u64);
 
     let mut solver = Short::guided(&group, &SolveOptions::default()).unwrap();
-    let (rng, distances) = (&mut StdRng::seed_from_u64(4), distances(&ring, ring.goal()));
+    let rng = &mut StdRng::seed_from_u64(4);
+    let distances = distances(&ring, ring.goal());
     for start in (0..20).map(|_| scrambled(&ring, rng)) {
         assert_eq!(solver.solve(&start, control).unwrap().moves.len(), distances[&start]);
     }

@@ -54,7 +54,8 @@ pub(crate) fn random_puzzle(rng: &mut StdRng) -> Puzzle {
     ];
     let sets = *shapes.choose(rng).unwrap();
     let metric = *[Metric::Turn, Metric::Step, Metric::Directed].choose(rng).unwrap();
-    let (mut puzzle, mut goal) = (Puzzle::builder().metric(metric), Vec::new());
+    let mut puzzle = Puzzle::builder().metric(metric);
+    let mut goal = Vec::new();
     let distinct = rng.random_bool(0.5);
     for (index, &(size, twists)) in sets.iter().enumerate() {
         puzzle = puzzle.set(PieceSet::new(format!("set{index}"), size, twists));
@@ -72,7 +73,8 @@ pub(crate) fn random_puzzle(rng: &mut StdRng) -> Puzzle {
         }
         puzzle = puzzle.generator(name, motion.clone());
     }
-    let (slot, other) = (rng.random_range(0..goal.len()), goal.choose(rng).unwrap().label());
+    let slot = rng.random_range(0..goal.len());
+    let other = goal.choose(rng).unwrap().label();
     puzzle = match rng.random_range(0..8) {
         0 if goal[slot].label() != other => puzzle.forbid(slot, other),
         1 => puzzle.bandage([(0, 0), (sets.len() - 1, 1)]),
@@ -83,7 +85,9 @@ pub(crate) fn random_puzzle(rng: &mut StdRng) -> Puzzle {
 }
 
 fn random_motion(sets: &[(usize, usize)], rng: &mut StdRng) -> Motion {
-    let (mut cycles, mut twists, mut first) = (Vec::new(), Vec::new(), 0);
+    let mut cycles = Vec::new();
+    let mut twists = Vec::new();
+    let mut first = 0;
     for &(size, modulus) in sets {
         let mut slots: Vec<usize> = (first..first + size).collect();
         slots.shuffle(rng);

@@ -48,7 +48,8 @@ fn beside(a: &Perm, b: &Perm) -> Perm {
 
 /// Moves `blocks` blocks of `size` points, and the points within each.
 fn on_blocks(blocks: usize, size: usize, rng: &mut StdRng) -> Perm {
-    let (order, within) = (shuffled(blocks, rng), (0..blocks).map(|_| shuffled(size, rng)));
+    let order = shuffled(blocks, rng);
+    let within = (0..blocks).map(|_| shuffled(size, rng));
     let within = within.collect_vec();
     let points = iproduct!(0..blocks, 0..size);
     Perm::new(points.map(|(b, p)| order.image(b) * size + within[b].image(p))).unwrap()
@@ -56,7 +57,8 @@ fn on_blocks(blocks: usize, size: usize, rng: &mut StdRng) -> Perm {
 
 /// The least member of the orbit of `start`, all of which is added to `seen`.
 fn walk(start: Vec<u16>, generators: &[Perm], seen: &mut HashSet<Vec<u16>>) -> Option<Vec<u16>> {
-    let (mut open, mut orbit) = (vec![start], Vec::new());
+    let mut open = vec![start];
+    let mut orbit = Vec::new();
     while let Some(colouring) = open.pop() {
         if seen.insert(colouring.clone()) {
             open.extend(generators.iter().map(|g| g.permute(&colouring)));

@@ -16,7 +16,8 @@ fn group(generators: &[&str]) -> Group {
 }
 
 pub(crate) fn elements(degree: usize, generators: &[Perm]) -> HashSet<Perm> {
-    let (mut all, mut open) = (HashSet::new(), vec![Perm::identity(degree)]);
+    let mut all = HashSet::new();
+    let mut open = vec![Perm::identity(degree)];
     while let Some(element) = open.pop() {
         if all.insert(element.clone()) {
             open.extend(generators.iter().map(|generator| element.then(generator)));
@@ -33,7 +34,8 @@ pub(crate) fn shuffled(degree: usize, rng: &mut StdRng) -> Perm {
 
 #[test]
 fn small_groups_agree_with_listing_their_elements() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(5), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(5);
+    let control = &Control::default();
     for _ in 0..120 {
         let puzzle = random_puzzle(rng);
         let group = puzzle.group(control).unwrap();
@@ -70,9 +72,11 @@ pub(crate) fn wreaths(rng: &mut StdRng) -> (usize, Vec<Cycles>) {
             slots = generators.iter().map(|_| shuffled(size, rng)).collect_vec();
         }
         let twists = *[1, 2, 3, 4, 6].choose(rng).unwrap();
-        let (stride, uniform) = (rng.random_range(1..=2), rng.random_bool(0.2));
+        let stride = rng.random_range(1..=2);
+        let uniform = rng.random_bool(0.2);
         for (images, slots) in generators.iter_mut().zip(&slots) {
-            let (first, shared) = (images.len(), rng.random_range(0..twists));
+            let first = images.len();
+            let shared = rng.random_range(0..twists);
             for slot in 0..size {
                 let gain = shared + if uniform { 0 } else { stride * rng.random_range(0..twists) };
                 images.extend(
@@ -112,7 +116,8 @@ fn without_giants(degree: usize, group: &Group) -> Group {
 
 #[test]
 fn giants_agree_with_a_plain_stabiliser_chain() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(6), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(6);
+    let control = &Control::default();
     for _ in 0..40 {
         let (degree, generators) = wreaths(rng);
         let group = Group::new(degree, generators, control).unwrap();
@@ -125,7 +130,8 @@ fn giants_agree_with_a_plain_stabiliser_chain() {
 
 #[test]
 fn colourings_of_giants_are_stabilised_and_transported() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(7), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(7);
+    let control = &Control::default();
     for _ in 0..40 {
         let (degree, generators) = wreaths(rng);
         let group = Group::new(degree, generators, control).unwrap();
@@ -146,7 +152,8 @@ fn colourings_of_giants_are_stabilised_and_transported() {
 /// the lines. The same group on the lines is the twin.
 #[test]
 fn groups_on_crossings_agree_with_their_lines() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(10), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(10);
+    let control = &Control::default();
     for round in 0..24 {
         let (rows, columns) = [(17, 0), (12, 12), (3, 50), (9, 16)][round % 4];
         let mut pairs = match columns {
@@ -207,10 +214,12 @@ fn a_square_has_its_diagonals_as_blocks() {
 
 #[test]
 fn reachable_states_are_those_that_search_finds() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(8), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(8);
+    let control = &Control::default();
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
-        let (reach, seen) = (puzzle.reach(control).unwrap(), distances(&puzzle, puzzle.goal()));
+        let reach = puzzle.reach(control).unwrap();
+        let seen = distances(&puzzle, puzzle.goal());
         assert!(seen.keys().take(3).all(|state| reach.obstacle(state, control) == Ok(None)));
         if puzzle.has_rules() {
             continue;

@@ -45,7 +45,8 @@ fn graphs(order: usize) -> Group {
 
 /// The least image and the stabiliser's order, once both forms have been seen to be canonical.
 fn checked(group: &Group, images: &Images, colours: &[u8], rng: &mut StdRng) -> (Vec<u8>, BigUint) {
-    let (control, other) = (&Control::default(), group.random(rng).permute(colours));
+    let control = &Control::default();
+    let other = group.random(rng).permute(colours);
     let [least, _] = [Images::least::<u8>, Images::fast::<u8>].map(|form| {
         let element = form(images, colours, control).unwrap();
         assert!(group.contains(&element));
@@ -60,13 +61,16 @@ fn checked(group: &Group, images: &Images, colours: &[u8], rng: &mut StdRng) -> 
 
 /// Often with few of all but one colour, which makes for ties and for automorphisms.
 fn colouring(degree: usize, rng: &mut StdRng) -> Vec<u8> {
-    let (colours, share, usual) = (rng.random_range(2..5), rng.random(), rng.random_range(0..2));
+    let colours = rng.random_range(2..5);
+    let share = rng.random();
+    let usual = rng.random_range(0..2);
     let colour = |_| if rng.random_bool(share) { rng.random_range(0..colours) } else { usual };
     (0..degree).map(colour).collect()
 }
 
 fn agrees_with_listing(group: &Group, colourings: usize, rng: &mut StdRng) {
-    let (degree, images) = (group.degree(), group.images(&Control::default()).unwrap());
+    let degree = group.degree();
+    let images = group.images(&Control::default()).unwrap();
     let all = elements(degree, &group.generators().iter().map(|g| g.to_perm(degree)).collect_vec());
     for _ in 0..colourings {
         let colours = colouring(degree, rng);
@@ -91,7 +95,8 @@ fn images_agree_with_listing_the_group() {
 /// The orbits are small when few points are out of the ordinary.
 #[test]
 fn giants_agree_with_listing_the_orbit() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(2), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(2);
+    let control = &Control::default();
     for _ in 0..40 {
         let (degree, generators) = wreaths(rng);
         let order = if rng.random() { shuffled(degree, rng) } else { Perm::identity(degree) };
@@ -102,7 +107,8 @@ fn giants_agree_with_listing_the_orbit() {
 
         let mut colours = vec![1; degree];
         (0..2).for_each(|_| colours[rng.random_range(0..degree)] = rng.random_range(0..3));
-        let (mut orbit, mut open) = (BTreeSet::new(), vec![colours.clone()]);
+        let mut orbit = BTreeSet::new();
+        let mut open = vec![colours.clone()];
         while let Some(image) = open.pop() {
             if orbit.insert(image.clone()) {
                 open.extend(generators.iter().map(|g| g.permute(&image)));
@@ -120,9 +126,11 @@ fn giants_agree_with_listing_the_orbit() {
 
 #[test]
 fn states_agree_with_listing_their_orbits() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(3), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(3);
+    let control = &Control::default();
     for puzzle in (0..60).map(|_| random_puzzle(rng)).filter(|puzzle| !puzzle.has_rules()) {
-        let (forms, orbit) = (puzzle.forms(control).unwrap(), distances(&puzzle, puzzle.goal()));
+        let forms = puzzle.forms(control).unwrap();
+        let orbit = distances(&puzzle, puzzle.goal());
         let least = orbit.keys().min_by_key(|state| key(&puzzle.pieces(state))).unwrap();
         let fast = forms.fast(least, control).unwrap().0;
         assert!(orbit.contains_key(&fast));
@@ -144,10 +152,12 @@ fn key(pieces: &[Piece]) -> Vec<(u8, usize, usize)> {
 
 #[test]
 fn the_least_image_under_symmetries_is_the_least_of_the_orbit() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(4), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(4);
+    let control = &Control::default();
     for _ in 0..60 {
         let puzzle = random_puzzle(rng);
-        let (symmetries, state) = (puzzle.symmetries(control).unwrap(), scrambled(&puzzle, rng));
+        let symmetries = puzzle.symmetries(control).unwrap();
+        let state = scrambled(&puzzle, rng);
         let least = symmetries.least(&state, control).unwrap().unwrap();
         assert!(symmetries.transporter(&state, &least).is_some());
         assert!(key(&puzzle.pieces(&least)) <= key(&puzzle.pieces(&state)));
@@ -170,13 +180,16 @@ fn factorial(number: usize) -> BigUint {
 #[test]
 fn symmetric_matrices_and_graphs_have_their_plain_forms() {
     let rng = &mut StdRng::seed_from_u64(5);
-    let (matrices, graphs, control) = (matrices(18, 18), graphs(18), &Control::default());
+    let matrices = matrices(18, 18);
+    let graphs = graphs(18);
+    let control = &Control::default();
     let images = (matrices.images(control).unwrap(), graphs.images(control).unwrap());
     let matrix = |one: &dyn Fn(usize, usize) -> bool| {
         (0..18).cartesian_product(0..18).map(|(r, c)| u8::from(one(r, c))).collect_vec()
     };
     for size in [1, 2, 3, 6, 9, 18] {
-        let (blocks, within) = (18 / size, factorial(size).pow(18 / size as u32));
+        let blocks = 18 / size;
+        let within = factorial(size).pow(18 / size as u32);
         let diagonal = matrix(&|r, c| r / size == c / size);
         let least = matrix(&|r, c| r / size == (17 - c) / size);
         let order = factorial(blocks) * &within;
@@ -191,7 +204,8 @@ fn symmetric_matrices_and_graphs_have_their_plain_forms() {
 /// Refinement cannot tell the vertices of a regular graph apart.
 #[test]
 fn unions_of_cycles_are_told_apart() {
-    let (graphs, rng) = (graphs(14), &mut StdRng::seed_from_u64(6));
+    let graphs = graphs(14);
+    let rng = &mut StdRng::seed_from_u64(6);
     let images = graphs.images(&Control::default()).unwrap();
     for (lengths, order) in
         [(&[14][..], 28u32), (&[7, 7], 392), (&[3, 3, 4, 4], 9216), (&[3, 5, 6], 720)]
@@ -216,7 +230,8 @@ fn the_fast_form_is_that_of_its_version() {
         (group(9, even), "213456789"),
     ];
     let forms = forms.map(|(group, colours)| {
-        let (colours, control) = (colours.as_bytes(), &Control::default());
+        let colours = colours.as_bytes();
+        let control = &Control::default();
         let element = group.images(control).unwrap().fast(colours, control).unwrap();
         String::from_utf8(element.permute(colours)).unwrap()
     });

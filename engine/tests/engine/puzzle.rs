@@ -31,8 +31,8 @@ fn a_twist_goes_to_the_piece_that_arrives() {
     let puzzle = Puzzle::builder().set(PieceSet::new("c", 3, 3)).generator("A", turn).build();
     let puzzle = puzzle.unwrap();
     let after = |state, word| {
-        let (state, word) =
-            (puzzle.read_state(state).unwrap(), puzzle.moves().parse(word).unwrap());
+        let state = puzzle.read_state(state).unwrap();
+        let word = puzzle.moves().parse(word).unwrap();
         puzzle.write_state(&puzzle.replay(&state, &word).unwrap())
     };
     assert_eq!(after("abc", "A"), "c a+1 b");
@@ -72,8 +72,8 @@ fn a_fingerprint_follows_the_rules_and_not_the_labels() {
             let ring = Puzzle::builder().slots(4).goal(labels.map(Piece::new));
             ring.generator("L", cycles("(1 2 3 4)")).generator("X", swap)
         };
-        let (swap, glued) =
-            (Motion::from(cycles("(1 2)")), |a, b| [a, b].map(|at: usize| (0, labels[at])));
+        let swap = Motion::from(cycles("(1 2)"));
+        let glued = |a, b| [a, b].map(|at: usize| (0, labels[at]));
         [
             ring(swap.clone()),
             ring(swap.clone()).forbid(0, labels[1]),

@@ -1,5 +1,6 @@
 //! Searches that are interrupted, spilled or shared give the counts of the plain one.
 
+use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,8 +8,12 @@ use std::sync::{Arc, Barrier, Mutex};
 
 use itertools::Itertools;
 use orbitry_engine::puzzle::Puzzle;
-use orbitry_engine::search::{BfsOptions, Cluster, Growth, Method, Reduction, SearchError, bfs};
-use orbitry_engine::{Action, Control, Event, Metric, Stop};
+use orbitry_engine::search::{
+    BfsOptions, Cluster, Growth, Method, Reduction, SearchError, bfs, bfs_with,
+};
+use orbitry_engine::{
+    Action, Control, Event, Fingerprint, Generator, Metric, Move, Moves, Packed, Stop, Trivial,
+};
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -86,10 +91,13 @@ fn shared(
 
 #[test]
 fn every_method_goes_on_from_a_shallower_search() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(80), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(80);
+    let control = &Control::default();
     for method in METHODS.repeat(12) {
-        let (puzzle, folder) = (random_puzzle(rng), tempfile::tempdir().unwrap());
-        let (wanted, distances) = (layers(&puzzle), distances(&puzzle, puzzle.goal()));
+        let puzzle = random_puzzle(rng);
+        let folder = tempfile::tempdir().unwrap();
+        let wanted = layers(&puzzle);
+        let distances = distances(&puzzle, puzzle.goal());
         let depths = [rng.random_range(0..4), rng.random_range(0..8), 1].map(Some);
         for depth in depths.into_iter().chain([None, None]) {
             let mut options = options(folder.path(), method, depth);
@@ -115,7 +123,8 @@ fn every_method_goes_on_from_a_shallower_search() {
 
 #[test]
 fn a_frontier_that_passes_the_memory_limit_goes_to_disk() {
-    let (folder, control) = (tempfile::tempdir().unwrap(), Control::default().with_memory(200_000));
+    let folder = tempfile::tempdir().unwrap();
+    let control = Control::default().with_memory(200_000);
     let mut options = options(folder.path(), Method::Frontier, None);
     options.symmetry = Reduction::Off;
     assert_eq!(bfs(&pancake(8), &options, &control).unwrap().layers, pancake_8());
@@ -125,7 +134,8 @@ fn a_frontier_that_passes_the_memory_limit_goes_to_disk() {
 
 #[test]
 fn a_damaged_folder_is_refused_and_left_as_it_is() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(81), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(81);
+    let control = &Control::default();
     for method in METHODS {
         let folder = tempfile::tempdir().unwrap();
         let search =
@@ -137,7 +147,8 @@ fn a_damaged_folder_is_refused_and_left_as_it_is() {
                 let mut flipped = whole.clone();
                 flipped[at] ^= 1 << rng.random_range(0..8);
                 fs::write(&path, if at % 4 == 0 { &whole[..at] } else { &flipped }).unwrap();
-                let (before, error) = (contents(), search(8, None).unwrap_err());
+                let before = contents();
+                let error = search(8, None).unwrap_err();
                 assert!(error.to_string().starts_with(&format!("{} is damaged", path.display())));
                 assert!(contents() == before);
             }
@@ -156,7 +167,8 @@ fn a_damaged_folder_is_refused_and_left_as_it_is() {
 fn ranks_count_together_what_one_process_does() {
     let rng = &mut StdRng::seed_from_u64(82);
     for (ranks, on_disk) in [(2, false), (3, false), (2, true), (3, true)].repeat(6) {
-        let (puzzle, folder) = (random_puzzle(rng), tempfile::tempdir().unwrap());
+        let puzzle = random_puzzle(rng);
+        let folder = tempfile::tempdir().unwrap();
         let mut options = options(folder.path(), Method::Frontier, None);
         (options.antipodes, options.work_dir) = (2, options.work_dir.filter(|_| on_disk));
         for growth in shared(&puzzle, &options, &vec![Control::default(); ranks]) {
@@ -169,7 +181,8 @@ fn ranks_count_together_what_one_process_does() {
 
 #[test]
 fn a_rank_that_stops_stops_all_and_one_left_behind_catches_up() {
-    let (folder, tight) = (tempfile::tempdir().unwrap(), Control::default().with_memory(300_000));
+    let folder = tempfile::tempdir().unwrap();
+    let tight = Control::default().with_memory(300_000);
     let mut options = options(folder.path(), Method::Frontier, Some(6));
     options.symmetry = Reduction::Off;
     let late = [tight.clone(), tight.clone().with_time(std::time::Duration::ZERO)];
@@ -179,7 +192,8 @@ fn a_rank_that_stops_stops_all_and_one_left_behind_catches_up() {
             Ok(Growth { stop: Some(Stop::Time), .. }) | Err(SearchError::Stopped(Stop::Time))
         ));
     }
-    let (controls, own) = ([tight.clone(), tight], folder.path().join("rank-1-of-2"));
+    let controls = [tight.clone(), tight];
+    let own = folder.path().join("rank-1-of-2");
     shared(&pancake(8), &options, &controls);
     fs::rename(own.join("manifest"), own.join("manifest.next")).unwrap();
     options.depth = None;
@@ -315,4 +329,70 @@ fn the_folder_of_a_later_release_is_refused_as_such() {
     search().unwrap();
     rewrite_manifest(folder.path(), "orbitry search 2", "orbitry search 3");
     assert!(search().unwrap_err().to_string().ends_with("a later release wrote its search"));
+}
+
+/// Counts up by one or two, short of `end`. A walk of 256 steps cannot tell long ones apart.
+struct Ladder {
+    moves: Moves,
+    end: u64,
+    has_identity: bool,
+}
+
+impl Action for Ladder {
+    type State = u64;
+
+    fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    fn goal(&self) -> u64 {
+        0
+    }
+
+    fn apply(&self, rung: &u64, m: Move) -> Option<u64> {
+        let step = (u64::from(m.generator) + 1) * u64::from(m.power.unsigned_abs());
+        Some(rung + step).filter(|&rung| rung < self.end)
+    }
+}
+
+impl Packed for Ladder {
+    fn key_words(&self) -> usize {
+        1
+    }
+
+    fn pack(&self, rung: &u64, key: &mut [u64]) -> bool {
+        key[0] = *rung;
+        true
+    }
+
+    fn unpack(&self, key: &[u64]) -> u64 {
+        key[0]
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        self.has_identity.then(|| Fingerprint::of([self.end]))
+    }
+}
+
+#[test]
+fn actions_that_differ_only_far_from_the_goal_never_share_a_folder() {
+    for has_identity in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let search = |end, control: &Control| {
+            let moves = Moves::new(["A", "B"].map(Generator::one_way), Metric::Directed).unwrap();
+            let ladder = Ladder { moves, end, has_identity };
+            let options = options(folder.path(), Method::Frontier, None);
+            bfs_with(&ladder, &Trivial, None::<&Infallible>, &options, control)
+        };
+        assert_eq!(search(601, &Control::default()).unwrap().total(), 601u32.into());
+        let before = contents(folder.path());
+        for other in [599, 600, 603] {
+            let error = search(other, &Control::default()).unwrap_err();
+            assert!(error.to_string().contains("another puzzle"), "{error}");
+            assert!(contents(folder.path()) == before);
+        }
+        let (control, heard) = listening();
+        assert_eq!(search(601, &control).unwrap().total(), 601u32.into());
+        assert_eq!(heard.lock().unwrap().concat().contains("taken again"), !has_identity);
+    }
 }

@@ -12,10 +12,12 @@ use crate::common::{distances, random_puzzle, scrambled};
 
 /// The first solutions of `count` random states, checked, with where each ends.
 fn solve_random(puzzle: &Puzzle, wildcards: usize, count: usize) -> Vec<(Solution, State)> {
-    let (mut options, control) = (SolveOptions::default(), &Control::default());
+    let mut options = SolveOptions::default();
+    let control = &Control::default();
     (options.effort, options.wildcards) = (Duration::ZERO, wildcards);
     let mut short = Short::new(puzzle, &options, control).unwrap();
-    let (reach, rng) = (puzzle.reach(control).unwrap(), &mut StdRng::seed_from_u64(1));
+    let reach = puzzle.reach(control).unwrap();
+    let rng = &mut StdRng::seed_from_u64(1);
     let solve = |_| {
         let start = reach.random(rng);
         let solution = short.solve(&start, control).unwrap_or_else(|e| panic!("{e}: {puzzle:?}"));
@@ -33,7 +35,8 @@ fn length(puzzle: Builder) -> usize {
 
 fn torus(side: usize) -> Builder {
     (0..side).fold(Puzzle::builder().slots(side * side), |torus, line| {
-        let (row, column) = (line * side..(line + 1) * side, (line..side * side).step_by(side));
+        let row = line * side..(line + 1) * side;
+        let column = (line..side * side).step_by(side);
         let torus = torus.generator(format!("R{line}"), Cycles::new([row]).unwrap());
         torus.generator(format!("C{line}"), Cycles::new([column]).unwrap())
     })
@@ -41,7 +44,8 @@ fn torus(side: usize) -> Builder {
 
 #[test]
 fn small_puzzles_get_the_naive_distance_and_a_proof() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(2), &Control::default());
+    let rng = &mut StdRng::seed_from_u64(2);
+    let control = &Control::default();
     let mut options = SolveOptions::default();
     options.effort = Duration::MAX;
     for _ in 0..60 {
@@ -63,11 +67,12 @@ fn giants_are_solved_with_any_twists_likenesses_and_metric() {
     let rng = &mut StdRng::seed_from_u64(3);
     for metric in [Metric::Turn, Metric::Step, Metric::Directed].repeat(2) {
         let sets = [(12, *[1, 2, 3, 6].choose(rng).unwrap()), (11, 2), (4, 1)];
-        let (mut puzzle, mut goal) = (Puzzle::builder().metric(metric), Vec::new());
+        let mut puzzle = Puzzle::builder().metric(metric);
+        let mut goal = Vec::new();
         for (index, (size, twists)) in sets.into_iter().enumerate() {
             puzzle = puzzle.set(PieceSet::new(format!("set{index}"), size, twists));
-            let (kinds, blurred) =
-                (*[4, size - 1, size].choose(rng).unwrap(), rng.random_bool(0.5));
+            let kinds = *[4, size - 1, size].choose(rng).unwrap();
+            let blurred = rng.random_bool(0.5);
             goal.extend((0..size).map(|slot| {
                 let periods = (1..=twists).filter(|period| twists % period == 0);
                 let period = periods.choose(rng).filter(|_| blurred).unwrap_or(twists);
@@ -120,8 +125,10 @@ fn wildcards_are_used_and_save_moves() {
 
 #[test]
 fn wildcards_solve_just_the_states_whose_orbit_comes_near_enough_to_the_goal() {
-    let (rng, control) = (&mut StdRng::seed_from_u64(4), &Control::default());
-    let (mut options, mut spoilt) = (SolveOptions::default(), 0);
+    let rng = &mut StdRng::seed_from_u64(4);
+    let control = &Control::default();
+    let mut options = SolveOptions::default();
+    let mut spoilt = 0;
     options.effort = Duration::ZERO;
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
@@ -159,7 +166,8 @@ fn wildcards_solve_just_the_states_whose_orbit_comes_near_enough_to_the_goal() {
 fn wildcards_that_are_too_hard_to_place_are_not_called_too_few() {
     let turn = Cycles::new([0..100, 100..200]).unwrap();
     let rings = Puzzle::builder().slots(200).generator("L", turn);
-    let (puzzle, control) = (rings.build().unwrap(), &Control::default());
+    let puzzle = rings.build().unwrap();
+    let control = &Control::default();
     let mut pieces = puzzle.pieces(&puzzle.goal());
     pieces.reverse();
     let mut options = SolveOptions::default();
@@ -171,7 +179,8 @@ fn wildcards_that_are_too_hard_to_place_are_not_called_too_few() {
 
 #[test]
 fn an_odd_state_of_an_odd_torus_is_refused() {
-    let (puzzle, control) = (torus(7).build().unwrap(), &Control::default());
+    let puzzle = torus(7).build().unwrap();
+    let control = &Control::default();
     let mut pieces = puzzle.pieces(&puzzle.goal());
     pieces.swap(0, 1);
     let mut short = Short::new(&puzzle, &SolveOptions::default(), control).unwrap();
@@ -181,7 +190,8 @@ fn an_odd_state_of_an_odd_torus_is_refused() {
 
 #[test]
 fn each_solver_refuses_just_the_options_that_it_cannot_honour() {
-    let (puzzles, control) = ([torus(3).build().unwrap()], &Control::default());
+    let puzzles = [torus(3).build().unwrap()];
+    let control = &Control::default();
     // Whether the optimal search and `Short` accept them.
     let accepted = |change: fn(&mut SolveOptions)| {
         let mut options = SolveOptions::default();
@@ -205,7 +215,8 @@ fn each_solver_refuses_just_the_options_that_it_cannot_honour() {
 
 #[test]
 fn no_answer_is_longer_than_a_known_one_and_a_wrong_one_is_ignored() {
-    let (puzzle, control) = (torus(8).build().unwrap(), &Control::default());
+    let puzzle = torus(8).build().unwrap();
+    let control = &Control::default();
     let scramble = puzzle.moves().parse("R0^3 C1 R2' C5^2 R7 C0' R3 C3^2 R4 C6' R1^2").unwrap();
     let start = puzzle.replay(&puzzle.goal(), &scramble).unwrap();
     let options = SolveOptions::default().with_effort(Duration::ZERO);

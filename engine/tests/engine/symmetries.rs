@@ -125,7 +125,8 @@ fn the_search_stops_when_told_to() {
 
 /// The orbit of `state`, by applying generators.
 fn orbit(symmetries: &Symmetries<'_>, state: &State) -> HashSet<State> {
-    let (mut orbit, mut open) = (HashSet::from([state.clone()]), vec![state.clone()]);
+    let mut orbit = HashSet::from([state.clone()]);
+    let mut open = vec![state.clone()];
     let generators = symmetries.generators();
     while let Some(member) = open.pop() {
         let images = generators.iter().map(|g| symmetries.act(&member, g));
@@ -169,7 +170,8 @@ fn a_state_with_other_pieces_is_never_passed_off_as_its_own_image() {
 fn the_classes_of_all_transpositions_are_the_cycle_types() {
     let puzzle = transpositions(10).build().unwrap();
     let symmetries = symmetries(&puzzle);
-    let (mut forms, mut open) = (HashSet::from([puzzle.goal()]), vec![puzzle.goal()]);
+    let mut forms = HashSet::from([puzzle.goal()]);
+    let mut open = vec![puzzle.goal()];
     while let Some(state) = open.pop() {
         let children = puzzle.moves().searched().iter().filter_map(|&m| puzzle.apply(&state, m));
         let children = children.map(|child| symmetries.canonical(&child).0);
@@ -227,7 +229,8 @@ fn colouring(puzzle: &Puzzle, state: &State) -> Colouring {
 /// goal up to a recolouring, and which moves are legal in each of them.
 fn by_brute_force(puzzle: &Puzzle, states: &[State]) -> BTreeSet<Vec<usize>> {
     let group = puzzle.group(&Control::default()).unwrap();
-    let (points, twists) = (group.degree(), puzzle.sets()[0].twists());
+    let points = group.degree();
+    let twists = puzzle.sets()[0].twists();
     let generators: HashMap<u32, Perm> = puzzle
         .moves()
         .basic()
@@ -268,10 +271,12 @@ fn by_brute_force(puzzle: &Puzzle, states: &[State]) -> BTreeSet<Vec<usize>> {
 
 #[test]
 fn the_group_on_states_is_the_one_that_brute_force_finds() {
-    let (rng, mut compared) = (&mut StdRng::seed_from_u64(4), 0);
+    let rng = &mut StdRng::seed_from_u64(4);
+    let mut compared = 0;
     for _ in 0..200 {
         let puzzle = tiny_puzzle(rng);
-        let (symmetries, group) = (symmetries(&puzzle), puzzle.group(&Control::default()).unwrap());
+        let symmetries = symmetries(&puzzle);
+        let group = puzzle.group(&Control::default()).unwrap();
         assert_eq!(laws::quotient(&puzzle, &symmetries), Ok(()), "{puzzle:?}");
         // With several orbits, the engine also finds what only the pieces that matter have.
         if group.orbits().len() > 1 {

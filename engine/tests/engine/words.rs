@@ -19,7 +19,8 @@ fn on_points(puzzle: &Puzzle) -> Puzzle {
     for (generator, motion) in puzzle.moves().generators().iter().zip(puzzle.motions()) {
         let slots = motion.cycles().to_perm(twists.len());
         let images = (0..twists.len()).flat_map(|slot| {
-            let (to, count) = (slots.image(slot), twists[slot]);
+            let to = slots.image(slot);
+            let count = twists[slot];
             let gain = motion.twists().find(|twist| twist.0 == to).map_or(0, |twist| twist.1);
             (0..count).map(move |twist| first(to) + (twist + gain) % count)
         });
@@ -54,8 +55,10 @@ fn torus(side: usize, metric: Metric) -> Puzzle {
 
 /// The longest word of some random elements, each of which is checked.
 fn longest_word(plain: &Puzzle) -> usize {
-    let (control, rng) = (&Control::default(), &mut StdRng::seed_from_u64(1));
-    let (words, group) = (Words::of(plain, control).unwrap(), plain.group(control).unwrap());
+    let control = &Control::default();
+    let rng = &mut StdRng::seed_from_u64(1);
+    let words = Words::of(plain, control).unwrap();
+    let group = plain.group(control).unwrap();
     let lengths = (0..10).map(|_| {
         let element = group.random(rng);
         let word = words.word(&element).unwrap();
@@ -67,11 +70,14 @@ fn longest_word(plain: &Puzzle) -> usize {
 
 #[test]
 fn exactly_the_elements_of_the_group_get_words() {
-    let (control, rng) = (&Control::default(), &mut StdRng::seed_from_u64(2));
+    let control = &Control::default();
+    let rng = &mut StdRng::seed_from_u64(2);
     for _ in 0..150 {
         let puzzle = random_puzzle(rng);
-        let (words, group) = (Words::of(&puzzle, control).unwrap(), puzzle.group(control).unwrap());
-        let (plain, element) = (on_points(&puzzle), group.random(rng));
+        let words = Words::of(&puzzle, control).unwrap();
+        let group = puzzle.group(control).unwrap();
+        let plain = on_points(&puzzle);
+        let element = group.random(rng);
         assert!(makes(&plain, &words.word(&element).unwrap(), &element), "{puzzle:?}");
         let swap = Cycles::new([[0, rng.random_range(1..=group.degree())]]).unwrap().to_perm(0);
         let near = element.then(&swap);
@@ -107,13 +113,15 @@ fn words_obey_the_limits() {
 
 #[test]
 fn in_a_small_group_a_sequence_is_made_shortest() {
-    let (control, rng) = (&Control::default(), &mut StdRng::seed_from_u64(3));
+    let control = &Control::default();
+    let rng = &mut StdRng::seed_from_u64(3);
     for _ in 0..60 {
         let puzzle = random_puzzle(rng);
         if puzzle.has_rules() || puzzle.group(control).unwrap().order() > 3000u32.into() {
             continue;
         }
-        let (plain, count) = (on_points(&puzzle), puzzle.moves().generators().len());
+        let plain = on_points(&puzzle);
+        let count = puzzle.moves().generators().len();
         let any = |_| Move::new(rng.random_range(0..count), rng.random_range(-5..=5));
         let word: Vec<Move> = (0..30).map(any).collect();
         let short =
@@ -128,9 +136,11 @@ fn in_a_small_group_a_sequence_is_made_shortest() {
 
 #[test]
 fn a_long_detour_is_cut_out() {
-    let (control, rng) = (&Control::default(), &mut StdRng::seed_from_u64(4));
+    let control = &Control::default();
+    let rng = &mut StdRng::seed_from_u64(4);
     let puzzle = torus(12, Metric::Step);
-    let (kept, away) = (random_word(&puzzle, 20, rng), random_word(&puzzle, 5000, rng));
+    let kept = random_word(&puzzle, 20, rng);
+    let away = random_word(&puzzle, 5000, rng);
     // A row and a column share one slot, so their commutator has order three.
     let idle = puzzle.moves().parse("[m0, m1]3").unwrap();
     let back = puzzle.moves().undo(&away).unwrap();

@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::cycle_type::CycleType;
-use super::within_reach;
+use super::require_feasible;
 use crate::group::chain::{Chain, Level};
 use crate::group::{CountError, Perm};
 use crate::{Control, Stop};
@@ -51,7 +51,7 @@ pub(super) fn tally(
     let digits = group.order().to_string().len();
     let cosets = split(group, control)?;
     let elements: f64 = cosets.iter().map(|coset| rough_order(&coset.subgroup.levels)).sum();
-    within_reach(elements * zone_of.len() as f64 * POINT_COST, || {
+    require_feasible(elements * zone_of.len() as f64 * POINT_COST, || {
         format!(
             "no structure was found in a part of the group whose order has {digits} digits, and \
              too many of its elements would have to be listed"
@@ -102,14 +102,17 @@ fn fix(
 
 /// Cosets whose conjugates make up the group.
 fn split(group: Chain, control: &Control) -> Result<Vec<Coset>, Stop> {
-    let (degree, group) = (group.degree, Arc::new(group));
+    let degree = group.degree;
+    let group = Arc::new(group);
     let whole =
         Coset { first: Perm::identity(degree), subgroup: group.clone(), conjugates: 1u8.into() };
     // With each coset go a group and a point, whose stabiliser in it conjugates the coset to itself.
-    let (mut open, mut cosets) = (VecDeque::from([(whole, group, None)]), Vec::new());
+    let mut open = VecDeque::from([(whole, group, None)]);
+    let mut cosets = Vec::new();
     let mut budget = SPLITTING.min(control.memory() / 16);
     while let Some((coset, mut conjugators, source)) = open.pop_front() {
-        let (subgroup, products) = (&coset.subgroup, products(&coset.subgroup));
+        let subgroup = &coset.subgroup;
+        let products = products(&coset.subgroup);
         let cost = products * (degree + 64);
         if products == 0
             || rough_order(&subgroup.levels) < WORTH_SPLITTING * products as f64
@@ -130,14 +133,16 @@ fn split(group: Chain, control: &Control) -> Result<Vec<Coset>, Stop> {
         let free = (0..degree).find(|&p| moves(subgroup, p) && !moves(&conjugators, p));
         let target = free.unwrap_or(subgroup.levels[0].base());
         let (level, subgroup) = fix(subgroup, target, control)?;
-        let (level, conjugators) =
-            (level.expect("the target moves"), fix(&conjugators, target, control)?.1);
-        let (orbits, back) = (conjugators.orbits(), coset.first.inverse());
+        let level = level.expect("the target moves");
+        let conjugators = fix(&conjugators, target, control)?.1;
+        let orbits = conjugators.orbits();
+        let back = coset.first.inverse();
         let sources = level.orbit.iter().map(|&point| back.image(point)).zip(&level.homeward);
         let sources = sources.sorted_by_key(|source| orbits[source.0]).collect_vec();
         for alike in sources.chunk_by(|a, b| orbits[a.0] == orbits[b.0]) {
             let (source, homeward) = alike[0];
-            let (first, conjugates) = (coset.first.then(homeward), &coset.conjugates * alike.len());
+            let first = coset.first.then(homeward);
+            let conjugates = &coset.conjugates * alike.len();
             let part = Coset { first, subgroup: subgroup.clone(), conjugates };
             open.push_back((part, conjugators.clone(), Some(source)));
         }
@@ -172,12 +177,14 @@ impl Lister<'_> {
         }
         self.control.check()?;
         let mut found = HashMap::new();
-        let (mut lengths, mut seen) = (Lengths::new(), vec![false; self.zone_of.len()]);
+        let mut lengths = Lengths::new();
+        let mut seen = vec![false; self.zone_of.len()];
         for_each_product(first, levels, &mut |element| {
             lengths.clear();
             seen.fill(false);
             for (start, &zone) in self.zone_of.iter().enumerate() {
-                let (mut point, mut length) = (start, 0);
+                let mut point = start;
+                let mut length = 0;
                 while !std::mem::replace(&mut seen[point], true) {
                     (point, length) = (element.image(point), length + 1);
                 }

@@ -89,8 +89,12 @@ fn cyclic(generators: &[Cycles]) -> Option<Vec<Term>> {
 }
 
 /// Passes work that is estimated at so many nanoseconds, unless that is too many.
-fn within_reach(cost: f64, reason: impl FnOnce() -> String) -> Result<(), CountError> {
-    if cost <= crate::control::REACH { Ok(()) } else { Err(CountError::OutOfReach(reason())) }
+fn require_feasible(cost: f64, reason: impl FnOnce() -> String) -> Result<(), CountError> {
+    if cost <= crate::control::MAX_COUNT_NANOS {
+        Ok(())
+    } else {
+        Err(CountError::OutOfReach(reason()))
+    }
 }
 
 fn order(terms: &[Term]) -> BigUint {
@@ -107,7 +111,8 @@ struct Sum<'a> {
 impl Sum<'_> {
     /// The orbits of a group that acts on the coloured points themselves.
     fn on_points(&self, giants: &[Giant], terms: &[Term]) -> Result<BigUint, CountError> {
-        let (painter, rest) = (&self.painter, |term: &Term| term.sides[0].plus(&self.still));
+        let painter = &self.painter;
+        let rest = |term: &Term| term.sides[0].plus(&self.still);
         if giants.is_empty() {
             return self.listed(terms, rest);
         }
@@ -133,7 +138,8 @@ impl Sum<'_> {
         let Crossings { lines, rows, ref generators, .. } = *crossings;
         let points = Points::Lines { split: rows.unwrap_or(lines) };
         let (giants, terms) = terms::find(lines, generators, points, self.control)?;
-        let (painter, start) = (&self.painter, self.painter.start());
+        let painter = &self.painter;
+        let start = self.painter.start();
         let pairs = |vertices: &CycleType| vertices.on_pairs().plus(&self.still);
         let spread = |columns: Giant, rows: &CycleType| {
             painter.spread(&painter.paint(&start, &self.still)?, columns, rows, true)
@@ -185,7 +191,7 @@ impl Sum<'_> {
         cost: f64,
         fixed: impl Fn(&Term) -> Result<BigUint, Stop> + Sync,
     ) -> Result<BigUint, CountError> {
-        within_reach(cost, || self.too_long())?;
+        require_feasible(cost, || self.too_long())?;
         let share = |term: &Term| Ok(fixed(term)? * &term.elements);
         Ok(self.add_up(terms.iter(), terms.len() as f64, share)? / order(terms))
     }
@@ -200,7 +206,7 @@ impl Sum<'_> {
         fixed: impl Fn(&CycleType, &[&Term]) -> Result<BigUint, Stop> + Sync,
     ) -> Result<BigUint, CountError> {
         let types = CycleType::estimate(size);
-        within_reach(types * cost, || {
+        require_feasible(types * cost, || {
             let sum = format!("the group permutes {size} lines or vertices, in {types:.0e} types");
             format!("{sum} of cycles, and {}", self.too_long())
         })?;

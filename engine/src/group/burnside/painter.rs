@@ -175,7 +175,8 @@ impl<'a> Painter<'a> {
     /// On a plain giant an orbit is a multiset of colours. If no colour is repeated there are two,
     /// which an odd motion swaps.
     fn multisets(&self, ways: &Ways, size: usize) -> BySums {
-        let (mut all, mut sets) = (BigUint::ZERO, BigUint::ZERO);
+        let mut all = BigUint::ZERO;
+        let mut sets = BigUint::ZERO;
         for (left, n) in ways {
             if self.has_content() {
                 all += n;

@@ -12,7 +12,7 @@ use hashbrown::HashSet;
 use super::partition::Partition;
 use super::{Automorphisms, Graph};
 use crate::group::Perm;
-use crate::{Control, Stop};
+use crate::{Control, Orbit, Stop};
 
 /// The steps of a refinement between two looks at the limits.
 const STEPS_A_CHECK: usize = 64;
@@ -277,10 +277,12 @@ impl Node {
         self.generators_seen = generators.len();
         self.covered.insert(self.child);
         let grew = self.fixing.len() > known;
-        let mut open = if grew { self.covered.iter().copied().collect() } else { vec![self.child] };
-        while let Some(vertex) = open.pop() {
-            let images = self.fixing.iter().map(|&g| generators[g].image(vertex as usize) as u32);
-            open.extend(images.filter(|&image| image != vertex && self.covered.insert(image)));
-        }
+        let roots = if grew { self.covered.iter().copied().collect() } else { vec![self.child] };
+        let orbits = Orbit::of_all(roots).whole(|&vertex| {
+            let images =
+                self.fixing.iter().map(move |&g| generators[g].image(vertex as usize) as u32);
+            images.filter(move |&image| image != vertex)
+        });
+        self.covered.extend(orbits.points());
     }
 }

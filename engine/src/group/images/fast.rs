@@ -67,7 +67,8 @@ impl<'a> Tree<'a> {
     /// A choice that was forced tells nothing new, and is not worth refining after.
     fn child(self, node: &Node, choice: usize, refine: bool) -> Node {
         let homeward = &self.tower.levels[node.depth].homeward[choice];
-        let (origins, marks) = (homeward.permute(&node.origins), homeward.permute(&node.marks));
+        let origins = homeward.permute(&node.origins);
+        let marks = homeward.permute(&node.marks);
         self.marked(Node { depth: node.depth + 1, origins, marks }, refine)
     }
 
@@ -136,11 +137,15 @@ impl Search<'_> {
     }
 
     fn branch(&mut self, node: &Node) -> Result<usize, Stop> {
-        let (tree, depth, on_first_path) = (self.tree, node.depth, self.first.is_none());
-        let (choices, orbit) = (tree.choices(node), &tree.tower.levels[depth].orbit);
+        let tree = self.tree;
+        let depth = node.depth;
+        let on_first_path = self.first.is_none();
+        let choices = tree.choices(node);
+        let orbit = &tree.tower.levels[depth].orbit;
         let points = choices.iter().map(|&at| node.origins[orbit[at]] as usize).collect_vec();
         let mut classes = UnionFind::new(if points.len() > 1 { node.origins.len() } else { 0 });
-        let (mut tried, mut seen) = (Vec::new(), 0);
+        let mut tried = Vec::new();
+        let mut seen = 0;
         for (&choice, &point) in choices.iter().zip(&points) {
             if tried.iter().any(|&other| classes.equiv(other, point)) {
                 continue;
@@ -167,7 +172,9 @@ impl Search<'_> {
     }
 
     fn arrive(&mut self, node: &Node) -> usize {
-        let (path, trace, origins) = (self.path.clone(), self.trace.clone(), node.origins.clone());
+        let path = self.path.clone();
+        let trace = self.trace.clone();
+        let origins = node.origins.clone();
         let leaf = Leaf { path, trace, image: self.tree.image(&origins).to_vec(), origins };
         if let Some(twin) = self.first.iter().chain(&self.least).find(|l| l.image == leaf.image) {
             let [from, to] = [twin, &leaf].map(|leaf| Perm::trusted(leaf.origins.iter().copied()));

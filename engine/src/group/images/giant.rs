@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use crate::group::colouring::Stock;
+use crate::group::colouring::PieceKinds;
 use crate::group::pieces::Orbit;
 use crate::group::wreath::{Sums, Wreath};
 use crate::{Control, Stop};
@@ -34,7 +34,7 @@ type Placing = (usize, usize);
 /// The least arrangements of one colouring, in order.
 pub(super) struct Arrangements<'a> {
     giant: &'a Giant,
-    stock: Stock<u32>,
+    kinds: PieceKinds<u32>,
     /// The faces on which they may differ.
     open: Vec<Face>,
     /// Each, with what it shows on those faces.
@@ -104,8 +104,10 @@ impl Giant {
         colours: &[u32],
         control: &Control,
     ) -> Result<Arrangements<'_>, Stop> {
-        let (size, width) = (self.orbit.size(), self.width());
-        let (mut wreath, mut pieces) = (Wreath::identity(&self.orbit), (0..size).collect_vec());
+        let size = self.orbit.size();
+        let width = self.width();
+        let mut wreath = Wreath::identity(&self.orbit);
+        let mut pieces = (0..size).collect_vec();
         let pattern = || reading[..width].iter().map(|face| face.1);
         let is_plain =
             |faces: &[Face]| faces.iter().copied().eq(pattern().map(|f| (faces[0].0, f)));
@@ -119,9 +121,12 @@ impl Giant {
             }
             pieces = sorted[size - 2..].iter().map(|placing| placing.0).collect();
         }
-        let (stock, open) = (Stock::new(&self.orbit, colours), (size - pieces.len()) * width);
-        let (open, found, ranks) = (reading[open..].to_vec(), Vec::new(), HashMap::new());
-        let mut arrangements = Arrangements { giant: self, stock, open, found, ranks };
+        let kinds = PieceKinds::new(&self.orbit, colours);
+        let open = (size - pieces.len()) * width;
+        let open = reading[open..].to_vec();
+        let found = Vec::new();
+        let ranks = HashMap::new();
+        let mut arrangements = Arrangements { giant: self, kinds, open, found, ranks };
         arrangements.list(wreath, &pieces, colours, control)?;
         Ok(arrangements)
     }
@@ -136,7 +141,8 @@ impl Arrangements<'_> {
         colours: &[u32],
         control: &Control,
     ) -> Result<(), Stop> {
-        let (giant, twists) = (self.giant, self.giant.orbit.twists);
+        let giant = self.giant;
+        let twists = self.giant.orbit.twists;
         if pieces.len().pow(2) * twists * 2 * size_of::<Placing>() > control.memory() / 2 {
             return Err(Stop::Memory);
         }
@@ -144,7 +150,8 @@ impl Arrangements<'_> {
         let mut matching = Matching::new(pieces.len(), twists);
         let wanted = (0..2 * twists).map(|at| self.class(giant.sums(at))).unique().count();
         // For each face that is decided: what its slot allowed before, and how many of those are tried.
-        let (mut stack, mut shown) = (Vec::<(Vec<Placing>, usize)>::new(), Vec::new());
+        let mut stack = Vec::<(Vec<Placing>, usize)>::new();
+        let mut shown = Vec::new();
         while self.found.len() < wanted {
             control.check()?;
             let at = shown.len();
@@ -182,7 +189,7 @@ impl Arrangements<'_> {
 
     /// What can be seen of some sums.
     fn class(&self, Sums { odd, twist }: Sums) -> (bool, usize) {
-        (odd && !self.stock.has_twins(), twist % self.stock.modulus())
+        (odd && !self.kinds.has_twins(), twist % self.kinds.modulus())
     }
 
     /// For each point of the block, the arrangement after the elements that bring it to the first.
@@ -206,12 +213,12 @@ impl Arrangements<'_> {
 
     /// A way to the least arrangement that has these sums.
     pub(super) fn with(&self, sums: Sums) -> Wreath {
-        self.stock.adjust(self.found[self.ranks[&self.class(sums)]].0.clone(), sums)
+        self.kinds.adjust(self.found[self.ranks[&self.class(sums)]].0.clone(), sums)
     }
 
     /// The number of ways to move the pieces unseen, evenly and with no twist in total.
     pub(super) fn kernel_order(&self) -> BigUint {
-        self.stock.kernel_order(self.giant.orbit.twists)
+        self.kinds.kernel_order(self.giant.orbit.twists)
     }
 }
 
@@ -237,7 +244,8 @@ impl Matching {
     /// Returns whether there was one.
     fn confine(&mut self, slot: usize, placings: &[Placing]) -> bool {
         self.allowed[slot] = placings.to_vec();
-        let (freed, mut taker) = (self.piece_in[slot], vec![None; self.allowed.len()]);
+        let freed = self.piece_in[slot];
+        let mut taker = vec![None; self.allowed.len()];
         let mut open = vec![slot];
         while taker[freed].is_none() {
             let Some(needy) = open.pop() else { return false };

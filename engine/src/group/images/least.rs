@@ -39,9 +39,11 @@ pub(super) fn least(
     mut reading: &[usize],
     control: &Control,
 ) -> Result<Vec<u32>, Stop> {
-    let (mut tower, mut depth, mut symmetric) = (Cow::Borrowed(whole.tower), 0, None);
+    let mut tower = Cow::Borrowed(whole.tower);
+    let mut depth = 0;
+    let mut symmetric = None;
     let mut ties = Ties::new(whole.colours, &tower, depth, reading);
-    ties.offer(&(0..tower.degree as u32).collect_vec(), Birth::default(), control)?;
+    ties.offer(&(0..tower.degree as u32).collect_vec(), TreeEdge::default(), control)?;
     loop {
         let fixed = ties.cells.iter().take_while(|cell| cell.len() == 1).count();
         if fixed == reading.len() || (ties.len() == 1 && ties.image(0).is_fixed(&tower, depth)) {
@@ -68,7 +70,7 @@ pub(super) fn least(
 
 /// Which tie of the level before a tie came from, and the point that it brought to the base.
 #[derive(Clone, Copy, Default)]
-struct Birth {
+struct TreeEdge {
     parent: usize,
     point: usize,
 }
@@ -82,13 +84,14 @@ struct Ties<'a> {
     key: Vec<u32>,
     /// Of one tie after another.
     origins: Vec<u32>,
-    births: Vec<Birth>,
+    edges: Vec<TreeEdge>,
     scratch: Vec<u32>,
 }
 
 impl<'a> Ties<'a> {
     fn new(colours: &'a [u32], tower: &Tower, depth: usize, reading: &'a [usize]) -> Self {
-        let (orbits, sizes) = (&tower.orbits[depth], tower.sizes(depth));
+        let orbits = &tower.orbits[depth];
+        let sizes = tower.sizes(depth);
         let mut levels = tower.levels[depth..].iter();
         let is_free = |cell: &&[usize]| {
             let has_level = |(&point, left): (&usize, usize)| {
@@ -100,12 +103,12 @@ impl<'a> Ties<'a> {
                 && cell.iter().zip((2..=cell.len()).rev()).all(has_level)
         };
         let cells = reading.chunk_by(|&a, &b| orbits[a] == orbits[b]).take_while(is_free).collect();
-        let (key, origins, births, scratch) = Default::default();
-        Self { colours, cells, key, origins, births, scratch }
+        let (key, origins, edges, scratch) = Default::default();
+        Self { colours, cells, key, origins, edges, scratch }
     }
 
     fn len(&self) -> usize {
-        self.births.len()
+        self.edges.len()
     }
 
     fn image(&self, tie: usize) -> Image<'_> {
@@ -114,9 +117,10 @@ impl<'a> Ties<'a> {
     }
 
     /// Keeps an image unless the ties beat it, and drops them if it beats them.
-    fn offer(&mut self, origins: &[u32], birth: Birth, control: &Control) -> Result<(), Stop> {
-        let (image, key) = (Image { colours: self.colours, origins }, &mut self.scratch);
-        let mut standing = if self.births.is_empty() { Ordering::Less } else { Ordering::Equal };
+    fn offer(&mut self, origins: &[u32], edge: TreeEdge, control: &Control) -> Result<(), Stop> {
+        let image = Image { colours: self.colours, origins };
+        let key = &mut self.scratch;
+        let mut standing = if self.edges.is_empty() { Ordering::Less } else { Ordering::Equal };
         key.clear();
         for cell in &self.cells {
             let start = key.len();
@@ -130,14 +134,14 @@ impl<'a> Ties<'a> {
         if standing.is_lt() {
             std::mem::swap(&mut self.key, key);
             self.origins.clear();
-            self.births.clear();
+            self.edges.clear();
         }
         // The ties of two levels are held at once, each list with room to double.
-        if (size_of_val(&self.origins[..]) + size_of_val(&self.births[..])) * 6 > control.memory() {
+        if (size_of_val(&self.origins[..]) + size_of_val(&self.edges[..])) * 6 > control.memory() {
             return Err(Stop::Memory);
         }
         self.origins.extend_from_slice(origins);
-        self.births.push(birth);
+        self.edges.push(edge);
         Ok(())
     }
 
@@ -154,7 +158,7 @@ impl<'a> Ties<'a> {
                 if Some(image.at(point)) == least {
                     homeward.permute_into(image.origins, &mut child);
                     let point = image.origins[point] as usize;
-                    children.offer(&child, Birth { parent, point }, control)?;
+                    children.offer(&child, TreeEdge { parent, point }, control)?;
                 }
             }
         }
@@ -187,7 +191,8 @@ impl<'a> Ties<'a> {
             }
             origins
         };
-        let (mut key, rng) = (vec![0; tower.degree], &mut random::seeded());
+        let mut key = vec![0; tower.degree];
+        let rng = &mut random::seeded();
         self.cells.iter().copied().flatten().zip(&self.key).for_each(|(&p, &c)| key[p] = c);
         // How an element is sorted depends on its coset alone, so the results are uniform.
         let random = || {
@@ -201,19 +206,22 @@ impl<'a> Ties<'a> {
         for tie in 0..self.len() {
             control.check()?;
             let origins = sorted(self.colours, self.image(tie).origins.to_vec());
-            ties.offer(&origins, Birth::default(), control)?;
+            ties.offer(&origins, TreeEdge::default(), control)?;
         }
         Ok((smaller, ties))
     }
 
     /// Drops each tie that is seen to be equivalent to an earlier one, under the group at `depth`.
     fn merge(&mut self, tree: Tree<'_>, depth: usize, control: &Control) -> Result<(), Stop> {
-        let (degree, mut leaves, mut kept) = (self.colours.len(), HashMap::new(), Vec::new());
-        for (parent, brood) in &(0..self.len()).chunk_by(|&tie| self.births[tie].parent) {
+        let degree = self.colours.len();
+        let mut leaves = HashMap::new();
+        let mut kept = Vec::new();
+        for (parent, siblings) in &(0..self.len()).chunk_by(|&tie| self.edges[tie].parent) {
             // The orbits of the parent's automorphisms, as far as they are known.
-            let (mut classes, mut tried) = (UnionFind::new(degree), Vec::new());
-            for tie in brood {
-                let point = self.births[tie].point;
+            let mut classes = UnionFind::new(degree);
+            let mut tried = Vec::new();
+            for tie in siblings {
+                let point = self.edges[tie].point;
                 if tried.iter().any(|&other| classes.equiv(other, point)) {
                     continue;
                 }
@@ -239,10 +247,10 @@ impl<'a> Ties<'a> {
         }
         for (to, &tie) in kept.iter().enumerate() {
             self.origins.copy_within(tie * degree..(tie + 1) * degree, to * degree);
-            self.births[to] = self.births[tie];
+            self.edges[to] = self.edges[tie];
         }
         self.origins.truncate(kept.len() * degree);
-        self.births.truncate(kept.len());
+        self.edges.truncate(kept.len());
         Ok(())
     }
 }

@@ -34,7 +34,9 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn new(tower: &Tower, control: &Control) -> Result<Self, Stop> {
-        let (mut lines, sizes, rng) = (Self::default(), tower.sizes(0), &mut random::seeded());
+        let mut lines = Self::default();
+        let sizes = tower.sizes(0);
+        let rng = &mut random::seeded();
         let roots = (0..tower.degree).filter(|&root| sizes[root] >= LEAST_ORBIT);
         for root in roots.sorted_by_key(|&root| Reverse(sizes[root])).take(ORBITS) {
             if root == tower.levels[0].base() {
@@ -50,8 +52,11 @@ impl Lines {
 
     /// Adds the lines of the orbit of the first base point.
     fn add(&mut self, tower: &Tower, control: &Control) -> Result<(), Stop> {
-        let (level, sizes) = (&tower.levels[0], tower.sizes(1));
-        let (root, orbits, suborbits) = (level.base(), &tower.orbits[0], &tower.orbits[1]);
+        let level = &tower.levels[0];
+        let sizes = tower.sizes(1);
+        let root = level.base();
+        let orbits = &tower.orbits[0];
+        let suborbits = &tower.orbits[1];
         let others = (0..tower.degree).filter(|&least| sizes[least] > 0 && least != root);
         let mut chosen =
             others.sorted_by_key(|&least| Reverse((sizes[least], least))).collect_vec();
@@ -63,7 +68,8 @@ impl Lines {
             let closed = orbits[least] == orbits[root];
             let on_line =
                 |point: usize| suborbits[point] == least as u32 || (closed && point == root);
-            let (name, mut known) = (mix(root as u64, least as u64), HashMap::new());
+            let name = mix(root as u64, least as u64);
+            let mut known = HashMap::new();
             if sizes[least] * level.orbit.len() * 8 > control.memory() / 2 {
                 return Err(Stop::Memory);
             }

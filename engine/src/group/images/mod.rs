@@ -58,7 +58,9 @@ impl Group {
         let small = || self.quotient.factors.iter().filter(|factor| !factor.giant);
         let staged = small().flat_map(|factor| factor.orbit.copies.iter().flatten());
         let staged = staged.map(|&point| point as usize).sorted_unstable().collect_vec();
-        let (mut places, mut giants, mut size) = (vec![0; self.degree()], Vec::new(), staged.len());
+        let mut places = vec![0; self.degree()];
+        let mut giants = Vec::new();
+        let mut size = staged.len();
         staged.iter().zip(0..).for_each(|(&point, place)| places[point] = place);
         for factor in self.quotient.giants() {
             giants.push(Giant::new(factor.orbit.clone(), size));
@@ -66,7 +68,8 @@ impl Group {
         }
         let rng = &mut random::seeded();
         let random = || {
-            let (element, mut images) = (self.chain.random(rng), vec![0; staged.len()]);
+            let element = self.chain.random(rng);
+            let mut images = vec![0; staged.len()];
             let within = |first: usize, own| element.image(first + own) - first;
             for Factor { orbit, points, .. } in small() {
                 for (copy, own) in orbit.copies.iter().cartesian_product(0..points.len()) {
@@ -105,8 +108,8 @@ impl Images {
         let mut stage = self.staged.iter().map(|&point| colours[point]).collect_vec();
         stage.resize(self.tower.degree, 0);
         // Each point at which a giant's arrangements part is read from one more copy of its block.
-        let (mut reading, mut copies) =
-            (self.staged.iter().copied().zip(0..).collect_vec(), Vec::new());
+        let mut reading = self.staged.iter().copied().zip(0..).collect_vec();
+        let mut copies = Vec::new();
         for (giant, arrangements) in self.giants.iter().zip(&giants) {
             for (point, shown) in arrangements.differences() {
                 reading.push((point, stage.len()));
@@ -180,8 +183,8 @@ impl Images {
 
     /// The element that brings `origins` to the points of the stage, and puts the giants in order.
     fn lift(&self, origins: Vec<u32>, giants: &[Arrangements<'_>]) -> Perm {
-        let (element, mut images) =
-            (Perm::trusted(origins).inverse(), (0..self.degree).collect_vec());
+        let element = Perm::trusted(origins).inverse();
+        let mut images = (0..self.degree).collect_vec();
         for (place, &point) in self.staged.iter().enumerate() {
             images[point] = self.staged[element.image(place)];
         }
@@ -204,7 +207,8 @@ mod tests {
 
     /// The naive twin: a chain of the whole group, and every tie.
     fn plainly(group: &Group, colours: &[u8], rng: &mut StdRng) -> Vec<u8> {
-        let (degree, control) = (group.degree(), &Control::default());
+        let degree = group.degree();
+        let control = &Control::default();
         let tower = Tower::new(degree, &group.order(), &[], || group.random(rng), control).unwrap();
         let mut ties = vec![colours.to_vec()];
         for level in &tower.levels {
@@ -219,7 +223,8 @@ mod tests {
     /// Two giants and a small orbit, with linked parities and twists that add up to zero.
     #[test]
     fn parity_and_total_twist_fall_where_they_are_read_last() {
-        let (rng, control) = (&mut StdRng::seed_from_u64(1), &Control::default());
+        let rng = &mut StdRng::seed_from_u64(1);
+        let control = &Control::default();
         let generators = [
             "(1 4)(2 5)(3 6) (25 27)(26 28) (43 44)",
             "(1 4 7 10 13 16 19 22)(2 5 8 11 14 17 20 23)(3 6 9 12 15 18 21 24) (25 27)(26 28)",

@@ -90,7 +90,8 @@ impl Search<'_> {
     /// Takes `image`, which ties before the level at `depth`, through `sources` and the later
     /// levels. It stops at an automorphism, past which the images are those seen already.
     fn follow(&mut self, depth: usize, image: &[u16], sources: &Perm) -> Result<Found, Stop> {
-        let (settles, colour) = (&self.levels[depth].settles, |point| image[sources.image(point)]);
+        let settles = &self.levels[depth].settles;
+        let colour = |point| image[sources.image(point)];
         match settles.clone().map(colour).cmp(self.colouring[settles.clone()].iter().copied()) {
             std::cmp::Ordering::Less => return Ok(Found::Less),
             std::cmp::Ordering::Greater => return Ok(Found::Greater),

@@ -23,7 +23,8 @@ const BATCH: usize = 64;
 /// use orbitry_engine::Control;
 /// use orbitry_engine::group::{CountError, Palette, enumerate};
 ///
-/// let (turn, mut necklaces) = (["(1 2 3)".parse()?], Vec::new());
+/// let turn = ["(1 2 3)".parse()?];
+/// let mut necklaces = Vec::new();
 /// enumerate(3, &turn, &Palette::any(2), &Control::default(), |colours| {
 ///     necklaces.push(colours.to_vec());
 ///     Ok::<(), CountError>(())
@@ -83,7 +84,8 @@ impl<'a> Tree<'a> {
     ) -> Result<Self, Stop> {
         // A giant with more points than colours is simply sorted: two of them are alike, so its
         // parity binds nothing else.
-        let (mut guards, mut sorted) = (vec![None; degree], vec![false; degree]);
+        let mut guards = vec![None; degree];
+        let mut sorted = vec![false; degree];
         let orbits = pieces::orbits(degree, generators);
         for (orbit, giant) in orbits.iter().zip(giants::find(degree, generators, &orbits, control)?)
         {
@@ -95,7 +97,8 @@ impl<'a> Tree<'a> {
         }
         let rest = |g: &Cycles| Cycles::from_arrows(g.arrows().filter(|arrow| !sorted[arrow.0]));
         let group = Group::new(degree, generators.iter().map(rest).collect(), control)?;
-        let (mut rng, points) = (random::seeded(), (0..degree).collect_vec());
+        let mut rng = random::seeded();
+        let points = (0..degree).collect_vec();
         let draw = || group.random(&mut rng);
         let chain = Chain::of_order(degree, &group.order(), &points, draw, control)?;
         let mut tested = vec![false; degree];
@@ -103,8 +106,8 @@ impl<'a> Tree<'a> {
         for level in &chain.levels {
             level.orbit[1..].iter().for_each(|&point| guards[point] = Some(level.base()));
         }
-        let (test, colouring) =
-            (LeastTest::new(chain, control), vec![left.len() as u16 - 1; degree]);
+        let test = LeastTest::new(chain, control);
+        let colouring = vec![left.len() as u16 - 1; degree];
         Ok(Self { guards, tested, test, colouring, left, exact, started: false, control })
     }
 
@@ -153,7 +156,8 @@ impl<'a> Tree<'a> {
 
     /// Whether the guards leave enough of the points from `next` on to each colour and those below.
     fn has_room(&self, next: usize) -> bool {
-        let (mut floors, mut room) = (self.colouring[..next].to_vec(), vec![0; self.left.len()]);
+        let mut floors = self.colouring[..next].to_vec();
+        let mut room = vec![0; self.left.len()];
         for guard in &self.guards[next..] {
             let floor = guard.map_or(0, |guard| floors[guard]);
             floors.push(floor);

@@ -13,9 +13,9 @@ use rand::prelude::*;
 
 use super::subgroups::Subgroup;
 use super::{Abstraction, Coordinate, StateSpace};
-use crate::Move;
 use crate::group::random;
 use crate::puzzle::{Core, Listed};
+use crate::{Move, Orbit};
 
 /// The runs of merges for a subgroup, and the tries in a run for each code of its part.
 const DRAWS: usize = 400;
@@ -134,15 +134,12 @@ impl<'a> Merger<'a> {
     /// Tells apart the colours of a part and of those that the subgroup takes it to, and no others.
     fn showing(&self, part: usize) -> UnionFind<usize> {
         let part_of = |colour| self.firsts.partition_point(|&first| first <= colour) - 1;
-        let mut shown = vec![part];
-        let mut next = 0;
-        while let Some(&part) = shown.get(next) {
-            let images = self.maps.iter().map(|map| part_of(map[self.firsts[part]]));
-            shown = shown.into_iter().chain(images).unique().collect();
-            next += 1;
-        }
+        let shown = Orbit::new(part)
+            .whole(|&part| self.maps.iter().map(move |map| part_of(map[self.firsts[part]])));
         let mut classes = UnionFind::new(self.maps[0].len());
-        for colour in (0..classes.len()).filter(|&colour| !shown.contains(&part_of(colour))) {
+        for colour in
+            (0..classes.len()).filter(|&colour| shown.position(&part_of(colour)).is_none())
+        {
             classes.union(colour, self.firsts[part_of(colour)]);
         }
         classes

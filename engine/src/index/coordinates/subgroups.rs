@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rand::prelude::*;
 
 use super::{Conjugation, StateSpace};
+use crate::Orbit;
 use crate::group::random;
 use crate::puzzle::Listed;
 
@@ -62,17 +63,10 @@ fn multiplication_table(group: &[Conjugation]) -> Vec<Vec<Option<usize>>> {
     group.iter().map(row).collect()
 }
 
+/// The subgroup that `generators` make, which is the orbit of the identity.
 fn closure(products: &[Vec<Option<usize>>], generators: &[usize]) -> Vec<usize> {
-    let mut elements = vec![0];
-    let mut seen = vec![false; products.len()];
-    seen[0] = true;
-    let mut next = 0;
-    while let Some(&element) = elements.get(next) {
-        let onward = generators.iter().filter_map(|&g| products[element][g]);
-        elements.extend(onward.filter(|&product| !std::mem::replace(&mut seen[product], true)));
-        next += 1;
-    }
-    elements
+    let images = |&element: &usize| generators.iter().map(move |&g| products[element][g]);
+    Orbit::new(0).whole(images).into_points()
 }
 
 /// How much a symmetry leaves in place, which is the same for its conjugates.

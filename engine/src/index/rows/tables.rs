@@ -170,7 +170,8 @@ impl<'a> Row<'a> {
         lane_products: &[u8],
         control: &Control,
     ) -> Result<Vec<Place>, Stop> {
-        let (blocks, lanes) = (self.blocks.len(), self.lanes.len());
+        let blocks = self.blocks.len();
+        let lanes = self.lanes.len();
         let past_lane = self.products(&self.blocks, &self.lanes);
         let past_block = self.products(&self.blocks, &self.blocks);
         let times = |block: usize, h: Place| {

@@ -78,8 +78,9 @@ impl Legend {
 
     /// Each point of `slot`, with the colour that `code` gives it.
     fn shown(&self, core: &Core, slot: usize, code: u32) -> impl Iterator<Item = (u32, u32)> {
-        let (part, point, first) =
-            (core.part(slot), core.first_point(slot) as u32, self.first[slot]);
+        let part = core.part(slot);
+        let point = core.first_point(slot) as u32;
+        let first = self.first[slot];
         (0..part.twists).map(move |t| (point + t, first + part.turned(code, part.twists - t)))
     }
 
@@ -113,12 +114,13 @@ impl Sketch {
 }
 
 /// A move as the core and the rules see it: its sorted arrows, and the holds that it grips.
-type Deed = (Vec<Arrow>, Vec<u32>);
+type CoreMove = (Vec<Arrow>, Vec<u32>);
 
 impl Diagram {
     pub(super) fn new(puzzle: &Puzzle, core: &Core, control: &Control) -> Result<Self, Stop> {
-        let (legend, legality) = (Legend::new(puzzle, core), Legality::new(puzzle, core, control)?);
-        let deeds = deeds(puzzle, core, &legality, control)?;
+        let legend = Legend::new(puzzle, core);
+        let legality = Legality::new(puzzle, core, control)?;
+        let core_moves = core_moves(puzzle, core, &legality, control)?;
         let mut sketch = Sketch::default();
         sketch.colours.resize(core.points(), Sort::Point.colour(0));
         sketch.colours.resize(core.points() + legend.colours, Sort::Colour.colour(0));
@@ -132,7 +134,8 @@ impl Diagram {
             sketch.edges.extend(legend.edges(core, forbids, placed));
         }
         for slot in (0..core.len()).filter(|&slot| core.part(slot).twists > 1) {
-            let (vertex, first) = (sketch.vertex(Sort::Slot, 0), core.first_point(slot) as u32);
+            let vertex = sketch.vertex(Sort::Slot, 0);
+            let first = core.first_point(slot) as u32;
             sketch.edges.extend((0..core.part(slot).twists).map(|t| [has, vertex, first + t]));
         }
         let bandages =
@@ -157,10 +160,11 @@ impl Diagram {
         }
 
         let effects =
-            effects(puzzle, core, &legend.goal, deeds.iter().map(|deed| &deed.0[..]), control)?;
+            effects(puzzle, core, &legend.goal, core_moves.iter().map(|m| &m.0[..]), control)?;
         let merged = !effects.iter().all_unique();
-        let (first_move, mut images) = (sketch.colours.len(), (0..core.points()).collect_vec());
-        for (arrows, gripped) in &deeds {
+        let first_move = sketch.colours.len();
+        let mut images = (0..core.points()).collect_vec();
+        for (arrows, gripped) in &core_moves {
             let moved = arrows.iter().flat_map(|&arrow| core.on_points(arrow)).collect_vec();
             let vertex = sketch.vertex(Sort::Move, cycle_type(&moved, &mut images));
             sketch.edges.extend(moved.iter().map(|&(from, to)| [vertex, from as u32, to as u32]));
@@ -175,7 +179,8 @@ impl Diagram {
             sketch.edges.extend(owned.map(|(effect, m)| [has, first_effect as u32 + effect, m]));
         }
 
-        let closed_under_inverse = puzzle.moves.is_undirected() || closed_under_inverse(&deeds);
+        let closed_under_inverse =
+            puzzle.moves.is_undirected() || closed_under_inverse(&core_moves);
         let effects = first_effect..sketch.colours.len();
         control.check()?;
         let graph = Graph::new(sketch.colours, sketch.edges);
@@ -190,13 +195,14 @@ impl Diagram {
 }
 
 /// The searched moves that differ, and do something.
-fn deeds(
+fn core_moves(
     puzzle: &Puzzle,
     core: &Core,
     legality: &Legality,
     control: &Control,
-) -> Result<Vec<Deed>, Stop> {
-    let (mut deeds, mut edges) = (Vec::new(), 0);
+) -> Result<Vec<CoreMove>, Stop> {
+    let mut core_moves = Vec::new();
+    let mut edges = 0;
     for &m in puzzle.moves.searched() {
         control.check()?;
         let mut arrows = core.arrows(puzzle, m);
@@ -205,16 +211,16 @@ fn deeds(
         if edges > (control.memory() / Graph::EDGE_BYTES).min(MAX_EDGES) {
             return Err(Stop::Memory);
         }
-        deeds.push((arrows, legality.gripped_by(m)));
+        core_moves.push((arrows, legality.gripped_by(m)));
     }
-    deeds.retain(|(arrows, gripped)| !arrows.is_empty() || !gripped.is_empty());
-    deeds.sort_unstable();
-    deeds.dedup();
-    Ok(deeds)
+    core_moves.retain(|(arrows, gripped)| !arrows.is_empty() || !gripped.is_empty());
+    core_moves.sort_unstable();
+    core_moves.dedup();
+    Ok(core_moves)
 }
 
-fn closed_under_inverse(deeds: &[Deed]) -> bool {
-    let moves: HashSet<&[Arrow]> = deeds.iter().map(|deed| &deed.0[..]).collect();
+fn closed_under_inverse(core_moves: &[CoreMove]) -> bool {
+    let moves: HashSet<&[Arrow]> = core_moves.iter().map(|m| &m.0[..]).collect();
     let back = |&Arrow { from, to, twist, twists }: &Arrow| Arrow {
         from: to,
         to: from,

@@ -20,7 +20,8 @@ pub(super) fn effects<'a>(
     moves: impl Iterator<Item = &'a [Arrow]>,
     control: &Control,
 ) -> Result<Vec<u32>, Stop> {
-    let (twins, mut numbers) = (twins(puzzle, core, goal, control)?, HashMap::new());
+    let twins = twins(puzzle, core, goal, control)?;
+    let mut numbers = HashMap::new();
     let number = |arrows: &[Arrow]| {
         let moved = arrows.iter().flat_map(|&arrow| core.on_points(arrow));
         let crossing = moved.map(|(from, to)| (twins[from], twins[to])).filter(|(a, b)| a != b);
@@ -38,7 +39,8 @@ fn twins(puzzle: &Puzzle, core: &Core, goal: &[u32], control: &Control) -> Resul
     let on_points =
         |&m| core.arrows(puzzle, m).into_iter().flat_map(|a| core.on_points(a)).collect_vec();
     let moves = puzzle.moves.basic().iter().map(on_points).collect_vec();
-    let (mut known, mut leaving) = (0, Vec::new());
+    let mut known = 0;
+    let mut leaving = Vec::new();
     while known < sizes.len() && sizes.len() < goal.len() {
         control.check()?;
         known = sizes.len();

@@ -10,7 +10,10 @@ use num_bigint::BigUint;
 use super::Symmetries;
 use crate::group::{Cycles, Group, Images, Perm};
 use crate::puzzle::State;
-use crate::{Control, Stop};
+use crate::{Control, Orbit, Stop};
+
+/// What listing a state takes beside its codes, with room for the tables to grow.
+const LISTING_BYTES: usize = 128;
 
 /// How the symmetries act on one state.
 enum Acting<'a> {
@@ -74,7 +77,7 @@ impl Symmetries<'_> {
     }
 
     /// The number of symmetries that fix `state`, if they [act](Self::least) on it. They are counted
-    /// as by [`order`](Self::order), unless the state is out of reach and tells more of them apart.
+    /// as by [`order`](Self::order), unless the state is unreachable and tells more of them apart.
     ///
     /// # Errors
     /// A limit was reached.
@@ -99,7 +102,8 @@ impl Symmetries<'_> {
 
     fn acting(&self, state: &State, control: &Control) -> Result<Option<Acting<'_>>, Stop> {
         control.check()?;
-        let (puzzle, slots) = (self.puzzle, 0..self.puzzle.size());
+        let puzzle = self.puzzle;
+        let slots = 0..self.puzzle.size();
         if let Some(codes) = self.core.encode(puzzle, state) {
             return Ok(Some(Acting::Renaming(codes)));
         }
@@ -140,16 +144,21 @@ impl Symmetries<'_> {
         let Self { puzzle, core, .. } = *self;
         let generators = self.group.generators().iter().map(|g| self.list(g)).collect_vec();
         let mut least = core.decode(puzzle, &codes);
-        let (mut seen, mut open) = (HashSet::<_>::from_iter([codes.clone()]), vec![codes]);
-        while let Some(codes) = open.pop() {
+        let most = control.memory() / 2 / (size_of_val(&codes[..]) + LISTING_BYTES);
+        let images = |codes: &Vec<u32>| {
+            generators.iter().map(|g| g.act(core, codes).collect_vec()).collect_vec()
+        };
+        let mut orbit = Orbit::new(codes);
+        while orbit.grow(images) {
             control.check()?;
-            if (seen.len() + open.len()) * (size_of_val(&codes[..]) + 64) > control.memory() / 2 {
+            if orbit.len() > most {
                 return Err(Stop::Memory);
             }
-            least =
-                std::cmp::min_by(least, core.decode(puzzle, &codes), |a, b| a.cells.cmp(&b.cells));
-            let images = generators.iter().map(|g| g.act(core, &codes).collect_vec());
-            open.extend(images.filter(|image| seen.insert(image.clone())));
+        }
+        for codes in orbit.points() {
+            control.check()?;
+            let image = core.decode(puzzle, codes);
+            least = std::cmp::min_by(least, image, |a, b| a.cells.cmp(&b.cells));
         }
         Ok(least)
     }

@@ -44,7 +44,8 @@ impl Legality {
         let sights = Sights::new(puzzle, core);
         let forbidden = sights.banned(puzzle);
 
-        let (bound, grippers) = (bound_pieces(puzzle), grippers(puzzle));
+        let bound = bound_pieces(puzzle);
+        let grippers = grippers(puzzle);
         let bound_codes = |Table { set, labels }: &Table| {
             let pieces = labels.iter().map(|&label| (*set, label)).zip(0u32..);
             pieces
@@ -99,7 +100,8 @@ fn bound_pieces(puzzle: &Puzzle) -> HashMap<(usize, u32), Bound> {
     let is_loose = puzzle.bandaging() == Bandaging::Loose;
     let name = |slot| (slots.set_of(slot), goal.label(slot));
     let homes = (0..slots.len()).into_group_map_by(|&slot| name(slot));
-    let (mut glued, mut bound) = (UnionFind::new(slots.len()), vec![false; slots.len()]);
+    let mut glued = UnionFind::new(slots.len());
+    let mut bound = vec![false; slots.len()];
     for bandage in puzzle.bandages() {
         let labels = bandage.unique().filter_map(|piece| homes.get(&piece)).collect_vec();
         if labels.len() > usize::from(is_loose) {

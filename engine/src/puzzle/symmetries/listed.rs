@@ -1,12 +1,12 @@
 //! Symmetries written out as tables, and the choice of a subgroup small enough to write out.
 
-use hashbrown::HashSet;
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 use smallvec::SmallVec;
 
 use super::diagram::Legend;
 use crate::group::{Perm, random};
+use crate::orbit::{Edge, Orbit};
 use crate::puzzle::core::Core;
 
 /// The orders in which generators are tried, in looking for a large subgroup.
@@ -38,7 +38,8 @@ impl Listed {
         let slot_at = (0..core.len())
             .flat_map(|slot| std::iter::repeat_n(slot, core.part(slot).twists as usize));
         let slot_at = slot_at.collect_vec();
-        let (mut routes, mut sources) = (vec![Route::default(); core.len()], vec![0; core.len()]);
+        let mut routes = vec![Route::default(); core.len()];
+        let mut sources = vec![0; core.len()];
         let mut recoloured = vec![0; legend.colours];
         for (point, &from) in slot_at.iter().enumerate() {
             let image = points.image(point);
@@ -99,7 +100,7 @@ pub(super) fn subgroup(
         None => greedy(generators.to_vec(), base, limit),
     };
     let mut elements = vec![Perm::identity(degree)];
-    for (parent, generator) in tree {
+    for Edge { parent, generator } in tree {
         let images =
             (0..degree).map(|point| generators[generator].image(elements[parent].image(point)));
         elements.push(Perm::trusted(images.map(|image| image as u32)));
@@ -108,7 +109,7 @@ pub(super) fn subgroup(
 }
 
 /// Each element but the identity, as the position of an earlier one and a generator to follow it.
-type Tree = Vec<(usize, usize)>;
+type Tree = Vec<Edge>;
 
 /// Takes each generator that keeps the group within the limit. The first order tried is the one
 /// given, which climbs the stabiliser chain.
@@ -117,9 +118,11 @@ fn greedy<'a>(
     base: &[usize],
     limit: usize,
 ) -> (Vec<&'a Perm>, Tree) {
-    let (mut best, mut rng) = ((Vec::new(), Tree::new()), random::seeded());
+    let mut best = (Vec::new(), Tree::new());
+    let mut rng = random::seeded();
     for _ in 0..ATTEMPTS {
-        let (mut taken, mut tree) = (Vec::new(), Tree::new());
+        let mut taken = Vec::new();
+        let mut tree = Tree::new();
         for &generator in &generators {
             // A larger group is at least twice as large.
             if tree.len() >= limit / 2 {
@@ -141,29 +144,21 @@ fn greedy<'a>(
 
 /// Walks the images of the base, unless there are more than `limit`.
 fn spanning_tree(generators: &[&Perm], base: &[usize], limit: usize) -> Option<Tree> {
-    let mut images: Vec<SmallVec<[u32; 8]>> =
-        vec![base.iter().map(|&point| point as u32).collect()];
-    let (mut seen, mut tree, mut parent) =
-        (HashSet::<_>::from_iter(images.clone()), Tree::new(), 0);
-    while parent < images.len() {
-        for (index, generator) in generators.iter().enumerate() {
-            let image = images[parent].iter().map(|&point| generator.image(point as usize) as u32);
-            let image: SmallVec<_> = image.collect();
-            if seen.insert(image.clone()) {
-                images.push(image);
-                tree.push((parent, index));
-            }
-        }
-        if images.len() > limit {
-            return None;
-        }
-        parent += 1;
-    }
-    Some(tree)
+    type Points = SmallVec<[u32; 8]>;
+    let images = |points: &Points| {
+        let points = points.clone();
+        generators.iter().map(move |generator| -> Points {
+            points.iter().map(|&point| generator.image(point as usize) as u32).collect()
+        })
+    };
+    let base: Points = base.iter().map(|&point| point as u32).collect();
+    Some(Orbit::new(base).whole_within(limit, images)?.tree().to_vec())
 }
 
 #[cfg(test)]
 mod tests {
+    use hashbrown::HashSet;
+
     use super::*;
     use crate::Control;
     use crate::group::Cycles;

@@ -148,7 +148,9 @@ impl Symmetries<'_> {
             witness(element.points());
             return Ok((element.act(self.core, codes).collect(), self.group.order() / own.order()));
         };
-        let (mut form, mut best, mut ties) = (codes.to_vec(), &table[0], 1);
+        let mut form = codes.to_vec();
+        let mut best = &table[0];
+        let mut ties = 1;
         for element in &table[1..] {
             match element.act(self.core, codes).cmp(form.iter().copied()) {
                 Ordering::Less => {

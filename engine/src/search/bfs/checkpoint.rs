@@ -19,6 +19,7 @@ pub(super) struct Checkpoints<'a> {
     pub(super) folder: &'a Folder,
     team: &'a Team,
     puzzle: u128,
+    identity: Option<u128>,
     /// The last that was committed, and when.
     pub(super) manifest: Option<Manifest>,
     committed: Instant,
@@ -44,10 +45,20 @@ impl<'a> Checkpoints<'a> {
         folder: &'a Folder,
         manifest: Option<Manifest>,
         puzzle: u128,
+        identity: Option<u128>,
         team: &'a Team,
     ) -> Self {
         let committed = Instant::now();
-        Self { folder, team, puzzle, manifest, committed, saved_layers: None, in_doubt: false }
+        Self {
+            folder,
+            team,
+            puzzle,
+            identity,
+            manifest,
+            committed,
+            saved_layers: None,
+            in_doubt: false,
+        }
     }
 
     /// Gives the saved states to `sweep`, which has their layout. Returns their depth.
@@ -71,7 +82,7 @@ impl<'a> Checkpoints<'a> {
             || self.team.max(usize::from(self.committed.elapsed() >= INTERVAL))? > 0;
         let is_saved = self.saved_layers == Some(layers);
         let is_news = match &self.manifest {
-            Some(old) if layers < old.layers.len() => false,
+            Some(old) if layers < old.layers.len() || (old.complete && !progress.complete) => false,
             Some(old) => !is_saved || (progress.complete && !old.complete),
             None => true,
         };
@@ -99,6 +110,7 @@ impl<'a> Checkpoints<'a> {
         };
         let manifest = Manifest {
             puzzle: self.puzzle,
+            identity: self.identity,
             commits: old.map_or(1, |old| old.commits.saturating_add(1)),
             layout: progress.layout.clone(),
             sample: progress.sample,

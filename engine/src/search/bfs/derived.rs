@@ -15,7 +15,7 @@ use super::orbits::{Samples, Saving};
 use super::plan::Method;
 use super::planner::{Planner, Way, as_float, no_room};
 use super::rows::RowSweep;
-use super::space::{Built, Size, Space};
+use super::space::{Built, Identity, Size, Space};
 use super::{BfsOptions, Classes, Reduction};
 use crate::group::{Perm, random};
 use crate::index::{CosetRows, Cutter, KeyIndex, MultisetIndex};
@@ -274,6 +274,10 @@ impl<'a> Derived<'a> {
 impl Space for Derived<'_> {
     fn fingerprint(&self) -> u128 {
         self.puzzle.fingerprint().0
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::InFingerprint
     }
 
     fn plain(&self) -> &dyn KeyGraph {

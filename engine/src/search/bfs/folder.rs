@@ -16,6 +16,8 @@ use super::summed::{Reader, Writer};
 use super::team::Team;
 use crate::search::SearchError;
 
+pub(super) const ANOTHER_PUZZLE: &str =
+    "it holds the search of another puzzle, or other moves or another goal";
 const MANIFEST: &str = "manifest";
 const NEXT: &str = "manifest.next";
 /// How the name of a manifest starts while it is being written.
@@ -48,8 +50,7 @@ impl Folder {
             manifest = Some(next.ok_or_else(behind)?);
         }
         if manifest.as_ref().is_some_and(|manifest| manifest.puzzle != puzzle) {
-            let other = "it holds the search of another puzzle, or other moves or another goal";
-            return Err(refusal(path, other));
+            return Err(refusal(path, ANOTHER_PUZZLE));
         }
         manifest.iter().flat_map(|own| &own.files).try_for_each(|entry| folder.check(entry))?;
         team.settle(Ok(()))?;
@@ -155,7 +156,8 @@ fn own_path(path: &Path, team: &Team) -> Result<PathBuf, SearchError> {
         return Err(refusal(path, "it is not a folder"));
     }
     fs::create_dir_all(path).map_err(failed)?;
-    let (rank, ranks) = (team.rank(), team.ranks());
+    let rank = team.rank();
+    let ranks = team.ranks();
     let shared_by = |name: String| match name.strip_prefix("rank-") {
         Some(share) => share.split_once("-of-")?.1.parse().ok(),
         None => (name == MANIFEST).then_some(1),

@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::manifest::Manifest;
 use super::plan::Method;
 use super::planner::{Planner, Way};
-use super::space::{Built, Size, Space};
+use super::space::{Built, Identity, Size, Space};
 use super::{BfsOptions, Reduction};
 use crate::index::KeyIndex;
 use crate::search::SearchError;
@@ -58,6 +58,10 @@ impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
         let moves = self.plain.action().moves();
         let walk = self.plain.sample(&self.goal).expect("a plain graph has no limits");
         Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into())).0
+    }
+
+    fn identity(&self) -> Identity {
+        self.plain.action().identity().map_or(Identity::Unknown, |own| Identity::Declared(own.0))
     }
 
     fn plain(&self) -> &dyn KeyGraph {

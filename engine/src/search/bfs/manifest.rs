@@ -26,6 +26,8 @@ pub(super) struct Entry {
 #[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub(super) puzzle: u128,
+    /// What an action with states of its own gave as its identity.
+    pub(super) identity: Option<u128>,
     /// How many manifests the folder has had, with this one.
     pub(super) commits: usize,
     pub(super) layout: Layout,
@@ -47,6 +49,9 @@ impl Display for Manifest {
             "{TITLE}{VERSION}\npuzzle {puzzle}\ncommits {commits}\n{layout}\
              layout {sample}\ndepth {depth}\ncomplete {complete}\n"
         );
+        if let Some(identity) = self.identity {
+            writeln!(text, "identity {identity}")?;
+        }
         for Census { keys, states } in layers {
             writeln!(text, "layer {keys} {states}")?;
         }
@@ -93,6 +98,7 @@ impl Manifest {
         };
         let manifest = Self {
             puzzle: one("puzzle")?.parse().ok()?,
+            identity: one("identity").map(str::parse).transpose().ok()?,
             commits: one("commits")?.parse().ok()?,
             layout: Layout::parse(|key| all(key).collect())?,
             sample: one("layout")?.parse().ok()?,

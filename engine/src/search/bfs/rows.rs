@@ -52,7 +52,8 @@ impl<'a> RowSweep<'a> {
         if words * 16 + rows.len() * 6 + rows.bytes() > control.memory() {
             return Err(Stop::Memory);
         }
-        let (mut seen, spare) = (Buffer::zeroed(words)?, Buffer::zeroed(words)?);
+        let mut seen = Buffer::zeroed(words)?;
+        let spare = Buffer::zeroed(words)?;
         let mut filled = vec![0; rows.len()];
         let mut fresh = vec![false; rows.len()];
         cast_slice_mut::<u64, u32>(&mut seen)[0] = 1;
@@ -75,7 +76,8 @@ impl Sweep for RowSweep<'_> {
         let counts = planes.zip(marks).enumerate().map(|(index, (next, (filled, gaining)))| {
             control.check()?;
             control.progress(stage, done.fetch_add(task, Relaxed) as u64, rows.len() as u64);
-            let (mut keys, mut states) = (0, 0);
+            let mut keys = 0;
+            let mut states = 0;
             let end = index * task + filled.len();
             for (row, next, filled, gaining) in
                 itertools::izip!(index * task.., next.chunks_mut(width), filled, gaining)
@@ -148,7 +150,8 @@ impl Sweep for RowSweep<'_> {
     fn load(&mut self, folder: &Folder, depth: usize, files: &[Entry]) -> io::Result<()> {
         let mut file = folder.read(&files[0]);
         let mut fresh = vec![0; self.fresh.len()];
-        let (seen, spare) = (cast_slice_mut(&mut self.seen), cast_slice_mut(&mut self.spare));
+        let seen = cast_slice_mut(&mut self.seen);
+        let spare = cast_slice_mut(&mut self.spare);
         let parts =
             [&mut [0; MAGIC.len()], seen, spare, cast_slice_mut(&mut self.filled), &mut fresh];
         parts.into_iter().try_for_each(|part| file.read_exact(part))?;

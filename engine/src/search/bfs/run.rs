@@ -12,13 +12,13 @@ use super::census::Census;
 use super::checkpoint::{Checkpoints, Progress};
 use super::cost::Work;
 use super::disk::DiskSweep;
-use super::folder::Folder;
+use super::folder::{ANOTHER_PUZZLE, Folder};
 use super::frontier::KeySweep;
 use super::manifest::Manifest;
 use super::plan::Plan;
 use super::planner::{Choice, Planner, Way, no_room};
 use super::ranks::RankSweep;
-use super::space::{Built, Size, Space};
+use super::space::{Built, Identity, Size, Space};
 use super::sweep::Sweep;
 use super::team::Team;
 use crate::search::SearchError;
@@ -62,6 +62,8 @@ struct Run<'a> {
     checkpoints: Option<Checkpoints<'a>>,
     /// The last depth that has states, once that is known.
     last_depth: Option<usize>,
+    /// A checkpoint that may be another action's. Its layers count only as they are found again.
+    unproved: Option<Manifest>,
     outcome: Outcome,
 }
 
@@ -75,7 +77,8 @@ pub(super) fn run(
     let path = options.work_dir.as_deref();
     let puzzle = path.map_or(0, |_| space.fingerprint());
     let (folder, manifest) = path.map(|path| Folder::open(path, puzzle, team)).transpose()?.unzip();
-    let checkpoints = |folder| Checkpoints::new(folder, manifest.flatten(), puzzle, team);
+    let identity = path.and_then(|_| space.identity().declared());
+    let checkpoints = |folder| Checkpoints::new(folder, manifest.flatten(), puzzle, identity, team);
     let mut run = Run {
         space,
         options,
@@ -84,6 +87,7 @@ pub(super) fn run(
         planner: Planner::new(space, options, team, control)?,
         checkpoints: folder.as_ref().map(checkpoints),
         last_depth: None,
+        unproved: None,
         outcome: Outcome::default(),
     };
     run.outcome.stop = match run.search() {
@@ -138,6 +142,19 @@ impl Run<'_> {
             return Err(
                 self.refusal(&format!("it holds a search by {name}, which these options rule out"))
             );
+        }
+        match (self.space.identity(), saved.identity) {
+            (Identity::InFingerprint, _) => {}
+            (Identity::Declared(ours), Some(theirs)) if ours == theirs => {}
+            (Identity::Declared(_), Some(_)) => return Err(self.refusal(ANOTHER_PUZZLE)),
+            _ => {
+                self.control.warn(
+                    "the checkpoint does not say which puzzle it is of, so its steps are taken \
+                     again, and checked before its files are replaced",
+                );
+                self.unproved = Some(saved.clone());
+                return Ok(Ending::Misfit);
+            }
         }
         self.outcome.plan = Some(Plan::new(&saved.layout, RESUMED));
         self.last_depth = saved.complete.then(|| saved.layers.len() - 1);
@@ -260,6 +277,10 @@ impl Run<'_> {
                 self.record(depth, census)?;
             }
         };
+        let has_more = self.unproved.as_ref().is_some_and(|saved| saved.layers.len() > depth + 1);
+        if has_more && matches!(ending, Ending::Complete) {
+            return Err(self.refusal(ANOTHER_PUZZLE));
+        }
         if antipodes > 0 {
             self.outcome.farthest = Farthest::of(sweep, antipodes, depth, self.team, control)?;
         }
@@ -283,6 +304,12 @@ impl Run<'_> {
 
     /// Reports a new layer, or checks one that is found again.
     fn record(&mut self, depth: usize, census: Census) -> Result<(), SearchError> {
+        let contradicts = |saved: &Manifest| {
+            saved.layers.get(depth).map_or(saved.complete, |layer| layer.states != census.states)
+        };
+        if self.unproved.as_ref().is_some_and(contradicts) {
+            return Err(self.refusal(ANOTHER_PUZZLE));
+        }
         match self.outcome.layers.get_mut(depth) {
             Some(known) if known.states == census.states => *known = census,
             Some(known) => {

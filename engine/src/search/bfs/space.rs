@@ -20,6 +20,24 @@ pub(super) enum Size {
     Unknown,
 }
 
+/// What it takes, beside the fingerprint, to know that a checkpoint is of this space.
+#[derive(Clone, Copy)]
+pub(super) enum Identity {
+    /// Nothing: the fingerprint covers the whole definition.
+    InFingerprint,
+    /// The checkpoint must record this too.
+    Declared(u128),
+    /// Only finding its layers again can tell.
+    Unknown,
+}
+
+impl Identity {
+    /// What a manifest records.
+    pub(super) fn declared(self) -> Option<u128> {
+        if let Self::Declared(identity) = self { Some(identity) } else { None }
+    }
+}
+
 /// What a layout is built into.
 pub(super) enum Built<'a> {
     Rows(Box<dyn Sweep + 'a>),
@@ -30,6 +48,9 @@ pub(super) enum Built<'a> {
 pub(super) trait Space {
     /// What a checkpoint knows it by.
     fn fingerprint(&self) -> u128;
+
+    /// What tells it from another with the same fingerprint.
+    fn identity(&self) -> Identity;
 
     /// The graph on plain states.
     fn plain(&self) -> &dyn KeyGraph;

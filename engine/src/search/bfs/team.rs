@@ -121,7 +121,8 @@ impl Team {
         trays: &[Vec<&[u64]>],
         sieve: impl FnOnce(Dealt<'_>) -> Result<T, SearchError>,
     ) -> Result<T, SearchError> {
-        let (rank, ranks) = (self.rank(), self.ranks());
+        let rank = self.rank();
+        let ranks = self.ranks();
         let of = |rank| trays.iter().skip(rank).step_by(ranks);
         let pack = |to| {
             let theirs = of(to).filter(|_| to != rank);

@@ -9,7 +9,7 @@ use super::domain::{ModelDomain, PuzzleDomain};
 use super::searcher::{Search, Searcher};
 use crate::puzzle::Puzzle;
 use crate::search::{Guided, SearchError, SolveOptions};
-use crate::{Action, Control, Metric, Move};
+use crate::{Action, Control, Metric, Move, Orbit};
 
 /// The most states that free moves or rotations may make of one.
 const MAX_VARIANTS: usize = 1 << 10;
@@ -145,18 +145,15 @@ pub(super) fn variants<A: Action>(
 ) -> Result<Vec<Variant<A::State>>, SearchError> {
     let too_many = SearchError::Unsupported("the free moves or rotations make over 1,024 states");
     let powers = action.moves().select(Some(moves), Metric::Turn).map_err(|_| too_many.clone())?;
-    let mut seen = HashSet::<_>::from([state.clone()]);
-    let mut variants = vec![Variant { state, word: Vec::new() }];
-    let mut next = 0;
-    while let Some(Variant { state, word }) = variants.get(next).cloned() {
-        for &m in powers.searched() {
-            let child = action.apply(&state, m).filter(|child| seen.insert(child.clone()));
-            variants.extend(child.map(|state| Variant { state, word: [&word[..], &[m]].concat() }));
-            if variants.len() > MAX_VARIANTS {
-                return Err(too_many);
-            }
-        }
-        next += 1;
-    }
-    Ok(variants)
+    let moves = powers.searched();
+    let children = |state: &A::State| {
+        let state = state.clone();
+        moves.iter().map(move |&m| action.apply(&state, m))
+    };
+    let orbit = Orbit::new(state).whole_within(MAX_VARIANTS, children).ok_or(too_many)?;
+    let variant = |(at, state): (usize, &A::State)| Variant {
+        state: state.clone(),
+        word: orbit.path(at).into_iter().map(|generator| moves[generator]).collect(),
+    };
+    Ok(orbit.points().iter().enumerate().map(variant).collect())
 }

@@ -111,7 +111,7 @@ impl<'a> Script<'a> {
             Target::Variable(name) => self.assign(name, value),
             Target::Return => self.returned = Some(value),
             Target::Nowhere if is_group || value.guess() == Guess::Rival => {
-                self.nameless.push(value)
+                self.nameless.push(value);
             }
             Target::Nowhere => {}
         }

@@ -106,7 +106,8 @@ pub(super) struct Alphabet<'a> {
 
 impl<'a> Alphabet<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, control: &Control) -> Result<Self, Stop> {
-        let (core, moves) = (puzzle.core(), puzzle.moves());
+        let core = puzzle.core();
+        let moves = puzzle.moves();
         let mut chosen = moves.searched().to_vec();
         if chosen.len() * (chosen.len() + core.points()) > IMAGES {
             let basic = moves.basic().iter().map(|m| m.power.unsigned_abs()).max();
@@ -119,7 +120,8 @@ impl<'a> Alphabet<'a> {
         let order = |m| moves.order(m).unwrap_or(u64::MAX);
         let forwards = chosen.iter().map(|&m| (core.perm(puzzle, m), (m, 1)));
         let backwards = chosen.iter().map(|&m| (core.perm(puzzle, m).inverse(), (m, order(m) - 1)));
-        let (mut by_effect, mut spellings) = (HashMap::<Perm, Letter>::new(), Vec::new());
+        let mut by_effect = HashMap::<Perm, Letter>::new();
+        let mut spellings = Vec::new();
         for (perm, spelling) in forwards.chain(backwards).filter(|own| !own.0.is_identity()) {
             by_effect.entry(perm).or_insert_with(|| {
                 spellings.push(spelling);
@@ -132,7 +134,8 @@ impl<'a> Alphabet<'a> {
             letters: Vec::new(),
             images: Vec::new(),
         });
-        let (mut orbits, mut letters) = (orbits.collect_vec(), Vec::new());
+        let mut orbits = orbits.collect_vec();
+        let mut letters = Vec::new();
         for (perm, &letter) in by_effect.iter().sorted_by_key(|entry| entry.1) {
             for (orbit, part) in orbits.iter_mut().zip(&core.parts) {
                 let moved = part.points.clone().any(|point| perm.image(point) != point);
@@ -230,9 +233,10 @@ impl<'a> Alphabet<'a> {
         word.iter().rev().map(|&letter| self.inverse(letter))
     }
 
-    /// Appends `letter`, which may cancel or merge with one that it can reach.
+    /// Appends `letter`, which may cancel or merge with one that it can be carried back to.
     pub(super) fn push(&self, word: &mut Vec<Letter>, letter: Letter) {
-        let (order, mut copies) = (self.definition(letter).order, 1);
+        let order = self.definition(letter).order;
+        let mut copies = 1;
         for at in (word.len().saturating_sub(SIGHT)..word.len()).rev() {
             match self.meeting(letter, word[at]) {
                 _ if 2 * copies > order => break,
@@ -286,7 +290,8 @@ impl<'a> Alphabet<'a> {
         word: impl Iterator<Item = &'w Letter>,
         other: impl Iterator<Item = &'w Letter> + Clone,
     ) -> i32 {
-        let (mut saved, mut gone) = (0, 0u32);
+        let mut saved = 0;
+        let mut gone = 0u32;
         for &letter in word {
             let left = other.clone().take(SIGHT).enumerate().filter(|(at, _)| gone >> at & 1 == 0);
             let mut meetings = left.map(|(at, &other)| (at, self.meeting(letter, other)));

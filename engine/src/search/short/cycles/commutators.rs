@@ -2,7 +2,8 @@
 //!
 //! Two elements that nearly commute have a commutator that moves little. So the first search tries
 //! each power of a letter against each short word, shortest first. Where that finds nothing, as when
-//! two long rings cross twice, the second breeds elements of ever smaller support.
+//! two long rings cross twice, the second combines random elements into others of ever
+//! smaller support.
 //!
 //! A commutator is even and twists by zero on every orbit, so whatever it does to the orbits that
 //! are solved later, 3-cycles can still solve them.
@@ -22,28 +23,30 @@ pub(super) type Triple = [u32; 3];
 
 /// How much longer than the shortest a commutator may be and still be worth having.
 const SLACK: usize = 4;
-/// The longest commutator of the first search, and the longest word of the second.
-const LONGEST: (usize, usize) = (40, 2000);
+/// The letters in the longest commutator of the first search.
+const LONGEST_COMMUTATOR: usize = 40;
+/// The letters in the longest word of the second.
+const LONGEST_WORD: usize = 2000;
 /// The work of filing a word that was found, for each of its letters.
 const FILING: usize = 150;
 /// The memory for each word that is found. The word takes little of it, and its table the rest.
 const FOUND_BYTES: usize = 2048;
-/// The work after which breeding gives up.
-const PATIENCE: usize = 1 << 28;
+/// The work after which the second search gives up.
+const MAX_WORK: usize = 1 << 28;
 /// The elements that are kept for each size of support.
-const LITTER: usize = 8;
+const KEPT_PER_SUPPORT: usize = 8;
 
 /// A word `u w u'`, which moves only the orbits that `w` moves.
 #[derive(Clone)]
 struct Conjugate {
     word: Vec<Letter>,
     /// The length of `u`.
-    wing: usize,
+    conjugator: usize,
 }
 
 /// An element with a small support.
 #[derive(Clone)]
-struct Bred {
+struct Element {
     word: Vec<Letter>,
     /// On the orbit's points, and then on those of the kept orbits.
     perm: Perm,
@@ -51,7 +54,7 @@ struct Bred {
     neutral: bool,
 }
 
-pub(super) struct Hunt<'a> {
+pub(super) struct CommutatorSearch<'a> {
     pub(super) alphabet: &'a Alphabet<'a>,
     pub(super) orbit: &'a Orbit,
     /// Whether each orbit must be left as it is.
@@ -61,19 +64,21 @@ pub(super) struct Hunt<'a> {
     pub(super) control: &'a Control,
 }
 
-impl Hunt<'_> {
+impl CommutatorSearch<'_> {
     /// Words for 3-cycles, each with a point that it moves.
     pub(super) fn three_cycles(&self) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
         let rng = &mut StdRng::seed_from_u64(0);
         let found = self.enumerate(rng)?;
-        if found.is_empty() { self.breed(rng) } else { Ok(found) }
+        if found.is_empty() { self.reduce_support(rng) } else { Ok(found) }
     }
 
     fn enumerate(&self, rng: &mut StdRng) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
         let orbit = self.orbit;
-        let (mut found, mut work) = (Vec::<(Vec<Letter>, u32)>::new(), 0);
-        let (mut powers, mut words) = (Vec::new(), Vec::new());
-        for half in 2..=LONGEST.0 / 2 {
+        let mut found = Vec::<(Vec<Letter>, u32)>::new();
+        let mut work = 0;
+        let mut powers = Vec::new();
+        let mut words = Vec::new();
+        for half in 2..=LONGEST_COMMUTATOR / 2 {
             if found.first().is_some_and(|(first, _)| 2 * half > first.len() + SLACK) {
                 break;
             }
@@ -86,7 +91,8 @@ impl Hunt<'_> {
             words.push(self.words(&words, rng));
             for (powers, words) in powers.iter().zip(words.iter().rev()) {
                 self.control.check()?;
-                for Conjugate { word: b, wing } in words.iter().filter(|_| !powers.is_empty()) {
+                for Conjugate { word: b, conjugator } in words.iter().filter(|_| !powers.is_empty())
+                {
                     if work > self.work || found.len() > self.control.memory() / FOUND_BYTES {
                         return Ok(found);
                     }
@@ -97,7 +103,7 @@ impl Hunt<'_> {
                             continue;
                         };
                         let word = self.commutator(a, b);
-                        let inner = &b[*wing..b.len() - wing];
+                        let inner = &b[*conjugator..b.len() - conjugator];
                         if word.len() == 2 * half
                             && is_three_cycle(orbit, point, |p| orbit.follow(&word, p))
                             && self.spares(&word, a[0], inner)
@@ -114,7 +120,8 @@ impl Hunt<'_> {
 
     /// A point that the commutator of `a` and `b` moves, if it moves just three pieces' points.
     fn clash(&self, a: &[u32], moved: &[u32], b: &[u32], work: &mut usize) -> Option<u32> {
-        let (mut left, mut witness) = (3 * self.orbit.twists, None);
+        let mut left = 3 * self.orbit.twists;
+        let mut witness = None;
         for &point in moved {
             *work += 1;
             let by_b = b[point as usize];
@@ -149,15 +156,20 @@ impl Hunt<'_> {
     /// Words a letter longer than the last of `shorter`: all if they are few, or else the powers
     /// and some conjugates.
     fn words(&self, shorter: &[Vec<Conjugate>], rng: &mut StdRng) -> Vec<Conjugate> {
-        let (alphabet, letters, length) = (self.alphabet, &self.orbit.letters, shorter.len() + 1);
+        let alphabet = self.alphabet;
+        let letters = &self.orbit.letters;
+        let length = shorter.len() + 1;
         let room = (self.work / (32 * letters.len().pow(2))).min((1 << 17) / letters.len());
-        let plain = |word| Conjugate { word, wing: 0 };
+        let plain = |word| Conjugate { word, conjugator: 0 };
         let mut words = self.powers(length).map(plain).collect_vec();
         let inner = shorter.iter().nth_back(1).into_iter().flatten().take(8 * room.max(1));
-        words.extend(inner.cartesian_product(letters).map(|(Conjugate { word, wing }, &x)| {
-            let word = alphabet.reduced(chain!([x], word.iter().copied(), [alphabet.inverse(x)]));
-            Conjugate { word, wing: wing + 1 }
-        }));
+        words.extend(inner.cartesian_product(letters).map(
+            |(Conjugate { word, conjugator }, &x)| {
+                let word =
+                    alphabet.reduced(chain!([x], word.iter().copied(), [alphabet.inverse(x)]));
+                Conjugate { word, conjugator: conjugator + 1 }
+            },
+        ));
         words.shuffle(rng);
         let last = shorter.last().filter(|last| last.len() <= room).into_iter().flatten();
         let longer = last.cartesian_product(letters);
@@ -166,7 +178,7 @@ impl Hunt<'_> {
         full.unique_by(|own| own.word.clone()).collect()
     }
 
-    fn breed(&self, rng: &mut StdRng) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
+    fn reduce_support(&self, rng: &mut StdRng) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
         let Self { alphabet, orbit, .. } = *self;
         let kept = alphabet.orbits.iter().zip(self.kept).filter(|(_, kept)| **kept);
         let watched = chain([orbit], kept.map(|(orbit, _)| orbit)).collect_vec();
@@ -177,29 +189,30 @@ impl Hunt<'_> {
                 let first = images.len() as u32;
                 images.extend(orbit.effect(&word).into_iter().map(|image| first + image));
             }
-            Bred { word, perm: Perm::trusted(images), neutral }
+            Element { word, perm: Perm::trusted(images), neutral }
         };
-        let mut litters = BTreeMap::<usize, Vec<Bred>>::new();
-        let (mut found, mut work) = (Vec::new(), 0);
-        while work < if found.is_empty() { PATIENCE } else { self.work } {
+        let mut by_support = BTreeMap::<usize, Vec<Element>>::new();
+        let mut found = Vec::new();
+        let mut work = 0;
+        while work < if found.is_empty() { MAX_WORK } else { self.work } {
             self.control.check()?;
-            let stranger = plain(self.ramble(rng));
-            work += stranger.perm.degree() * (16 + stranger.word.len()) + 1000;
+            let random = plain(self.random_word(rng));
+            work += random.perm.degree() * (16 + random.word.len()) + 1000;
             let mut parent = || {
-                let among = if rng.random() { 4 } else { litters.len() };
-                litters.values().take(among).choose(rng)?.choose(rng)
+                let among = if rng.random() { 4 } else { by_support.len() };
+                by_support.values().take(among).choose(rng)?.choose(rng)
             };
-            let mut young = vec![self.least_power(&stranger)];
+            let mut children = vec![self.least_power(&random)];
             if let (Some(a), Some(b)) = (parent(), parent()) {
-                let b = self.product(&[&stranger, b, &self.inverse(&stranger)]);
-                for b in [&b, &stranger] {
+                let b = self.product(&[&random, b, &self.inverse(&random)]);
+                for b in [&b, &random] {
                     let commutator = self.product(&[a, b, &self.inverse(a), &self.inverse(b)]);
-                    let commutator = Bred { neutral: true, ..commutator };
-                    young.extend([self.least_power(&commutator), commutator]);
+                    let commutator = Element { neutral: true, ..commutator };
+                    children.extend([self.least_power(&commutator), commutator]);
                 }
-                young.extend([self.product(&[a, &b]), self.product(&[a, &self.inverse(&b)])]);
+                children.extend([self.product(&[a, &b]), self.product(&[a, &self.inverse(&b)])]);
             }
-            for child in young.into_iter().filter(|child| child.word.len() <= LONGEST.1) {
+            for child in children.into_iter().filter(|child| child.word.len() <= LONGEST_WORD) {
                 work += 8 * child.word.len();
                 let image = |point: u32| child.perm.image(point as usize) as u32;
                 let moved = (0..child.perm.degree() as u32).filter(|&p| image(p) != p);
@@ -213,10 +226,9 @@ impl Hunt<'_> {
                 {
                     found.push((child.word.clone(), first));
                 }
-                let litter = litters.entry(support).or_default();
-                litter
-                    .insert(litter.partition_point(|own| own.word.len() < child.word.len()), child);
-                litter.truncate(LITTER);
+                let alike = by_support.entry(support).or_default();
+                alike.insert(alike.partition_point(|own| own.word.len() < child.word.len()), child);
+                alike.truncate(KEPT_PER_SUPPORT);
             }
         }
         let shortest = found.iter().map(|(word, _)| word.len()).min().unwrap_or(0);
@@ -225,7 +237,7 @@ impl Hunt<'_> {
     }
 
     /// A few letters, now and then raised to a power.
-    fn ramble(&self, rng: &mut StdRng) -> Vec<Letter> {
+    fn random_word(&self, rng: &mut StdRng) -> Vec<Letter> {
         let syllables = (0..rng.random_range(1..=5)).flat_map(|_| {
             let most = if rng.random_bool(0.2) { self.orbit.slots.min(64) } else { 1 };
             let letter = *self.orbit.letters.choose(rng).expect("an orbit has a letter");
@@ -234,24 +246,24 @@ impl Hunt<'_> {
         self.alphabet.reduced(syllables)
     }
 
-    fn inverse(&self, of: &Bred) -> Bred {
-        Bred { word: self.alphabet.undo(&of.word).collect(), perm: of.perm.inverse(), ..*of }
+    fn inverse(&self, of: &Element) -> Element {
+        Element { word: self.alphabet.undo(&of.word).collect(), perm: of.perm.inverse(), ..*of }
     }
 
-    fn product(&self, factors: &[&Bred]) -> Bred {
+    fn product(&self, factors: &[&Element]) -> Element {
         let mut perm = factors[0].perm.clone();
         factors[1..].iter().for_each(|factor| perm.append(&factor.perm));
         let word = self.alphabet.reduced(factors.iter().flat_map(|own| &own.word).copied());
-        Bred { word, perm, neutral: factors.iter().all(|factor| factor.neutral) }
+        Element { word, perm, neutral: factors.iter().all(|factor| factor.neutral) }
     }
 
     /// The power that moves fewest points, and some, among those by the length of a cycle.
-    fn least_power(&self, of: &Bred) -> Bred {
+    fn least_power(&self, of: &Element) -> Element {
         let lengths = of.perm.cycles().iter().map(<[usize]>::len).collect_vec();
         let moved = |power: usize| -> usize {
             lengths.iter().filter(|&&length| !power.is_multiple_of(length)).sum()
         };
-        let powers = lengths.iter().copied().filter(|power| power * of.word.len() <= LONGEST.1);
+        let powers = lengths.iter().copied().filter(|power| power * of.word.len() <= LONGEST_WORD);
         let power = powers.filter(|&power| moved(power) > 0).min_by_key(|&power| moved(power));
         self.product(&vec![of; power.unwrap_or(1)])
     }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::alphabet::{Alphabet, Letter};
 use super::commutators::Triple;
 use super::residue::{Level, Residue, Step, Target};
-use super::sweeps::Sweeps;
+use super::sweeps::{Scan, Sweeps};
 use super::triples::Triples;
 use crate::{Control, Stop};
 
@@ -61,7 +61,8 @@ impl Insertion<'_> {
         rng: &mut SmallRng,
     ) -> Result<Vec<(Draft, u32)>, Stop> {
         let mut levels = BTreeMap::<Level, Vec<(Draft, Residue)>>::new();
-        let (mut done, mut fresh) = (Vec::new(), drafts);
+        let mut done = Vec::new();
+        let mut fresh = drafts;
         loop {
             for (draft, residue) in fresh {
                 match self.target.wrong(&residue) {
@@ -103,7 +104,9 @@ impl Insertion<'_> {
         }
         let offers = steps.iter().zip(self.offers(&draft.word, &steps));
         for (_, offers) in &offers.chunk_by(|(step, _)| step.1) {
-            for (step, offer) in offers.k_smallest_by_key(self.litter(), |(_, offer)| offer.cost) {
+            for (step, offer) in
+                offers.k_smallest_by_key(self.max_children(), |(_, offer)| offer.cost)
+            {
                 let insert = match offer.commutator {
                     Some(word) => word.to_vec(),
                     None => {
@@ -118,18 +121,20 @@ impl Insertion<'_> {
     }
 
     fn swept(&self, draft: &Draft, residue: &Residue, rng: &mut SmallRng) -> Vec<(Draft, Residue)> {
-        let (alphabet, target, word) = (self.alphabet, self.target, &draft.word[..]);
-        let limits = (8 * self.work, self.litter());
-        let chances = self.sweeps.chances((alphabet, target), (word, residue), limits, rng);
-        let children = chances.into_iter().map(|chance| {
-            let spliced = alphabet.spliced(word, chance.at, &chance.sweep.word);
-            (Draft { word: spliced, ..*draft }, chance.residue(target.orbit, word, residue))
+        let alphabet = self.alphabet;
+        let target = self.target;
+        let word = &draft.word[..];
+        let scan = Scan { alphabet, target, work: 8 * self.work, most: self.max_children() };
+        let candidates = self.sweeps.candidates(scan, word, residue, rng);
+        let children = candidates.into_iter().map(|candidate| {
+            let spliced = alphabet.spliced(word, candidate.at, &candidate.sweep.word);
+            (Draft { word: spliced, ..*draft }, candidate.residue(target.orbit, word, residue))
         });
         children.collect()
     }
 
     /// The children that one word may have at a level.
-    fn litter(&self) -> usize {
+    fn max_children(&self) -> usize {
         self.width.min(4)
     }
 
@@ -153,7 +158,8 @@ impl Insertion<'_> {
                 for own in first..first + *count {
                     let triple = threads[own].map(|thread| points[thread as usize]);
                     let price = triples.price(triple);
-                    let (cost, variants) = (price.length() as i32, triples.variants(price));
+                    let cost = price.length() as i32;
+                    let variants = triples.variants(price);
                     let hits = [0, 1].map(|end| variants.ends[end] & exposed[end] != 0);
                     if cost - SAVING * (i32::from(hits[0]) + i32::from(hits[1])) >= *bar {
                         continue;
@@ -170,7 +176,10 @@ impl Insertion<'_> {
                     if best.cost < offers[own].cost.min(*bar) {
                         offers[own] = best;
                         let costs = offers[first..first + *count].iter().map(|offer| offer.cost);
-                        *bar = costs.k_smallest(self.litter()).next_back().expect("there is one");
+                        *bar = costs
+                            .k_smallest(self.max_children())
+                            .next_back()
+                            .expect("there is one");
                     }
                 }
                 first += *count;

@@ -23,7 +23,7 @@ use rand::prelude::*;
 use rayon::prelude::*;
 
 use self::alphabet::{Alphabet, Letter};
-use self::commutators::Hunt;
+use self::commutators::CommutatorSearch;
 use self::insertion::{Draft, Insertion};
 use self::quotient::{Quotient, Traces};
 use self::residue::Target;
@@ -35,10 +35,14 @@ use crate::puzzle::{Puzzle, Reach, State};
 use crate::search::SearchError;
 use crate::{Control, Stop};
 
-/// The work of looking for commutators: for all the orbits, and the most for one.
-const HUNT: (usize, usize) = (1 << 28, 1 << 25);
-/// The work of looking for one insertion in the first round, and the rounds in which it doubles.
-const SCAN: (usize, u32) = (1 << 14, 3);
+/// The work of looking for commutators, for all the orbits together.
+const COMMUTATOR_WORK: usize = 1 << 28;
+/// The most of it that one orbit gets.
+const ORBIT_WORK: usize = 1 << 25;
+/// The work of looking for one insertion in the first round.
+const INSERTION_WORK: usize = 1 << 14;
+/// The rounds in which that doubles. After them the beam's width does.
+const DOUBLINGS: u32 = 3;
 /// The widest beam. Later rounds are fresh tries.
 const WIDTH: usize = 1 << 10;
 
@@ -67,12 +71,12 @@ impl<'a> ThreeCycles<'a> {
         let mut cycled = reach.giants().collect_vec();
         // An orbit with no commutator joins the quotient, and so must be kept by all the others.
         let stages = loop {
-            let (stages, barren): (Vec<_>, Vec<_>) =
+            let (stages, without_commutator): (Vec<_>, Vec<_>) =
                 stages(puzzle, &alphabet, &cycled, control)?.into_iter().partition_result();
-            if barren.is_empty() {
+            if without_commutator.is_empty() {
                 break stages;
             }
-            barren.into_iter().for_each(|orbit| cycled[orbit] = false);
+            without_commutator.into_iter().for_each(|orbit| cycled[orbit] = false);
         };
         let quotient = Quotient::new(puzzle, &alphabet, Traces::new(puzzle, &cycled), control)?;
         Ok(Self { puzzle, reach, alphabet, quotient, stages })
@@ -106,15 +110,16 @@ impl Method<State> for ThreeCycles<'_> {
         let solving = self.reach.solving(start, control)?.ok_or(SearchError::Inconsistent)?;
         let goal = puzzle.goal_codes();
         let rng = &mut SmallRng::seed_from_u64(round.into());
-        let work = SCAN.0 << round.min(SCAN.1);
-        let width = 2usize.saturating_pow(round.saturating_sub(SCAN.1)).min(WIDTH);
+        let work = INSERTION_WORK << round.min(DOUBLINGS);
+        let width = 2usize.saturating_pow(round.saturating_sub(DOUBLINGS)).min(WIDTH);
         let openings = (0..width.max(round as usize)).map(|n| {
             Some(Draft { word: self.opening(&solving, n.min(3), rng)?, spare: wildcards })
         });
         let mut drafts = openings.collect::<Option<Vec<_>>>().ok_or(SearchError::Inconsistent)?;
         for (done, Stage { orbit, triples, sweeps }) in self.stages.iter().enumerate() {
             control.progress("orbits", done as u64, self.stages.len() as u64);
-            let (orbit, part) = (&alphabet.orbits[*orbit], &core.parts[*orbit]);
+            let part = &core.parts[*orbit];
+            let orbit = &alphabet.orbits[*orbit];
             let target = &Target::new(orbit, part, &goal);
             let colours = target.colours(&codes);
             let with_residue = |draft: Draft| {
@@ -160,8 +165,9 @@ fn stages(
         let orbit = &alphabet.orbits[index];
         let mut kept = vec![true; cycled.len()];
         order[done..].iter().for_each(|&later| kept[later] = false);
-        let work = (HUNT.0 / order.len()).min(HUNT.1);
-        let found = Hunt { alphabet, orbit, kept: &kept, work, control }.three_cycles()?;
+        let work = (COMMUTATOR_WORK / order.len()).min(ORBIT_WORK);
+        let found =
+            CommutatorSearch { alphabet, orbit, kept: &kept, work, control }.three_cycles()?;
         if found.is_empty() {
             return Ok(Err(index));
         }

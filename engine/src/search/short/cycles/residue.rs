@@ -50,7 +50,8 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn colours(&self, codes: &[u32]) -> Vec<u32> {
-        let (part, twists) = (self.part, self.orbit.twists);
+        let part = self.part;
+        let twists = self.orbit.twists;
         let points = iproduct!(&codes[part.slots.clone()], 0..twists);
         points.map(|(&code, twist)| part.turned(code, twists - twist)).collect()
     }
@@ -105,7 +106,8 @@ impl<'a> Target<'a> {
 
     /// Gives each piece a home, which is where it lies if it looks right there and the sums allow.
     pub(super) fn housed(&self, residue: &Residue) -> Residue {
-        let (orbit, twists) = (self.orbit, self.orbit.twists);
+        let orbit = self.orbit;
+        let twists = self.orbit.twists;
         let mut taken = orbit.firsts().map(|point| !self.is_wrong(residue, point)).collect_vec();
         let mut places = self.places.iter().map(|own| own.iter().copied()).collect_vec();
         let mut home = |point: u32| {
@@ -123,7 +125,8 @@ impl<'a> Target<'a> {
         if slots.cycles().is_odd() {
             let mut pairs = wrong_first.iter().copied().tuple_combinations();
             let (a, b) = pairs.find(|&(a, b)| kind(a).first == kind(b).first).expect("it is even");
-            let (colour, period) = (|slot| residue.held[slot * twists as usize], kind(a).period);
+            let colour = |slot| residue.held[slot * twists as usize];
+            let period = kind(a).period;
             let gap = (colour(b) + period - colour(a)) % period;
             (homes[a], homes[b]) =
                 (orbit.turned(homes[b], gap), orbit.turned(homes[a], twists - gap));
@@ -149,9 +152,11 @@ impl<'a> Target<'a> {
 
     /// Each cycle of pieces that are not at home, as the points of one lap, and whether it twists.
     fn cycles(&self, residue: &Residue) -> Vec<(Vec<u32>, bool)> {
-        let (mut seen, mut cycles) = (vec![false; self.orbit.slots as usize], Vec::new());
+        let mut seen = vec![false; self.orbit.slots as usize];
+        let mut cycles = Vec::new();
         for first in self.orbit.firsts().filter(|&point| residue.held[point as usize] != point) {
-            let (mut point, mut cycle) = (first, Vec::new());
+            let mut point = first;
+            let mut cycle = Vec::new();
             while !std::mem::replace(&mut seen[self.orbit.slot(point) as usize], true) {
                 cycle.push(point);
                 point = residue.held[point as usize];

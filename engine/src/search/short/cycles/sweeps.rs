@@ -22,10 +22,20 @@ pub(super) struct Sweep {
 }
 
 /// A sweep at some moment of a word.
-pub(super) struct Chance<'a> {
+pub(super) struct Candidate<'a> {
     pub(super) sweep: &'a Sweep,
     pub(super) at: usize,
     cost: i32,
+}
+
+/// What a search for candidates serves, and how far it goes.
+pub(super) struct Scan<'a> {
+    pub(super) alphabet: &'a Alphabet<'a>,
+    pub(super) target: &'a Target<'a>,
+    /// The arrows that may be followed.
+    pub(super) work: usize,
+    /// The candidates that are kept for each gain.
+    pub(super) most: usize,
 }
 
 pub(super) struct Sweeps(Vec<Sweep>);
@@ -59,24 +69,24 @@ impl Sweeps {
         Self(sweeps.filter(useful).take_while(fits).collect())
     }
 
-    /// For each number of pieces that can be gained, the `litter` cheapest chances among as many
-    /// moments of `word` as `work` allows.
-    pub(super) fn chances(
+    /// For each number of pieces that can be gained, the cheapest candidates among as many
+    /// moments of `word` as the work allows.
+    pub(super) fn candidates(
         &self,
-        (alphabet, target): (&Alphabet<'_>, &Target<'_>),
-        (word, residue): (&[Letter], &Residue),
-        (work, litter): (usize, usize),
+        Scan { alphabet, target, work, most }: Scan<'_>,
+        word: &[Letter],
+        residue: &Residue,
         rng: &mut SmallRng,
-    ) -> Vec<Chance<'_>> {
-        let (orbit, arrows) =
-            (target.orbit, self.0.iter().map(|own| own.arrows.len()).sum::<usize>());
+    ) -> Vec<Candidate<'_>> {
+        let orbit = target.orbit;
+        let arrows = self.0.iter().map(|own| own.arrows.len()).sum::<usize>();
         let moments =
             if arrows == 0 { 0 } else { (word.len() + 1).min(work / residue.held.len() + 1) };
         let stride = (moments * arrows).div_ceil(work).max(1);
         // What lies at each point at that moment, and what is wanted there.
         let mut colours =
             residue.held.iter().copied().zip(target.goal.iter().copied()).collect_vec();
-        let mut best: Vec<Vec<Chance<'_>>> = Vec::new();
+        let mut best: Vec<Vec<Candidate<'_>>> = Vec::new();
         for at in (0..=word.len()).rev().take(moments) {
             let tried = if rng.random_range(0..stride) == 0 { &self.0[..] } else { &[] };
             for sweep in tried {
@@ -90,8 +100,8 @@ impl Sweeps {
                 let cost = sweep.word.len() as i32 - (head + tail).min(2 * sweep.word.len() as i32);
                 best.resize_with(best.len().max(gain + 1), Vec::new);
                 let place = best[gain].partition_point(|other| other.cost <= cost);
-                best[gain].insert(place, Chance { sweep, at, cost });
-                best[gain].truncate(litter);
+                best[gain].insert(place, Candidate { sweep, at, cost });
+                best[gain].truncate(most);
             }
             let images = word[..at].last().map_or(&[][..], |&letter| orbit.images(letter));
             if !images.is_empty() {
@@ -102,10 +112,11 @@ impl Sweeps {
     }
 }
 
-impl Chance<'_> {
-    /// What is left at the end of `word` if the chance is taken.
+impl Candidate<'_> {
+    /// What is left at the end of `word` if it is inserted.
     pub(super) fn residue(&self, orbit: &Orbit, word: &[Letter], before: &Residue) -> Residue {
-        let (ends, mut after) = (orbit.effect(&word[self.at..]), before.clone());
+        let ends = orbit.effect(&word[self.at..]);
+        let mut after = before.clone();
         for (from, to) in orbit.effect(&self.sweep.word).into_iter().enumerate() {
             after.held[ends[to as usize] as usize] = before.held[ends[from] as usize];
         }

@@ -154,7 +154,8 @@ impl Triples {
         room: usize,
         control: &Control,
     ) -> Result<(), Stop> {
-        let (mut steps, mut neighbours) = (0, Vec::new());
+        let mut steps = 0;
+        let mut neighbours = Vec::new();
         while let Some((length, layer)) = open.pop_first() {
             control.check()?;
             let mut next = open.remove(&(length + 2)).unwrap_or_default();
@@ -221,7 +222,8 @@ impl Triples {
     }
 
     fn set(&mut self, triple: Triple, price: Price) {
-        let (keys, least) = (rotations(triple).map(|own| self.key(own)), self.least_key(triple));
+        let keys = rotations(triple).map(|own| self.key(own));
+        let least = self.least_key(triple);
         match &mut self.prices {
             Prices::Dense(prices) => keys.into_iter().for_each(|key| prices[key as usize] = price),
             Prices::Sparse(prices) => drop(prices.insert(least, price)),
@@ -240,19 +242,20 @@ impl Triples {
         mut triple: Triple,
         control: &Control,
     ) -> Result<Vec<Letter>, Stop> {
-        let (mut wing, mut neighbours) = (self.steer(orbit, triple, control)?, Vec::new());
-        triple = triple.map(|point| orbit.follow(&wing, point));
+        let mut conjugator = self.steer(orbit, triple, control)?;
+        let mut neighbours = Vec::new();
+        triple = triple.map(|point| orbit.follow(&conjugator, point));
         loop {
             let price = self.price(triple);
             let mut words = self.variants(price).words.iter();
             if let Some(word) = words.find(|word| word.len() == price.length()) {
-                let whole = chain(&wing, word).copied().chain(alphabet.undo(&wing));
+                let whole = chain(&conjugator, word).copied().chain(alphabet.undo(&conjugator));
                 return Ok(whole.collect());
             }
             self.neighbours(orbit, triple, &mut neighbours);
             let nearest = neighbours.iter().min_by_key(|(_, image)| self.price(*image).length());
             let &(letter, image) = nearest.expect("some letter moves each point");
-            wing.push(letter);
+            conjugator.push(letter);
             triple = image;
         }
     }
@@ -267,7 +270,8 @@ impl Triples {
         let distances =
             self.anchor_near(start[0]).ok_or(Stop::Memory)?.map(|to| self.distances(to));
         let mut parents = HashMap::<Triple, _>::from_iter([(start, None)]);
-        let (mut open, mut neighbours) = (BinaryHeap::from([Reverse((0, 0, start))]), Vec::new());
+        let mut open = BinaryHeap::from([Reverse((0, 0, start))]);
+        let mut neighbours = Vec::new();
         while let Some(Reverse((_, depth, triple))) = open.pop() {
             if priced(triple) {
                 let steps = std::iter::successors(parents[&triple], |(_, parent)| parents[parent]);
@@ -301,9 +305,11 @@ impl Triples {
     /// The fewest letters that take `from` to each point.
     fn distances(&self, from: u32) -> Vec<u32> {
         let points = self.movers.len();
-        let (mut distances, mut queue) = (vec![u32::MAX; points], vec![from; points + 1]);
+        let mut distances = vec![u32::MAX; points];
+        let mut queue = vec![from; points + 1];
         distances[from as usize] = 0;
-        let (mut next, mut found) = (0, 1);
+        let mut next = 0;
+        let mut found = 1;
         while next < found && found < points {
             let point = queue[next] as usize;
             let onward = distances[point] + 1;

@@ -2,7 +2,7 @@
 //!
 //! A subgroup is made from its parent by one *demotion*: a generator gives way to a power of itself,
 //! or is dropped. Of the subgroups that look alike, one is followed. A phase may lead from a subgroup
-//! to any below it whose states are told by a blur of the goal. It takes about as many moves as the
+//! to any below it whose states are told by an abstraction of the goal. It takes about as many moves as the
 //! logarithm of its cosets to the base of its branching, and the chain with the least sum wins.
 
 use hashbrown::HashSet;
@@ -67,7 +67,9 @@ pub(super) fn choose(
         Ok(Node { states: states(&puzzle, control)?, puzzle, parent, rate, best: None })
     };
     let mut nodes = vec![Node { best: Some((0.0, 0)), ..node(puzzle.clone(), None)? }];
-    let (mut level, mut seen, mut tried) = (0..1, HashSet::new(), 0);
+    let mut level = 0..1;
+    let mut seen = HashSet::new();
+    let mut tried = 0;
     while !level.is_empty() {
         // The most promising parents come first, so that theirs are the children that are kept.
         let promise = |&at: &usize| outlook(&nodes, at);
@@ -115,7 +117,8 @@ pub(super) fn links(
     subgroups: &[Vec<Move>],
     control: &Control,
 ) -> Result<Vec<Link>, Stop> {
-    let (mut links, mut below) = (Vec::new(), None::<(Puzzle, f64)>);
+    let mut links = Vec::new();
+    let mut below = None::<(Puzzle, f64)>;
     for basic in subgroups.iter().rev() {
         let Ok(own) = puzzle.clone().with_moves(Some(basic), puzzle.moves().metric()) else {
             return Ok(Vec::new());
@@ -124,7 +127,7 @@ pub(super) fn links(
         links.push(match below {
             None => Link { puzzle: own.clone(), next: Vec::new(), cosets: size },
             Some((next, fewer)) => {
-                let Some(puzzle) = blurred(&own, &next) else { return Ok(Vec::new()) };
+                let Some(puzzle) = abstracted(&own, &next) else { return Ok(Vec::new()) };
                 Link { puzzle, next: next.moves().basic().to_vec(), cosets: size / fewer }
             }
         });
@@ -157,13 +160,13 @@ fn outlook(nodes: &[Node], at: usize) -> f64 {
     arrival + node.states.ln() * node.rate
 }
 
-/// The best phase that ends at `node`, among those for which a blur tells exactly its states.
+/// The best phase that ends at `node`, among those for which an abstraction tells exactly its states.
 fn cheapest(nodes: &[Node], node: &Node, control: &Control) -> Result<Option<(f64, usize)>, Stop> {
     let via = |at: usize| Some((nodes[at].best?.0 + length(&nodes[at], node.states)?, at));
     let larger = ancestors(nodes, node.parent).filter(|&at| nodes[at].states > node.states);
     for (length, at) in larger.filter_map(via).sorted_by(|a, b| a.0.total_cmp(&b.0)).take(2) {
-        let Some(phase) = blurred(&nodes[at].puzzle, &node.puzzle) else { continue };
-        // A blur that falls short leaves several cosets together, which is a factor of two or more.
+        let Some(phase) = abstracted(&nodes[at].puzzle, &node.puzzle) else { continue };
+        // An abstraction that falls short leaves several cosets together, which is a factor of two or more.
         if states(&phase, control)? * node.states * 1.5 > nodes[at].states {
             return Ok(Some((length, at)));
         }
@@ -172,7 +175,8 @@ fn cheapest(nodes: &[Node], node: &Node, control: &Control) -> Result<Option<(f6
 }
 
 fn demotions(puzzle: &Puzzle) -> impl Iterator<Item = Puzzle> {
-    let (moves, basic) = (puzzle.moves(), puzzle.moves().basic());
+    let moves = puzzle.moves();
+    let basic = puzzle.moves().basic();
     let choices = (0..basic.len()).filter(|_| basic.len() > 1).flat_map(move |at| {
         let order = moves.order(basic[at]).unwrap_or(1).min(64) as i32;
         let factor = (2..order).find(|factor| order % factor == 0);
@@ -207,18 +211,21 @@ fn looks(puzzle: &Puzzle) -> Vec<Vec<usize>> {
 }
 
 /// `puzzle` with the pieces of its goal told apart only as far as the moves of `next` keep them so.
-fn blurred(puzzle: &Puzzle, next: &Puzzle) -> Option<Puzzle> {
-    let (mut classes, colours) = (orbits(next), puzzle.goal_colours());
+fn abstracted(puzzle: &Puzzle, next: &Puzzle) -> Option<Puzzle> {
+    let mut classes = orbits(next);
+    let colours = puzzle.goal_colours();
     for alike in (0..colours.len()).into_group_map_by(|&point| colours[point]).values() {
         alike.iter().for_each(|&point| _ = classes.union(point, alike[0]));
     }
-    let (classes, mut first) = (classes.into_labeling(), 0);
+    let classes = classes.into_labeling();
+    let mut first = 0;
     let twists = puzzle.sets().iter().flat_map(|set| vec![set.twists(); set.size()]);
     let pieces = twists.map(|twists| {
         let own = &classes[first..first + twists];
         first += twists;
         // A piece is named after its least class, and is twisted by as much as that lies along.
-        let (twist, period) = (own.iter().position_min().unwrap_or(0), own.iter().unique().count());
+        let twist = own.iter().position_min().unwrap_or(0);
+        let period = own.iter().unique().count();
         Piece::new(own[twist]).twisted(twist).modulo(period)
     });
     puzzle.clone().with_goal(&pieces.collect_vec()).ok()

@@ -44,13 +44,15 @@ mod tests {
 
     #[test]
     fn a_chain_comes_back_only_for_the_same_moves() {
-        let (folder, control) = (tempfile::tempdir().unwrap(), &Control::default());
+        let folder = tempfile::tempdir().unwrap();
+        let control = &Control::default();
         let ring = |metric| {
             let [turn, swap] = [0..6, 0..2].map(|slots| Cycles::new([slots]).unwrap());
             let ring = Puzzle::builder().slots(6).metric(metric);
             ring.generator("L", turn).generator("X", swap).build().unwrap()
         };
-        let (cache, ours) = (&Cache::new(folder.path()), &ring(Metric::Turn));
+        let cache = &Cache::new(folder.path());
+        let ours = &ring(Metric::Turn);
         let chain = vec![vec![Move::new(0, 1), Move::new(1, 1)], vec![Move::new(0, -2)]];
         for subgroups in [chain, Vec::new()] {
             store(ours, &subgroups, cache, control);

@@ -113,7 +113,8 @@ impl<'a> Phases<'a> {
 
     /// A move of the core, in the puzzle's searched moves.
     fn spell(&self, m: Move) -> Vec<Move> {
-        let (moves, times) = (self.puzzle.moves(), m.power.unsigned_abs() as usize);
+        let moves = self.puzzle.moves();
+        let times = m.power.unsigned_abs() as usize;
         let basic = moves.basic()[m.generator as usize];
         let step = if m.power < 0 { moves.inverse(basic).unwrap_or(basic) } else { basic };
         match moves.metric() {
@@ -140,7 +141,8 @@ impl<'a> Phases<'a> {
         let key = |partial: &Partial| key_of(&phase.puzzle, &recolour(&partial.state)?);
         let keys: Vec<_> =
             partials.par_iter().map(key).collect::<Option<_>>().ok_or(SearchError::Inconsistent)?;
-        let (mut extended, mut seen) = (Vec::new(), HashSet::new());
+        let mut extended = Vec::new();
+        let mut seen = HashSet::new();
         for total in partials.first().map_or(limit, |shortest| shortest.length)..limit {
             let finish = |(partial, key): (&Partial, &Vec<u64>)| {
                 let words = phase.solutions(key, total - partial.length, control)?;

@@ -42,8 +42,10 @@ impl Ball {
     pub(super) fn grow(&mut self, letters: &Letters, size: usize, control: &Control) {
         let mut effect = letters.identity();
         while self.len() < size && !self.is_closed() && control.check().is_ok() {
-            let (parent, first) = (self.expanded, self.len() as Node);
-            let (path, depth) = (self.path(parent), self.depth(parent) + 1);
+            let parent = self.expanded;
+            let first = self.len() as Node;
+            let path = self.path(parent);
+            let depth = self.depth(parent) + 1;
             effect.play(&path, self.way);
             for letter in letters.all() {
                 let hash = effect.peek(letters.shift(letter), self.way);

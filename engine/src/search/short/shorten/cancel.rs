@@ -9,7 +9,7 @@ use crate::puzzle::Puzzle;
 use crate::{Action, Control, Move, Moves};
 
 /// The most runs that a move is carried back past, which keeps the time linear.
-const REACH: usize = 1024;
+const MAX_LOOKBACK: usize = 1024;
 
 /// The letters, sorted by the generator that each is a power of. Two generators that undo each
 /// other share an axis.
@@ -35,8 +35,10 @@ struct Run {
 
 impl Axes {
     pub(super) fn new(puzzle: &Puzzle, letters: &Letters) -> Self {
-        let (mut axes, mut of_generator) = (Vec::new(), HashMap::new());
-        let (identity, mut by_hash) = (letters.identity(), HashMap::new());
+        let mut axes = Vec::new();
+        let mut of_generator = HashMap::new();
+        let identity = letters.identity();
+        let mut by_hash = HashMap::new();
         for (m, letter) in letters.names.iter().zip(0..) {
             let (axis, sign) = *of_generator.entry(m.generator).or_insert_with(|| {
                 let shift = Shift::new(puzzle, Move { power: 1, ..*m });
@@ -68,25 +70,27 @@ impl Axes {
         axis.spell(power, axis.order.min((Moves::MAX_LENGTH / axis.letters.len()) as i128) as usize)
     }
 
-    /// The same effect, with each move joined to the last of its axis that it can reach.
+    /// The same effect, with each move joined to the last of its axis that it can be carried back to.
     pub(super) fn cancel(
         &self,
         letters: &Letters,
         word: &[Letter],
         control: &Control,
     ) -> Vec<Letter> {
-        let (mut runs, mut known) = (Vec::<Run>::new(), HashMap::new());
-        let (mut effect, mut reach) = (letters.identity(), REACH);
+        let mut runs = Vec::<Run>::new();
+        let mut known = HashMap::new();
+        let mut effect = letters.identity();
+        let mut lookback = MAX_LOOKBACK;
         for (at, &letter) in word.iter().enumerate() {
             if at % 1024 == 1023 && control.check().is_err() {
-                reach = 0;
+                lookback = 0;
             }
             let (axis, power) = self.place(letters.names[letter as usize]).expect("it is searched");
             let mut passes = |other| {
                 let test = || self.commute(axis, other, &mut effect);
                 other != axis && *known.entry((axis, other)).or_insert_with(test)
             };
-            let stop = (0..runs.len()).rev().take(reach).find(|&at| !passes(runs[at].axis));
+            let stop = (0..runs.len()).rev().take(lookback).find(|&at| !passes(runs[at].axis));
             let Some(at) = stop.filter(|&at| runs[at].axis == axis) else {
                 runs.push(Run { axis, power, letters: smallvec![letter] });
                 continue;

@@ -78,7 +78,8 @@ fn tells_all_apart(puzzle: &Puzzle) -> bool {
 ///     .generator("A", "(1 2)".parse::<Perm>()?)
 ///     .generator("B", "(2 3)".parse::<Perm>()?)
 ///     .build()?;
-/// let (moves, control) = (row.moves(), &Control::default());
+/// let moves = row.moves();
+/// let control = &Control::default();
 /// let short = shorten(&row, &moves.parse("A B A B")?, &SolveOptions::default(), control)?;
 /// assert_eq!(moves.write(&short), "B A");
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -85,7 +85,9 @@ impl Shortener {
 
     /// Runs each pass while it gains enough to pay. Says too whether no word is shorter.
     fn improve(&self, given: Vec<Letter>, control: &Control) -> (Vec<Letter>, bool) {
-        let (mut word, mut size, mut shortest) = (given.clone(), 1, false);
+        let mut word = given.clone();
+        let mut size = 1;
+        let mut shortest = false;
         let held = control.memory() / 4 / Ball::NODE_BYTES;
         loop {
             let before = word.len();
@@ -117,7 +119,8 @@ impl Shortener {
     /// Replaces short windows by the words that the ball has for them.
     fn look_up(&self, word: &[Letter], control: &Control) -> Vec<Letter> {
         let width = 2 * self.ahead.radius(self.ahead.len()).min(12) + 4;
-        let (mut routes, mut effect) = (vec![None; word.len() + 1], self.letters.identity());
+        let mut routes = vec![None; word.len() + 1];
+        let mut effect = self.letters.identity();
         let mut length = 0;
         for from in 0..word.len() {
             if from % 64 == 0 && control.check().is_err() {
@@ -139,8 +142,10 @@ impl Shortener {
 
     /// Joins points of the path whose balls of `size` nodes meet, remembering `held` effects.
     fn bridge(&self, word: &[Letter], size: usize, held: usize, control: &Control) -> Vec<Letter> {
-        let (mut routes, mut effect) = (vec![None; word.len() + 1], self.letters.identity());
-        let (mut reached, mut length) = (HashMap::<u64, Route>::new(), 0);
+        let mut routes = vec![None; word.len() + 1];
+        let mut effect = self.letters.identity();
+        let mut reached = HashMap::<u64, Route>::new();
+        let mut length = 0;
         for at in 0..=word.len() {
             if (size > 1 || at % 256 == 0) && control.check().is_err() {
                 break;
@@ -172,7 +177,8 @@ impl Shortener {
 
     /// The path with its short cuts taken, from the end back.
     fn follow(&self, word: &[Letter], routes: &[Option<Route>]) -> Vec<Letter> {
-        let (mut short, mut at) = (Vec::new(), word.len());
+        let mut short = Vec::new();
+        let mut at = word.len();
         while at > 0 {
             if let Some(Route { from, ahead, behind, .. }) = routes[at] {
                 short.extend(self.behind.path(behind));

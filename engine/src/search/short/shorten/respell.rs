@@ -62,7 +62,8 @@ pub(in crate::search::short) fn spell(
 
 /// What `word` does to the points.
 pub(super) fn effect(puzzle: &Puzzle, word: &[Move]) -> Perm {
-    let (mut perm, mut known) = (Perm::identity(puzzle.points()), HashMap::new());
+    let mut perm = Perm::identity(puzzle.points());
+    let mut known = HashMap::new();
     for &m in word.iter().rev() {
         perm.prepend(&known.entry(m).or_insert_with(|| puzzle.on_points(&[m]))[0]);
     }

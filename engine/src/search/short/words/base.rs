@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::group::Cycles;
-use crate::{Control, Stop};
+use crate::{Control, Orbit, Stop};
 
 /// Every point that moves, in the order to fix them.
 pub(super) fn preference(
@@ -24,11 +24,11 @@ pub(super) fn preference(
     let draft = greedy(moves, &edges, &vec![0; degree], control)?;
     let mut distances = vec![usize::MAX; degree];
     for &last in draft.iter().rev() {
-        let mut queue = std::collections::VecDeque::from([(last, 0)]);
-        while let Some((point, distance)) = queue.pop_front() {
-            if distances[point] == usize::MAX {
+        if distances[last] == usize::MAX {
+            let orbit =
+                Orbit::new(last).whole(|&point| edges[point].iter().map(|&(_, image)| image));
+            for (&point, distance) in orbit.points().iter().zip(orbit.distances()) {
                 distances[point] = distance;
-                queue.extend(edges[point].iter().map(|&(_, image)| (image, distance + 1)));
             }
         }
     }
@@ -44,7 +44,8 @@ fn greedy(
 ) -> Result<Vec<usize>, Stop> {
     let mut movers = edges.iter().map(Vec::len).collect_vec();
     let mut free = movers.iter().positions(|&count| count > 0).collect_vec();
-    let (mut order, mut remains) = (Vec::new(), vec![true; moves.len()]);
+    let mut order = Vec::new();
+    let mut remains = vec![true; moves.len()];
     while let Some(at) = free.iter().position_min_by_key(|&&p| (movers[p], Reverse(distances[p]))) {
         control.check()?;
         let point = free.remove(at);

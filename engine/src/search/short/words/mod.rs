@@ -18,7 +18,7 @@ use self::product::{Alphabet, Element, Factor, Product};
 use crate::group::chain::Chain;
 use crate::group::{Group, Perm, random};
 use crate::puzzle::Puzzle;
-use crate::{Action, Control, Move, Moves, Stop};
+use crate::{Action, Control, Move, Moves, Orbit, Stop};
 
 /// The trials in a round, for each entry of the table. A large table gets fewer, to keep near
 /// `LONG_ROUND` in all.
@@ -112,7 +112,8 @@ impl Words {
     /// # Errors
     /// A limit was reached.
     pub fn of(puzzle: &Puzzle, control: &Control) -> Result<Self, Stop> {
-        let (group, searched) = (puzzle.group(control)?, puzzle.moves().searched());
+        let group = puzzle.group(control)?;
+        let searched = puzzle.moves().searched();
         if searched.len().saturating_mul(12 * group.degree()) > control.memory() / 2 {
             return Err(Stop::Memory);
         }
@@ -127,7 +128,8 @@ impl Words {
         moves: &Moves,
         control: &Control,
     ) -> Result<Self, Stop> {
-        let (degree, rng) = (group.degree(), &mut random::seeded());
+        let degree = group.degree();
+        let rng = &mut random::seeded();
         let cycles = generators.iter().map(|(_, perm)| perm.cycles()).collect_vec();
         let preference = base::preference(degree, &cycles, control)?;
         // The table takes twice the chain's memory, and its words need room too.
@@ -142,7 +144,7 @@ impl Words {
         });
         let alphabet = Alphabet::new(degree, generators, moves);
         let mut words = Self { degree, alphabet, levels: levels.collect() };
-        words.sow(control)?;
+        words.fill_from_moves(control)?;
         if words.holes() > 0 {
             words.fill(rng, control)?;
         }
@@ -187,22 +189,17 @@ impl Words {
 
     /// Searches each orbit breadth first with the moves that fix the bases before it. For neighbour
     /// swaps, that is the whole table.
-    fn sow(&mut self, control: &Control) -> Result<(), Stop> {
+    fn fill_from_moves(&mut self, control: &Control) -> Result<(), Stop> {
         let mut letters = self.alphabet.letters.iter().collect_vec();
         for level in &mut self.levels {
-            let (mut points, mut done) = (vec![level.base], 0);
-            while let Some(&image) = points.get(done) {
+            let orbit = Orbit::new(level.base)
+                .whole(|&image| letters.iter().map(move |letter| letter.inverse.image(image)));
+            for edge in orbit.tree() {
                 control.check()?;
-                for &letter in &letters {
-                    let point = letter.inverse.image(image);
-                    if point != level.base && level.homeward(point).is_none() {
-                        let path = [letter].into_iter().chain(level.homeward(image));
-                        let entry = Product::new(&self.alphabet, path.map(Factor::of)).multiplied();
-                        level.offer(entry);
-                        points.push(point);
-                    }
-                }
-                done += 1;
+                let onward = level.homeward(orbit.points()[edge.parent]);
+                let path = [letters[edge.generator]].into_iter().chain(onward);
+                let entry = Product::new(&self.alphabet, path.map(Factor::of)).multiplied();
+                level.offer(entry);
             }
             letters.retain(|letter| letter.perm.image(level.base) == level.base);
         }

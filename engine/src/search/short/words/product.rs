@@ -132,7 +132,8 @@ impl<'a> Product<'a> {
 
     /// The product, which must have a factor.
     pub(super) fn multiplied(&self) -> Element {
-        let (mut perm, mut word) = (self.factors[0].perm().clone(), Vec::new());
+        let mut perm = self.factors[0].perm().clone();
+        let mut word = Vec::new();
         self.factors[1..].iter().for_each(|factor| perm.append(factor.perm()));
         let letters = self.factors.iter().flat_map(|factor| factor.letters(self.alphabet));
         letters.for_each(|letter| self.alphabet.push(&mut word, letter));
