@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use indicatif::{HumanBytes, HumanDuration};
 use itertools::Itertools;
 
 use crate::args::PuzzleArgs;
@@ -13,7 +15,7 @@ use crate::context::Context;
 use crate::engine::search::{BfsOptions, Classes, Cluster, Growth, Method, Reduction};
 use crate::engine::{Control, Event, Stop};
 use crate::pictures::{OutputFile, plot};
-use crate::plugins::reports::{self, Antipode};
+use crate::plugins::reports::{self, Antipode, Estimate};
 use crate::plugins::{Error, Instance, Result};
 use crate::status::Status;
 
@@ -25,6 +27,7 @@ Examples:
   orbitry bfs cube:3 --depth 7 --classes --plot cube.svg
   orbitry bfs cube:3 --moves U,R --antipodes 3
   orbitry bfs cube:3 --depth 8 --memory 1G --work-dir cube.work
+  orbitry bfs cube:3 --only edges --estimate
   orbitry bfs ring.toml --csv")]
 pub(crate) struct Bfs {
     #[command(flatten)]
@@ -53,6 +56,9 @@ pub(crate) struct Bfs {
     /// Keep checkpoints and spill here; the same search goes on from what it finds
     #[arg(long, value_name = "DIR")]
     work_dir: Option<PathBuf>,
+    /// Print the plan, with its memory, disk and time, and search nothing
+    #[arg(long, conflicts_with_all = ["csv", "plot"])]
+    estimate: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,8 +93,13 @@ impl Bfs {
             return Err(Error::input("--csv cannot be used with --json"));
         }
         let options = self.options().with_cluster(cluster);
-        if options.cluster.as_ref().is_some_and(|cluster| cluster.rank() > 0) {
-            // Every rank comes to the same result, and the first speaks for all.
+        // Every rank comes to the same result, and the first speaks for all.
+        let speaks = options.cluster.as_ref().is_none_or(|cluster| cluster.rank() == 0);
+        if self.estimate {
+            let plan = puzzle.estimate(&options, &context.control())?;
+            speaks.then(|| print_estimate(&Estimate::from(&plan), console)).transpose()?;
+            return Ok(Status::Done);
+        } else if !speaks {
             let silent = context.control().with_observer(|_| ());
             return puzzle.bfs(&options, &silent).map(|_| Status::Done);
         }
@@ -192,6 +203,28 @@ impl Bfs {
             console.board(puzzle, &state)
         })
     }
+}
+
+fn print_estimate(estimate: &Estimate, console: &Console) -> Result<()> {
+    if console.is_json() {
+        return console.stream(estimate);
+    }
+    let bytes = |bytes: u128| {
+        u64::try_from(bytes)
+            .map_or(format!("{:.1e} B", bytes as f64), |own| HumanBytes(own).to_string())
+    };
+    let time = match estimate.seconds {
+        ..1.0 => "under a second".to_owned(),
+        seconds @ ..1e12 => HumanDuration(Duration::from_secs_f64(seconds)).to_string(),
+        seconds => format!("{seconds:.1e} seconds"),
+    };
+    console.line(format_args!(
+        "plan    {}\nmemory  {}\ndisk    {}\ntime    {time}\nfits    {}",
+        estimate.plan,
+        bytes(estimate.memory),
+        bytes(estimate.disk),
+        if estimate.fits { "yes" } else { "no" }
+    ))
 }
 
 fn summary(growth: &Growth) -> String {

@@ -141,6 +141,12 @@ impl Control {
         self.clone().with_memory(self.memory().min(memory::unspent()))
     }
 
+    /// The same limits, with only a `share` of the time that is left.
+    pub(crate) fn hastened(&self, share: f64) -> Self {
+        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        left.map_or_else(|| self.clone(), |left| self.clone().with_time(left.mul_f64(share)))
+    }
+
     /// The same limits, less the `bytes` of memory that something else holds.
     pub(crate) fn reserving(&self, bytes: usize) -> Self {
         self.clone().with_memory(self.memory().saturating_sub(bytes))

@@ -72,7 +72,7 @@ fn a_search_that_is_killed_many_times_goes_on() {
 fn mpi_ranks_share_a_search_and_go_on_after_a_kill() {
     for ranks in [2, 3] {
         let launcher = format!("mpirun -hosts 127.0.0.1 -n {ranks}");
-        kill_at_random(&launcher, &["frontier"], 1);
+        kill_at_random(&launcher, &["frontier", "rows"], 2);
         let line =
             format!("{launcher} {BINARY:?} bfs cube:3 --depth 5 --classes --threads 1 --csv");
         let output = Command::new("sh").args(["-c", &line]).output().unwrap();
@@ -96,6 +96,34 @@ fn a_full_disk_loses_only_the_layer_in_hand() {
         fs::read_to_string(folder.path().join("manifest")).unwrap().contains("layer 2278 2278")
     );
     assert_eq!(counts(&run(&search("frontier", &folder)).object()["layers"]), PANCAKE_9);
+}
+
+#[test]
+#[cfg(unix)]
+fn rows_on_disk_go_on_after_a_failed_write() {
+    let folder = TempDir::new().unwrap();
+    let search = format!(
+        "bfs pancake:11 --method rows --memory 16M --threads 2 --json --work-dir {:?}",
+        folder.path()
+    );
+    run(&format!("{search} --depth 8")).object();
+    let line = format!("trap '' XFSZ; ulimit -f 64; exec {BINARY:?} {search}");
+    assert_eq!(Command::new("sh").args(["-c", &line]).output().unwrap().status.code(), Some(4));
+    // CayleyPy 0.2.0 growth tables.
+    assert_eq!(counts(&run(&search).object()["layers"])[11..], [9_123_648, 956_354, 6]);
+}
+
+#[test]
+fn an_estimate_tells_what_a_search_needs_and_touches_no_folder() {
+    let folder = TempDir::new().unwrap().path().join("new");
+    let estimate =
+        |options: &str| run(&format!("bfs pancake:12 --estimate --json {options}")).object();
+    let bytes = |value: &serde_json::Value| value.as_str().unwrap().parse::<u64>().unwrap();
+    let tight = estimate("--memory 40M");
+    assert!(tight["fits"] == false && bytes(&tight["memory"]) > 479_001_600 / 4);
+    let spilled = estimate(&format!("--memory 40M --work-dir {folder:?}"));
+    assert!(spilled["fits"] == true && bytes(&spilled["memory"]) <= 40 << 20);
+    assert!(bytes(&spilled["disk"]) > 479_001_600 / 4 && !folder.exists());
 }
 
 #[test]

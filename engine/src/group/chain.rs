@@ -4,6 +4,7 @@
 //! Schreier generator is sifted. With the order known, random elements are sifted until the
 //! transversals account for all of it.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 use rand::{Rng, RngExt};
@@ -96,9 +97,15 @@ impl Level {
 struct Budget<'a> {
     control: &'a Control,
     bytes: usize,
+    /// A chain is left unfinished once it has more elements than this.
+    most: f64,
 }
 
-impl Budget<'_> {
+impl<'a> Budget<'a> {
+    fn new(control: &'a Control) -> Self {
+        Self { control, bytes: 0, most: f64::INFINITY }
+    }
+
     fn spend(&mut self, bytes: usize) -> Result<(), Stop> {
         self.bytes += bytes;
         if self.bytes > self.control.memory() / 2 {
@@ -119,7 +126,7 @@ pub(crate) struct Chain {
 impl Chain {
     /// Whether there is room for the first level of a group that is transitive on `degree` points.
     pub(super) fn fits(degree: usize, control: &Control) -> Result<(), Stop> {
-        Budget { control, bytes: 0 }.spend(degree.saturating_mul(degree * size_of::<u32>()))
+        Budget::new(control).spend(degree.saturating_mul(degree * size_of::<u32>()))
     }
 
     /// The chain of a group whose order is not known.
@@ -129,7 +136,7 @@ impl Chain {
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut chain = Self { degree, levels: Vec::new() };
-        let mut budget = Budget { control, bytes: 0 };
+        let mut budget = Budget::new(control);
         let given = generators.iter().map(|generator| generator.to_perm(degree));
         for element in random::elements(degree, generators).take(RANDOM_START).chain(given) {
             chain.extend(0, element, &mut budget)?;
@@ -150,7 +157,9 @@ impl Chain {
         }
         let chords = self.levels[depth].add(element, budget)?;
         for (&(position, index), done) in chords.iter().zip(0..) {
-            if depth == 0 {
+            if budget.most.is_finite() && self.size() > budget.most {
+                break;
+            } else if depth == 0 && budget.most.is_infinite() {
                 budget.control.progress("finding the group", done, chords.len() as u64);
             }
             let level = &self.levels[depth];
@@ -160,6 +169,40 @@ impl Chain {
             self.extend(depth + 1, schreier, budget)?;
         }
         Ok(())
+    }
+
+    /// The group that this one makes with `elements`, their `conjugates`, theirs and so on, unless it
+    /// has more than `most` elements.
+    pub(crate) fn closure(
+        &self,
+        mut elements: Vec<Perm>,
+        conjugates: impl Fn(&Perm) -> Vec<Perm>,
+        most: f64,
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
+        let mut chain = self.clone();
+        // Schreier's lemma needs each level to generate its stabiliser by itself.
+        for later in (1..chain.levels.len()).rev() {
+            let more = chain.levels[later].generators.clone();
+            let own = &mut chain.levels[later - 1].generators;
+            *own = own.drain(..).chain(more).unique().collect();
+        }
+        let mut budget = Budget { most, ..Budget::new(control) };
+        while let Some(element) = elements.pop() {
+            if !chain.contains(element.clone()) {
+                elements.extend(conjugates(&element));
+                chain.extend(0, element, &mut budget)?;
+            }
+            if chain.size() > most {
+                return Ok(None);
+            }
+        }
+        Ok(Some(chain))
+    }
+
+    /// The subgroup that fixes the base before a `level`.
+    pub(crate) fn stabiliser(&self, level: usize) -> Self {
+        Self { degree: self.degree, levels: self.levels[level..].to_vec() }
     }
 
     /// A chain of the same group whose base is each point of `preference` in turn that the points
@@ -179,7 +222,7 @@ impl Chain {
     ) -> Result<Self, Stop> {
         let mut levels: Vec<Option<Level>> = vec![None; preference.len()];
         let mut found = BigUint::from(1u8);
-        let mut budget = Budget { control, bytes: 0 };
+        let mut budget = Budget::new(control);
         while found < *order {
             budget.spend(0)?;
             let mut element = random();
@@ -201,6 +244,19 @@ impl Chain {
 
     pub(crate) fn order(&self) -> BigUint {
         order(&self.levels)
+    }
+
+    /// The order, which is exact below 2^53.
+    pub(crate) fn size(&self) -> f64 {
+        self.levels.iter().map(|level| level.orbit.len() as f64).product()
+    }
+
+    pub(crate) fn generators(&self) -> impl Iterator<Item = &Perm> {
+        self.levels.iter().flat_map(|level| &level.generators).unique()
+    }
+
+    pub(crate) fn includes(&self, subgroup: &Self) -> bool {
+        subgroup.generators().all(|generator| self.contains(generator.clone()))
     }
 
     /// A representative of each point's orbit.
@@ -229,7 +285,7 @@ pub(super) fn order(levels: &[Level]) -> BigUint {
 }
 
 /// A uniform element of that group: each is a product of one from each transversal in just one way.
-pub(super) fn uniform(degree: usize, levels: &[Level], rng: &mut (impl Rng + ?Sized)) -> Perm {
+pub(crate) fn uniform(degree: usize, levels: &[Level], rng: &mut (impl Rng + ?Sized)) -> Perm {
     let mut element = Perm::identity(degree);
     for level in levels {
         element.append(&level.homeward[rng.random_range(0..level.orbit.len())]);

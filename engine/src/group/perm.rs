@@ -108,6 +108,12 @@ impl Perm {
         Self::trusted((0..degree).map(|point| next.image(self.image(point)) as u32))
     }
 
+    /// The image of each point.
+    #[inline]
+    pub(crate) fn images(&self) -> &[u32] {
+        &self.0
+    }
+
     /// Follows this permutation, in place, by one of the same degree.
     pub(crate) fn append(&mut self, next: &Self) {
         self.0.iter_mut().for_each(|image| *image = next.0[*image as usize]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::kernel::Kernel;
-use super::{Core, Puzzle, State};
+use super::{Core, Legend, Puzzle, State};
 use crate::group::Perm;
 use crate::packed::{Batch, Layout};
 use crate::{Fingerprint, Move, Packed};
@@ -42,16 +42,14 @@ impl Puzzle {
         self.core().encode(self, &self.goal).expect("the core is made from the goal")
     }
 
-    /// The key of the goal after an element of the core's group.
-    pub(crate) fn key_after(&self, element: &Perm) -> Vec<u64> {
+    /// The key of the state in which the goal's points have these `places`.
+    pub(crate) fn key_after(&self, places: &Perm, legend: &Legend) -> Vec<u64> {
+        let colours = places.permute(&legend.goal);
         let core = self.core();
+        let codes =
+            (0..core.len()).map(|slot| colours[core.first_point(slot)] - legend.first[slot]);
         let mut key = vec![0; self.key_words()];
-        for (slot, code) in self.goal_codes().into_iter().enumerate() {
-            let part = core.part(slot);
-            let own = (element.image(core.first_point(slot)) - part.points.start) as u32;
-            let to = part.slots.start + (own / part.twists) as usize;
-            self.layout().field(to).put(&mut key, part.turned(code, own % part.twists));
-        }
+        self.layout().pack(codes, &mut key);
         key
     }
 

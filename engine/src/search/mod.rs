@@ -10,7 +10,10 @@ mod options;
 mod short;
 
 pub use beam::{BeamOptions, beam};
-pub use bfs::{BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with};
+pub use bfs::{
+    BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with, estimate,
+    estimate_with,
+};
 pub use bidirectional::bidirectional;
 pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use guided::Guided;

@@ -6,7 +6,9 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::{Cycles, Gather};
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet, Puzzle};
-use orbitry_engine::search::{BfsOptions, Classes, Growth, Method, Reduction, SearchError, bfs};
+use orbitry_engine::search::{
+    BfsOptions, Classes, Growth, Method, Reduction, SearchError, bfs, estimate,
+};
 use orbitry_engine::{Action, Control, Event, Metric, Stop, Symmetry};
 use rand::prelude::*;
 
@@ -130,6 +132,70 @@ fn long_rows_agree_with_the_frontier() {
             search(&ring, |o| (o.method, o.symmetry) = (Some(Method::Frontier), Reduction::Off));
         assert_eq!(rows.layers, plain.unwrap().layers);
     }
+}
+
+/// Shifts of the rows and columns of a torus, by single steps.
+pub(crate) fn torus(height: usize, width: usize, goal: &str) -> Puzzle {
+    let rows = (0..height).map(|row| (0..width).map(|at| row * width + at).collect_vec());
+    let columns = (0..width).map(|column| (0..height).map(|at| at * width + column).collect_vec());
+    let board = Puzzle::builder().slots(height * width).metric(Metric::Step);
+    let board = rows.chain(columns).enumerate().fold(board, |board, (name, line)| {
+        board.generator(format!("L{name}_"), Cycles::new([line]).unwrap())
+    });
+    board.goal(goal.chars().map(Piece::new)).build().unwrap()
+}
+
+#[test]
+fn rows_are_reduced_by_symmetries_that_keep_no_stabiliser_of_points() {
+    let control = Control::default().with_memory(12 << 30);
+    let plan =
+        estimate(&torus(4, 4, "abcdefghijklmnop"), &BfsOptions::default(), &control).unwrap();
+    assert_eq!(
+        (plan.method, plan.symmetries, plan.fits),
+        (Method::Rows, Some(128u8.into()), false)
+    );
+    // One bit for each state.
+    let bits = plan.bytes * 8.0 * 128.0 / 20_922_789_888_000.0;
+    assert!((1.0..1.2).contains(&bits), "{bits}");
+}
+
+#[test]
+fn rows_serve_identical_pieces() {
+    let options = BfsOptions::default().with_method(Method::Rows);
+    let growth = bfs(&torus(4, 4, "12345678xxxxxxxx"), &options, &Control::default()).unwrap();
+    // speedsolving.com, thread 75180.
+    assert_eq!(growth.layers[10..], [258_379_100u32, 78_645_932, 768_545, 284].map(BigUint::from));
+    assert_eq!(growth.plan.symmetries, Some(16u8.into()));
+}
+
+#[test]
+fn every_index_of_identical_pieces_agrees_with_the_frontier() {
+    let goals = [
+        (4, 4, "xxxxxxxxoooooooo"),
+        (3, 4, "aaaabbbbcccc"),
+        (2, 5, "aabbccddee"),
+        (3, 6, "aabaaaaabaaaaacaaa"),
+        (5, 8, &format!("{:o<40}", "xxx")),
+    ];
+    for (height, width, goal) in goals {
+        let puzzle = torus(height, width, goal);
+        let plain =
+            search(&puzzle, |o| (o.method, o.symmetry) = (Some(Method::Frontier), Reduction::Off));
+        for method in [Method::Ranks, Method::Rows] {
+            let growth = search(&puzzle, |o| (o.method, o.antipodes) = (Some(method), 2)).unwrap();
+            assert_eq!(growth.layers, plain.as_ref().unwrap().layers, "{goal}: {}", growth.plan);
+            assert!(growth.antipodes.iter().all(|word| Some(word.len()) == growth.diameter()));
+        }
+    }
+}
+
+#[test]
+fn a_search_that_cannot_finish_says_at_its_start_what_would_let_it() {
+    let (control, heard) = listening();
+    let growth = bfs(&pancake(12), &BfsOptions::default(), &control.with_memory(8 << 20)).unwrap();
+    assert_eq!(growth.stop, Some(Stop::Memory));
+    let first = &heard.lock().unwrap()[0];
+    assert!(first.contains("MiB of memory, or a work folder with about"), "{first}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::sync::{Arc, Barrier, Mutex};
 use itertools::Itertools;
 use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{
-    BfsOptions, Cluster, Growth, Method, Reduction, SearchError, bfs, bfs_with,
+    BfsOptions, Cluster, Growth, Method, Reduction, SearchError, bfs, bfs_with, estimate,
 };
 use orbitry_engine::{
     Action, Control, Event, Fingerprint, Generator, Metric, Move, Moves, Packed, Stop, Trivial,
@@ -17,7 +17,7 @@ use orbitry_engine::{
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bfs::{dials, listening, lrx, pancake, pancake_8};
+use crate::bfs::{dials, listening, lrx, pancake, pancake_8, torus};
 use crate::common::{distances, layers, random_puzzle};
 
 const METHODS: [Method; 3] = [Method::Rows, Method::Ranks, Method::Frontier];
@@ -83,7 +83,8 @@ fn shared(
         let ranks = controls.iter().enumerate().map(|(rank, control)| {
             let mut options = options.clone();
             options.cluster = Some(Arc::new(Threads { rank, post: post.clone() }));
-            scope.spawn(move || bfs(puzzle, &options, control))
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+            scope.spawn(move || pool.install(|| bfs(puzzle, &options, control)))
         });
         ranks.collect_vec().into_iter().map(|rank| rank.join().unwrap()).collect()
     })
@@ -166,16 +167,53 @@ fn a_damaged_folder_is_refused_and_left_as_it_is() {
 #[test]
 fn ranks_count_together_what_one_process_does() {
     let rng = &mut StdRng::seed_from_u64(82);
-    for (ranks, on_disk) in [(2, false), (3, false), (2, true), (3, true)].repeat(6) {
+    for (ranks, on_disk) in [(2, false), (3, false), (2, true), (3, true)].repeat(8) {
         let puzzle = random_puzzle(rng);
+        let method =
+            if puzzle.has_rules() || rng.random() { Method::Frontier } else { Method::Rows };
         let folder = tempfile::tempdir().unwrap();
-        let mut options = options(folder.path(), Method::Frontier, None);
+        let mut options = options(folder.path(), method, None);
         (options.antipodes, options.work_dir) = (2, options.work_dir.filter(|_| on_disk));
         for growth in shared(&puzzle, &options, &vec![Control::default(); ranks]) {
             let growth = growth.unwrap();
             assert_eq!(growth.layers, layers(&puzzle));
             assert!(growth.antipodes.iter().all(|word| word.len() + 1 == growth.layers.len()));
         }
+    }
+}
+
+#[test]
+fn rows_give_the_same_layers_in_memory_on_disk_and_shared_however_often_they_change() {
+    // Every move of the second is odd, so it has two sides.
+    for puzzle in [pancake(11), torus(2, 6, "abcdefghijxx"), lrx(12, Metric::Step)] {
+        let whole = BfsOptions::default().with_method(Method::Rows).with_depth(16);
+        let plan = estimate(&puzzle, &whole, &Control::default()).unwrap();
+        let wanted = bfs(&puzzle, &whole, &Control::default()).unwrap().layers;
+        for ranks in [1, 3] {
+            let folder = tempfile::tempdir().unwrap();
+            let tight = plan.bytes as usize / 4 + (ranks - 1) * (3 << 19) + (1 << 20);
+            for (depth, memory) in [(5, tight), (8, usize::MAX), (11, tight), (16, tight)] {
+                let options = options(folder.path(), Method::Rows, Some(depth));
+                let (control, heard) = listening();
+                let controls = vec![control.with_memory(memory); ranks];
+                for growth in shared(&puzzle, &options, &controls) {
+                    assert_eq!(growth.unwrap().layers, wanted[..wanted.len().min(depth + 1)]);
+                }
+                assert!(!heard.lock().unwrap().concat().contains("taken again"), "{heard:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_checkpoint_of_rows_gives_any_number_of_antipodes() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = options(folder.path(), Method::Rows, Some(6));
+    for antipodes in [0, 20, 3000] {
+        let growth =
+            bfs(&pancake(8), &options.clone().with_antipodes(antipodes), &Control::default());
+        let words = growth.unwrap().antipodes;
+        assert_eq!(words.iter().filter(|word| word.len() == 6).unique().count(), antipodes);
     }
 }
 
@@ -234,7 +272,7 @@ fn rows_that_no_longer_fit_are_replaced_by_a_way_that_does() {
     bfs(&pancake(11), &options, &Control::default()).unwrap();
     options.method = None;
     options.depth = Some(6);
-    let growth = bfs(&pancake(11), &options, &Control::default().with_memory(4 << 20)).unwrap();
+    let growth = bfs(&pancake(11), &options, &Control::default().with_memory(1 << 20)).unwrap();
     assert_eq!((growth.plan.method, growth.layers.len()), (Method::Frontier, 7));
     assert!(
         !contents(folder.path())

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::Puzzle;
-use orbitry_engine::search::{self, BfsOptions, GraphOptions, Growth, SolveOptions, StateGraph};
+use orbitry_engine::search::{
+    self, BfsOptions, GraphOptions, Growth, Plan, SolveOptions, StateGraph,
+};
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
@@ -144,6 +146,12 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// An option cannot be honoured. A limit is not an error: it is told in the result.
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth>;
+
+    /// Plans that search, and searches nothing.
+    ///
+    /// # Errors
+    /// An option cannot be honoured, or a limit came before the plan.
+    fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan>;
 
     /// The graph of the states that the searched moves reach from the goal.
     ///

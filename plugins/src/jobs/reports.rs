@@ -190,6 +190,31 @@ impl<'a> Growth<'a> {
     }
 }
 
+/// What a breadth-first search is expected to take. In a cluster, the bytes are each rank's.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// How it would be run, and why.
+    pub plan: String,
+    /// The bytes of memory.
+    #[serde(serialize_with = "text")]
+    pub memory: u128,
+    /// The bytes in its folder.
+    #[serde(serialize_with = "text")]
+    pub disk: u128,
+    /// The time.
+    pub seconds: f64,
+    /// Whether it can finish within the memory limit and the folder's free space.
+    pub fits: bool,
+}
+
+impl From<&search::Plan> for Estimate {
+    fn from(plan: &search::Plan) -> Self {
+        let search::Plan { bytes, disk, seconds, fits, .. } = *plan;
+        Self { plan: plan.to_string(), memory: bytes as u128, disk: disk as u128, seconds, fits }
+    }
+}
+
 /// There may be millions, so each is written out only as it is serialised.
 struct Antipodes<'a>(&'a dyn Instance, &'a [Vec<Move>]);
 

@@ -58,6 +58,12 @@ impl Abstraction {
         Self(core.parts.iter().map(|part| part.codes()).enumerate().map(classes).collect())
     }
 
+    /// The abstraction that merges nothing, unless a part has too many codes for that.
+    pub(super) fn faithful(core: &Core) -> Option<Self> {
+        let fits = core.parts.iter().all(|part| part.codes() <= Self::MAX_CODES);
+        fits.then(|| Self::new(core, |_, code| code))
+    }
+
     /// The abstraction that tells apart whatever one of `all` does.
     pub(super) fn meet(core: &Core, all: &[Self]) -> Self {
         Self::new(core, |part, code| all.iter().map(|own| own.0[part][code as usize]).collect_vec())

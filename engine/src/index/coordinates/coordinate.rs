@@ -11,7 +11,7 @@ use super::abstraction::{Abstraction, Explored};
 use super::perfect_hash::PerfectHash;
 use crate::Move;
 use crate::packed::hash;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Core, Puzzle};
 
 pub(super) struct Coordinate {
     pub(super) abstraction: Abstraction,
@@ -63,6 +63,12 @@ impl Coordinate {
     /// The class in each of its slots.
     pub(super) fn classes(&self, value: u16) -> &[u8] {
         &self.states[usize::from(value) * self.slots.len()..][..self.slots.len()]
+    }
+
+    /// Whether a state with this value may have `code` in `slot`.
+    pub(super) fn allows(&self, core: &Core, value: u16, slot: usize, code: u32) -> bool {
+        let class = self.slots.binary_search(&slot).map_or(0, |at| self.classes(value)[at]);
+        class == self.abstraction.class(core, slot, code)
     }
 
     /// The image of each value under the move at this position.

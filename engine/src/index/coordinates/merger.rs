@@ -83,6 +83,15 @@ impl<'a> Merger<'a> {
         kept
     }
 
+    /// For each part, the abstraction that shows it whole, with those that the subgroup takes it to.
+    pub(super) fn whole_parts(&self) -> impl Iterator<Item = Abstraction> {
+        (0..self.core.parts.len()).map(|part| self.abstraction(&self.showing(part)))
+    }
+
+    fn abstraction(&self, classes: &UnionFind<usize>) -> Abstraction {
+        Abstraction::new(self.core, |part, code| classes.find(self.firsts[part] + code as usize))
+    }
+
     /// Merges the colours of a part at random, and returns the small abstractions on the way.
     fn coarsen(&self, part: usize, rng: &mut impl Rng) -> Vec<Abstraction> {
         let colours = self.firsts[part]..self.firsts[part + 1];
@@ -94,8 +103,7 @@ impl<'a> Merger<'a> {
                 continue;
             }
             self.merge(&mut classes, pairs);
-            let class = |part: usize, code| classes.find(self.firsts[part] + code as usize);
-            let abstraction = Abstraction::new(self.core, class);
+            let abstraction = self.abstraction(&classes);
             let states = self.max_states(&abstraction);
             if states < 2.0 {
                 break;

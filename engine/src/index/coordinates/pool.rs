@@ -29,6 +29,7 @@ pub(super) struct Pool {
 }
 
 /// An abstraction that is small enough to be a coordinate.
+#[derive(Clone)]
 pub(super) struct Member {
     pub(super) abstraction: Abstraction,
     pub(super) size: f64,
@@ -73,21 +74,33 @@ impl Pool {
     ) -> Self {
         let core = space.puzzle.core();
         let turns = space.symmetries.sample(&mut random::seeded(), PARTNER_DRAWS).collect_vec();
-        let mut pairs = Vec::new();
-        for Member { abstraction, size } in &members {
+        let images = |Member { abstraction, size }: &Member| {
             let images = turns.iter().map(|own| abstraction.before(core, &own.symmetry)).unique();
-            let orbits = images.filter_map(|image| orbit_of_two(core, &subgroup.generators, image));
-            for [stored, partner] in orbits.unique() {
-                let fits =
-                    |own: &Member| Partner::fits(core, &own.abstraction, [&stored, &partner]);
-                pairs.extend(members.iter().positions(fits).map(|first| Pair {
-                    first,
-                    stored: Member { abstraction: stored.clone(), size: *size },
-                    partner: partner.clone(),
-                }));
-            }
+            images.map(|abstraction| Member { abstraction, size: *size }).collect_vec()
+        };
+        let images = members.iter().map(images).collect_vec();
+        let mut pool = Self { order: subgroup.order, members, pairs: Vec::new() };
+        images.iter().for_each(|images| pool.pair_up(core, subgroup, images));
+        pool
+    }
+
+    pub(super) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// Adds the pairs that the subgroup makes of `strangers`.
+    pub(super) fn pair_up(&mut self, core: &Core, subgroup: &Subgroup<'_>, strangers: &[Member]) {
+        let orbits = strangers.iter().filter_map(|Member { abstraction, size }| {
+            Some((orbit_of_two(core, &subgroup.generators, abstraction.clone())?, *size))
+        });
+        for ([stored, partner], size) in orbits.unique_by(|(pair, _)| pair.clone()) {
+            let fits = |own: &Member| Partner::fits(core, &own.abstraction, [&stored, &partner]);
+            self.pairs.extend(self.members.iter().positions(fits).map(|first| Pair {
+                first,
+                stored: Member { abstraction: stored.clone(), size },
+                partner: partner.clone(),
+            }));
         }
-        Self { order: subgroup.order, members, pairs }
     }
 
     /// The random products that tell the most states apart in so many entries.
@@ -102,6 +115,34 @@ impl Pool {
         let pairs = (0..self.pairs.len()).cycle().take(DRAWS);
         let partnered = pairs.filter_map(|pair| choose(Some(pair))).collect_vec();
         [plain, partnered].into_iter().flat_map(|choices| self.best(space, choices)).collect()
+    }
+
+    /// The smallest product that tells all of so many `states` apart and has no other values.
+    pub(super) fn perfect(&self, space: &StateSpace<'_>, states: f64) -> Option<Draw> {
+        let core = space.puzzle.core();
+        let goal = space.puzzle.goal_codes();
+        let faithful = Abstraction::faithful(core)?;
+        let pairs = [None].into_iter().chain((0..self.pairs.len()).map(Some));
+        let mut open = pairs.map(|pair| Choice { pair, others: Vec::new() }).collect_vec();
+        let mut exact = Vec::new();
+        while let Some(choice) = open.pop() {
+            let rest = states / self.stored(&choice).map(|own| own.size).product::<f64>();
+            let taken = choice.others.len() + if choice.pair.is_some() { 3 } else { 0 };
+            if rest == 1.0 && taken > 0 {
+                exact.push(choice);
+            } else if taken < MAX_COORDINATES {
+                let later = choice.others.last().map_or(0, |last| last + 1)..self.members.len();
+                let divisors = later.filter(|&member| rest % self.members[member].size == 0.0);
+                open.extend(divisors.map(|member| Choice {
+                    others: [&choice.others[..], &[member]].concat(),
+                    ..choice
+                }));
+            }
+        }
+        exact.sort_by(|a, b| self.entries(a, self.order).total_cmp(&self.entries(b, self.order)));
+        let mut joints = exact.iter().map(|choice| (self.joint(core, &goal, choice), choice));
+        let (joint, choice) = joints.find(|(joint, _)| joint.abstraction == faithful)?;
+        Some(self.put_forward(space, choice, joint))
     }
 
     /// Adds to `pair` each of `members` in turn that keeps the product within `limit`.

@@ -14,6 +14,7 @@ use std::ops::Range;
 use hashbrown::HashSet;
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::lookup::{Lookup, Side};
 use super::partner::Partner;
@@ -53,6 +54,8 @@ pub(crate) struct Product {
     partner: Option<Partner>,
     /// For each coordinate but a partner, its image under each symmetry.
     images: Vec<Vec<Image>>,
+    /// The position of each of those symmetries in the space.
+    kept: Vec<usize>,
     classes: Vec<Class>,
     /// The least value of each row.
     representatives: Vec<u16>,
@@ -74,9 +77,9 @@ impl Product {
         let number = |own: &Abstraction| Coordinate::new(space.puzzle, &space.moves, own.clone());
         let mut coordinates: Vec<_> = abstractions.par_iter().map(number).collect::<Option<_>>()?;
         let partner = Partner::new(space.puzzle, &coordinates);
-        let conjugate = |by| Some((by, images(&coordinates, partner.is_some(), by)?));
+        let conjugate = |(at, by)| Some((at, images(&coordinates, partner.is_some(), by)?));
         let (kept, by_symmetry): (Vec<_>, Vec<_>) =
-            space.symmetries.par_iter().filter_map(conjugate).unzip();
+            space.symmetries.par_iter().enumerate().filter_map(conjugate).unzip();
         let mut images = transpose(by_symmetry, coordinates.len() - usize::from(partner.is_some()));
         if partner.is_none() {
             put_most_reduced_first(&mut coordinates, &mut images)?;
@@ -100,6 +103,7 @@ impl Product {
             coordinates,
             partner,
             images,
+            kept,
             classes,
             representatives,
             moves: space.moves.len(),
@@ -123,6 +127,27 @@ impl Product {
 
     pub(crate) fn moves(&self) -> usize {
         self.moves
+    }
+
+    pub(super) fn coordinates(&self) -> &[Coordinate] {
+        &self.coordinates
+    }
+
+    pub(super) fn kept(&self) -> &[usize] {
+        &self.kept
+    }
+
+    /// The entries in the tables of moves and of symmetries.
+    pub(super) fn entries(&self) -> usize {
+        self.coordinates.iter().map(Coordinate::size).sum::<usize>()
+            * (self.moves + self.kept.len())
+    }
+
+    /// The symmetries that fix a row.
+    pub(super) fn stabiliser(&self, row: usize) -> Vec<u16> {
+        let least = self.representatives[row];
+        let fixing = self.images[0].iter().positions(|own| own.values[usize::from(least)] == least);
+        fixing.map(|symmetry| symmetry as u16).collect()
     }
 
     pub(crate) fn lookups(&self) -> Range<usize> {
@@ -232,6 +257,39 @@ impl Product {
         }
     }
 
+    /// Appends to `ranks` the places of some `states` of a row, counted row by row, once each value
+    /// has had its coordinate's `change`. The new row is reached by `symmetry`, if one is given.
+    #[inline]
+    pub(super) fn rank_after<'a, F: Fn(u16) -> u16>(
+        &'a self,
+        row: usize,
+        states: &[Values],
+        symmetry: Option<u16>,
+        change: impl Fn(&'a Coordinate) -> F,
+        ranks: &mut Vec<u64>,
+    ) {
+        let class =
+            self.classes[usize::from(change(&self.coordinates[0])(self.representatives[row]))];
+        let digit = |images: &'a Vec<Image>| {
+            let Image { lane, ref values } =
+                images[usize::from(symmetry.unwrap_or(class.symmetry))];
+            let change = change(&self.coordinates[lane]);
+            move |before: u64, state: &Values| {
+                let value = change(state[lane % MAX_COORDINATES]);
+                before * values.len() as u64 + u64::from(values[usize::from(value)])
+            }
+        };
+        let row = u64::from(class.row);
+        let states = states.iter();
+        match self.images[1..].iter().map(digit).collect::<SmallVec<[_; MAX_COORDINATES]>>()[..] {
+            [ref a] => ranks.extend(states.map(|own| a(row, own))),
+            [ref a, ref b] => ranks.extend(states.map(|own| b(a(row, own), own))),
+            ref all => {
+                ranks.extend(states.map(|own| all.iter().fold(row, |rank, digit| digit(rank, own))))
+            }
+        }
+    }
+
     /// The sizes of the coordinates and the number of symmetries, in words.
     pub(crate) fn describe(&self) -> String {
         let sizes = self.coordinates[..self.images.len()].iter().map(Coordinate::size);
@@ -281,13 +339,13 @@ fn representatives(images: &[Image]) -> Vec<u16> {
 /// One symmetry from each of up to `count` cosets of those `kept`.
 fn transversal<'s>(
     space: &'s StateSpace<'_>,
-    kept: &[&Conjugation],
+    kept: &[usize],
     count: usize,
 ) -> Vec<&'s Conjugation> {
     let mut covered = HashSet::new();
     let fresh = space.symmetries.iter().filter(|symmetry| {
         let fresh = !covered.contains(&symmetry.moves);
-        covered.extend(kept.iter().map(|next| symmetry.then(next)));
+        covered.extend(kept.iter().map(|&next| symmetry.then(&space.symmetries[next])));
         fresh
     });
     fresh.take(count).collect()

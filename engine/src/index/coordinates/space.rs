@@ -40,6 +40,11 @@ impl<'a> StateSpace<'a> {
     /// With more moves or slots than this, a coordinate's tables cost more than they save.
     const MAX_SIZE: usize = 256;
 
+    /// The symmetry at a position.
+    pub(crate) fn symmetry(&self, position: usize) -> &Listed {
+        &self.symmetries[position].symmetry
+    }
+
     /// The space with those of `group` that permute the moves exactly, if the puzzle is not too large.
     pub(crate) fn new(puzzle: &'a Puzzle, group: &[Listed], invert: bool) -> Option<Self> {
         let core = puzzle.core();

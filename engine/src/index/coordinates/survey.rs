@@ -42,13 +42,41 @@ pub(crate) struct Candidate {
     entries: f64,
 }
 
+/// Whether a coordinate may show a part just as it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parts {
+    Merged,
+    AlsoWhole,
+}
+
 impl Survey {
     pub(crate) fn new(space: &StateSpace<'_>, control: &Control) -> Result<Self, Stop> {
+        Self::of(space, Parts::Merged, control)
+    }
+
+    /// The coordinates of the smallest product that is found to number just the puzzle's `states`.
+    pub(crate) fn perfect(
+        space: &StateSpace<'_>,
+        states: f64,
+        control: &Control,
+    ) -> Result<Option<Vec<Abstraction>>, Stop> {
+        let mut pools = Self::of(space, Parts::AlsoWhole, control)?.pools;
+        // What one subgroup keeps, a larger one may exchange with a partner.
+        let all = pools.iter().flat_map(Pool::members).cloned().collect_vec();
+        for (pool, subgroup) in pools.iter_mut().zip(subgroups(space)) {
+            pool.pair_up(space.puzzle.core(), &subgroup, &all);
+        }
+        let draws = pools.par_iter().filter_map(|pool| pool.perfect(space, states));
+        Ok(draws.min_by(|a, b| a.entries.total_cmp(&b.entries)).map(|draw| draw.abstractions))
+    }
+
+    fn of(space: &StateSpace<'_>, parts: Parts, control: &Control) -> Result<Self, Stop> {
         let core = space.puzzle.core();
         let generators = space.moves.iter().map(|&m| core.perm(space.puzzle, m).cycles()).collect();
         let group = Group::new(core.points(), generators, control)?;
         let mut survey = Self { group, pools: Vec::new() };
-        let pools = subgroups(space).into_par_iter().map(|own| survey.pool(space, &own, control));
+        let pools =
+            subgroups(space).into_par_iter().map(|own| survey.pool(space, &own, parts, control));
         survey.pools = pools.collect::<Result<_, Stop>>()?;
         Ok(survey)
     }
@@ -57,13 +85,16 @@ impl Survey {
         &self,
         space: &StateSpace<'_>,
         subgroup: &Subgroup<'_>,
+        parts: Parts,
         control: &Control,
     ) -> Result<Pool, Stop> {
         let value_bytes = VALUE_BYTES + EDGE_BYTES * space.moves.len();
         let fitting = control.memory() / COORDINATES_IN_MEMORY / value_bytes;
         let largest = Coordinate::MAX_SIZE.min(fitting).min(MAX_IMAGES / subgroup.order);
         let mut members = Vec::new();
-        for abstraction in Merger::new(space, subgroup).draw() {
+        let merger = Merger::new(space, subgroup);
+        let whole = merger.whole_parts().filter(|_| parts == Parts::AlsoWhole);
+        for abstraction in merger.draw().into_iter().chain(whole).unique() {
             let size = self.states(space, &abstraction, control)?;
             if size > 1.0 && size <= largest as f64 {
                 members.push(Member { abstraction, size });

@@ -1,233 +1,138 @@
-//! A perfect index of a group, in which a move is a few byte shuffles for every hundred states.
+//! A perfect index of a puzzle's states, in which a move is a few byte shuffles for every hundred.
 //!
-//! Take subgroups `G ≥ H ≥ L`, and write an element as `l · t · T`: a *lane* `l` in `L`, a *block*
-//! `t` from a transversal of `L` in `H`, and a *row* `T` from one of `H` in `G`. Multiplying on the
-//! right by a move gives `T · m = h · T'` and then `t · h = l' · t'`, so
+//! Take groups of `recolourings` `H ≥ L`, and write a state as `l · t · T`: a *lane* `l` in `L`, a
+//! *block* `t` from a transversal of `L` in `H`, and a *row* `T`, the `least` state of its orbit
+//! under `H`. Multiplying on the right by a move gives `T · m = h · T'` and then `t · h = l' · t'`, so
 //!
 //! ```text
 //! l · t · T · m  =  (l · l') · t' · T'
 //! ```
 //!
 //! A whole row goes to one row and a whole block to one block, and only `l'` says how the block's
-//! bits are permuted. A block is at most 128 bits, so that permutation is a byte shuffle and a mask.
-//! Nothing is ranked during a search: each `T'` and `h` is tabulated, and each `t'` and `l'`.
+//! bits are permuted. A block is at most 128 bits, so for the `kernel` that is a byte shuffle and a
+//! mask. Nothing is ranked during a search: each `T'` and `h` is an edge, and `maps` give each `t'`
+//! and `l'`.
 //!
-//! A symmetry that keeps `H` and `L` acts on the three factors in the same way. One row of each
-//! class is stored, and an edge into another row is followed by the symmetry that brings it back.
-//! Since a row *gathers* from its neighbours, a row that is itself symmetric needs no extra care.
+//! A symmetry that keeps `H` and `L` acts on the three factors in the same way. One row of each of
+//! the `classes` is stored, and an edge into another row is followed by the symmetry that brings it
+//! back. Since a row *gathers* from its neighbours, a row that is itself symmetric needs no extra
+//! care. A `cut` names the two subgroups, and is drawn from a random `series`.
+//!
+//! Where every move is odd, `H` is even. Each row then lies on one of two *sides*, and gathers only
+//! from the other.
 
-mod tables;
+mod classes;
+mod cut;
+mod kernel;
+mod least;
+mod maps;
+mod recolourings;
+mod series;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
-use itertools::Itertools;
-
-use self::tables::{Class, Edge, Pick, Place, Row, RowClasses};
-use super::sifter::{Conjugator, Sifter};
-use super::{Cut, Cutter};
+pub(crate) use self::classes::Edge;
+use self::classes::{Classifier, Side};
+pub(crate) use self::cut::{Cut, Shape};
+pub(crate) use self::kernel::Pull;
+use self::least::Cosets;
+use self::maps::{Maps, Row};
+use self::recolourings::Conjugator;
+pub(crate) use self::recolourings::Recolourings;
 use crate::group::Perm;
-use crate::packed::prefetch;
 use crate::{Control, Stop};
 
 pub(crate) struct CosetRows {
-    sifter: Sifter,
     /// The symmetries that rows are reduced by, the identity first.
     symmetries: Vec<Conjugator>,
     moves: usize,
-    blocks: usize,
-    lanes: usize,
-    /// The 32-bit chunks in a block.
-    chunks: usize,
-    stored: Vec<Class>,
-    /// By stored row and move.
-    edges: Vec<Edge>,
-    /// `t · h`, by `h` and block.
-    products: Vec<Place>,
-    /// The conjugate of `t`, by symmetry and block.
-    conjugates: Vec<Place>,
-    /// `l · l'`, by both.
-    lane_products: Vec<u8>,
-    /// Takes each lane `l` from the conjugate of `l` times `l'`: by symmetry, `l'` and chunk.
-    picks: Vec<Pick>,
+    sides: Vec<Side>,
+    row: Row,
+    maps: Maps,
 }
 
 impl CosetRows {
-    /// The bytes that a shuffle reads. Those past a short block are never picked.
-    pub(crate) const WINDOW: usize = 16;
-
-    /// The rows of a `cut` that has a [shape](Cutter::shape) under `symmetries`.
+    /// The rows of a `cut` that has a [shape](Recolourings::shape) under `symmetries`.
     pub(crate) fn new(
-        cutter: &Cutter<'_>,
+        recolourings: &Recolourings,
         cut: &Cut,
         symmetries: Vec<Conjugator>,
         control: &Control,
     ) -> Result<Self, Stop> {
-        let sifter = Sifter::new(cutter.chain_along(cut, control)?);
-        let row = Row::new(&sifter, cut);
-        let lane_products = row.products(&row.lanes, &row.lanes);
-        let lane_products = lane_products.iter().map(|place| place.lane).collect_vec();
-        let classes = RowClasses::new(&sifter, cut.row_level, &symmetries, control)?;
-        let mut edges = row.edges(&classes, &symmetries, &cutter.backwards, control)?;
+        let cosets =
+            |generators| Cosets::new(&recolourings.subgroup(generators, control)?, control);
+        let of_row = &cosets(&cut.row)?;
+        let row = Row::new(of_row, cosets(&cut.block)?);
+        let factors =
+            recolourings.factors(&of_row.chain, symmetries.len(), row.blocks.len() as f64);
+        let factors = factors.ok_or(Stop::Memory)?;
+        let factor_sizes = factors.sizes();
+        let classifier = Classifier { recolourings, of_row, symmetries: &symmetries, factor_sizes };
         Ok(Self {
-            moves: cutter.backwards.len(),
-            blocks: row.blocks.len(),
-            lanes: row.lanes.len(),
-            chunks: row.lanes.len().div_ceil(32),
-            stored: classes.stored,
-            products: row.edge_products(&mut edges, &lane_products, control)?,
-            conjugates: row.conjugates(&symmetries, &row.blocks),
-            picks: row.picks(&symmetries, &lane_products),
-            edges,
-            lane_products,
+            moves: recolourings.backwards.len(),
+            sides: classifier.sides(control)?,
+            maps: row.maps(of_row, &symmetries, &factors, control)?,
+            row,
             symmetries,
-            sifter,
         })
     }
 
-    /// The stored rows. The goal is the first bit of the first.
-    pub(crate) fn len(&self) -> usize {
-        self.stored.len()
+    /// Two if every move leads from one side to the other, and else one.
+    pub(crate) fn sides(&self) -> usize {
+        self.sides.len()
+    }
+
+    /// The stored rows of a side. The goal is the first bit of the first of the first.
+    pub(crate) fn len(&self, side: usize) -> usize {
+        self.sides[side].len()
     }
 
     /// The 32-bit chunks in a row.
     pub(crate) fn row_chunks(&self) -> usize {
-        self.blocks * self.chunks
+        self.row.blocks.len() * self.row.chunks()
     }
 
     /// The states in a row.
     pub(crate) fn row_states(&self) -> usize {
-        self.blocks * self.lanes
+        self.row.blocks.len() * self.row.lanes.len()
     }
 
-    /// The bits of a row that stand for states. A block's last chunk may have others.
-    pub(crate) fn bits(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.row_chunks() * 32).filter(|bit| bit % (self.chunks * 32) < self.lanes)
+    /// The bit of a row that its state of this number has. A block's last chunk may have others.
+    pub(crate) fn bit(&self, state: usize) -> usize {
+        let lanes = self.row.lanes.len();
+        state / lanes * self.row.chunks() * 32 + state % lanes
     }
 
     /// The rows that a stored row stands for.
-    pub(crate) fn weight(&self, row: usize) -> u32 {
-        self.stored[row].1
+    pub(crate) fn weight(&self, side: usize, row: usize) -> u64 {
+        self.sides[side].weights[row].into()
+    }
+
+    /// Where the parents of a row's states are, under each move.
+    pub(crate) fn edges(&self, side: usize, row: usize) -> &[Edge] {
+        &self.sides[side].edges[row * self.moves..][..self.moves]
     }
 
     /// The bytes of the tables.
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&*self.edges)
-            + size_of_val(&*self.stored)
-            + size_of_val(&*self.products)
-            + size_of_val(&*self.picks)
+        self.sides.iter().map(Side::bytes).sum::<usize>() + self.maps.bytes()
     }
 
-    /// The elements that a bit of a row stands for, as they act on the core's points, with repeats.
-    pub(crate) fn elements(&self, row: usize, bit: usize) -> impl Iterator<Item = Perm> {
-        let block = bit / (self.chunks * 32);
-        let lane = bit % (self.chunks * 32);
-        let number = (self.stored[row].0 as usize * self.blocks + block) * self.lanes + lane;
-        let element = self.sifter.element(0..self.sifter.depth(), number);
-        self.symmetries
-            .iter()
-            .map(move |symmetry| symmetry.back.then(&element).then(&symmetry.there))
-    }
-
-    fn edges(&self, row: usize) -> &[Edge] {
-        &self.edges[row * self.moves..][..self.moves]
-    }
-
-    /// Starts to load the rows that [`gather`](Self::gather) will read.
-    pub(crate) fn prefetch(&self, row: usize, seen: &[u32], fresh: &[bool]) {
-        for edge in self.edges(row).iter().filter(|edge| fresh[edge.row as usize]) {
-            let source = &seen[edge.row as usize * self.row_chunks()..][..self.row_chunks()];
-            source.iter().step_by(16).for_each(prefetch);
-            self.products[edge.products as usize..][..self.blocks]
-                .iter()
-                .step_by(16)
-                .for_each(prefetch);
-        }
-    }
-
-    /// Writes to `next` the states of `row` that are in `seen` or are one move on from one that is,
-    /// and counts those that are new. Only the rows marked `fresh` are read. Returns `None`, and
-    /// leaves `next` alone, if no such row leads here. `seen` must have a window to spare.
-    pub(crate) fn gather(
-        &self,
-        row: usize,
-        seen: &[u32],
-        fresh: &[bool],
-        next: &mut [u32],
-    ) -> Option<u32> {
-        self.gather_at(Level::new(), row, seen, fresh, next)
-    }
-
-    fn gather_at(
-        &self,
-        level: Level,
-        row: usize,
-        seen: &[u32],
-        fresh: &[bool],
-        next: &mut [u32],
-    ) -> Option<u32> {
-        let live = || self.edges(row).iter().filter(|edge| fresh[edge.row as usize]);
-        live().next()?;
-        let own = &seen[row * self.row_chunks()..][..self.row_chunks()];
-        next.copy_from_slice(own);
-        let seen = bytemuck::cast_slice(seen);
-        let reduced = self.symmetries.len() > 1;
-        dispatch!(level, simd => {
-            for edge in live() {
-                match (self.chunks, reduced) {
-                    (1, false) => self.pull::<_, 1, false>(simd, edge, seen, next),
-                    (2, false) => self.pull::<_, 2, false>(simd, edge, seen, next),
-                    (3, false) => self.pull::<_, 3, false>(simd, edge, seen, next),
-                    (_, false) => self.pull::<_, 4, false>(simd, edge, seen, next),
-                    (1, true) => self.pull::<_, 1, true>(simd, edge, seen, next),
-                    (2, true) => self.pull::<_, 2, true>(simd, edge, seen, next),
-                    (3, true) => self.pull::<_, 3, true>(simd, edge, seen, next),
-                    (_, true) => self.pull::<_, 4, true>(simd, edge, seen, next),
-                }
-            }
-            Some(next.iter().zip(own).map(|(new, old)| (new ^ old).count_ones()).sum())
-        })
-    }
-
-    /// Adds to `next` the states whose parents along `edge` are in `seen`.
-    #[inline(always)]
-    fn pull<S: Simd, const CHUNKS: usize, const REDUCED: bool>(
-        &self,
-        simd: S,
-        edge: &Edge,
-        seen: &[u8],
-        next: &mut [u32],
-    ) {
-        let Self { blocks, lanes, .. } = *self;
-        let symmetry = edge.symmetry as usize;
-        let source = &seen[edge.row as usize * blocks * CHUNKS * 4..];
-        let picks = &self.picks.as_chunks::<CHUNKS>().0[symmetry * lanes..][..lanes];
-        let products = &self.products[edge.products as usize..][..blocks];
-        let places =
-            if REDUCED { &self.conjugates[symmetry * blocks..][..blocks] } else { products };
-        let lane_products = &self.lane_products[..];
-        let zero = u8x32::splat(simd, 0);
-        for (&(mut place), block) in places.iter().zip(next.as_chunks_mut::<CHUNKS>().0) {
-            if REDUCED {
-                let product = products[usize::from(place.block)];
-                let lane =
-                    lane_products[usize::from(place.lane) * lanes + usize::from(product.lane)];
-                place = Place { block: product.block, lane };
-            }
-            let at = usize::from(place.block) * CHUNKS * 4;
-            let window =
-                u8x32::block_splat(u8x16::from_slice(simd, &source[at..at + Self::WINDOW]));
-            for (chunk, Pick { bytes, masks }) in
-                block.iter_mut().zip(&picks[usize::from(place.lane)])
-            {
-                let picked = window.swizzle_dyn_within_blocks(u8x32::from_slice(simd, bytes));
-                *chunk |=
-                    !((picked & u8x32::from_slice(simd, masks)).simd_eq(zero).to_bitmask() as u32);
-            }
-        }
+    /// The states that a bit of a row stands for, with repeats, each as the places that the goal's
+    /// points have in it.
+    pub(crate) fn states(&self, side: usize, row: usize, bit: usize) -> impl Iterator<Item = Perm> {
+        let block_bits = self.row.chunks() * 32;
+        let recolouring = self.row.lanes[bit % block_bits].then(&self.row.blocks[bit / block_bits]);
+        let points = recolouring.degree();
+        let least = self.sides[side].states[row * points..][..points].iter().copied();
+        let state = recolouring.then(&Perm::trusted(least));
+        self.symmetries.iter().map(move |symmetry| Perm::trusted(symmetry.image(state.images())))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::Level;
+    use hashbrown::HashSet;
+    use itertools::Itertools;
     use rand::prelude::*;
 
     use super::*;
@@ -239,36 +144,43 @@ mod tests {
         let turn = |text: &str| Motion::from(text.parse::<Cycles>().unwrap()).twisting([(0, 1)]);
         let puzzle = Puzzle::builder().set(PieceSet::new("c", 5, 2));
         let puzzle = puzzle.generator("A", turn("(1 2 3 4 5)")).generator("B", turn("(1 2)"));
-        let puzzle = puzzle.build().unwrap();
+        let puzzle = puzzle.generator("C", "(1 2 3)".parse::<Cycles>().unwrap());
         let control = &Control::default();
         let rng = &mut StdRng::seed_from_u64(1);
-        let cutter = Cutter::new(&puzzle, control).unwrap().unwrap();
-        let identity = cutter.conjugators(&[]);
-        let cuts = cutter.draw(&identity, 0, rng, control).unwrap().into_iter();
-        let cut = cuts.filter(|own| own.shape.rows > 1.0).find(|own| own.shape.blocks > 1.0);
-        let rows = CosetRows::new(&cutter, &cut.unwrap().cut, identity, control).unwrap();
+        let states = Recolourings::new(&puzzle.build().unwrap(), control).unwrap();
+        let identity = states.conjugators(&[]);
+        let price = |shape: &Shape| (shape.rows < 2.0 || shape.blocks < 2.0, -shape.lanes);
+        let cut = states.draw(&identity, 0, price, rng, control).unwrap().unwrap().cut;
+        let rows = CosetRows::new(&states, &cut, identity, control).unwrap();
+        assert_eq!(rows.sides(), 1);
+
         let width = rows.row_chunks();
-        let all = (0..rows.len()).cartesian_product(rows.bits());
-        let element = |(row, bit)| rows.elements(row, bit).next().unwrap();
+        let bits = (0..rows.row_states()).map(|state| rows.bit(state));
+        let all = (0..rows.len(0)).cartesian_product(bits);
+        let state = |(row, bit)| rows.states(0, row, bit).next().unwrap();
         let marked = |places: &[(usize, usize)]| {
-            let mut plane = vec![0u32; rows.len() * width + CosetRows::WINDOW];
+            let mut plane = vec![0u32; rows.len(0) * width + CosetRows::WINDOW];
             places.iter().for_each(|(row, bit)| plane[row * width + bit / 32] |= 1 << (bit % 32));
             plane
         };
-        let some = all.clone().filter(|_| rng.random_bool(0.1)).collect_vec();
-        let chosen: hashbrown::HashSet<Perm> = some.iter().copied().map(element).collect();
-        let near = |&place: &(usize, usize)| {
-            let own = element(place);
-            chosen.contains(&own) || cutter.backwards.iter().any(|m| chosen.contains(&own.then(m)))
+        let some = all.clone().filter(|_| rng.random_bool(0.05)).collect_vec();
+        let chosen: HashSet<Perm> = some.iter().copied().map(state).collect();
+        let is_child = |&place: &(usize, usize)| {
+            states.backwards.iter().any(|back| chosen.contains(&state(place).then(back)))
         };
-        let seen = marked(&some);
-        let wanted = marked(&all.filter(near).collect_vec());
+        let wanted = marked(&all.filter(is_child).collect_vec());
+        let pulls = (0..rows.len(0)).flat_map(|to| {
+            rows.edges(0, to).iter().map(move |edge| Pull {
+                edge,
+                from: edge.row as usize * width,
+                to,
+            })
+        });
+        let pulls = pulls.collect_vec();
         for level in [Level::new(), Level::baseline()] {
-            let mut next = marked(&[]);
-            for (row, next) in next.chunks_mut(width).take(rows.len()).enumerate() {
-                rows.gather_at(level, row, &seen, &vec![true; rows.len()], next);
-            }
-            assert_eq!(next, wanted);
+            let mut children = marked(&[]);
+            rows.gather_at(level, &pulls, &marked(&some), &mut children, &mut |_, _| ());
+            assert_eq!(children, wanted);
         }
     }
 }

@@ -11,9 +11,9 @@ use super::effects::effects;
 use super::legality::Legality;
 use crate::group::graph::{Edge, Graph};
 use crate::group::mix;
-use crate::puzzle::Puzzle;
 use crate::puzzle::core::Core;
 use crate::puzzle::transform::Arrow;
+use crate::puzzle::{Legend, Puzzle};
 use crate::{Control, Stop};
 
 /// The most points moved, summed over the moves, whatever the memory.
@@ -52,38 +52,7 @@ pub(super) struct Diagram {
     pub(super) closed_under_inverse: bool,
 }
 
-/// The codes of all the parts, numbered in turn as *colours*.
-#[derive(Clone, Debug)]
-pub(super) struct Legend {
-    /// For each slot, the colour of its code 0.
-    pub(super) first: Vec<u32>,
-    pub(super) colours: usize,
-    /// The colour of each point in the goal.
-    pub(super) goal: Vec<u32>,
-}
-
 impl Legend {
-    fn new(puzzle: &Puzzle, core: &Core) -> Self {
-        let mut legend = Self { first: Vec::new(), colours: 0, goal: Vec::new() };
-        for part in &core.parts {
-            legend.first.resize(part.slots.end, legend.colours as u32);
-            legend.colours += part.codes() as usize;
-        }
-        let codes = puzzle.goal_codes();
-        let shown =
-            codes.iter().enumerate().flat_map(|(slot, &code)| legend.shown(core, slot, code));
-        legend.goal = shown.map(|(_, colour)| colour).collect();
-        legend
-    }
-
-    /// Each point of `slot`, with the colour that `code` gives it.
-    fn shown(&self, core: &Core, slot: usize, code: u32) -> impl Iterator<Item = (u32, u32)> {
-        let part = core.part(slot);
-        let point = core.first_point(slot) as u32;
-        let first = self.first[slot];
-        (0..part.twists).map(move |t| (point + t, first + part.turned(code, part.twists - t)))
-    }
-
     /// The edges with `label` that say that `slot` holds `code`.
     fn edges(
         &self,

@@ -4,10 +4,9 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use smallvec::SmallVec;
 
-use super::diagram::Legend;
 use crate::group::{Perm, random};
 use crate::orbit::{Edge, Orbit};
-use crate::puzzle::core::Core;
+use crate::puzzle::{Core, Legend, Puzzle};
 
 /// The orders in which generators are tried, in looking for a large subgroup.
 const ATTEMPTS: usize = 4;
@@ -55,6 +54,11 @@ impl Listed {
         Self { points, routes, sources, recoloured }
     }
 
+    pub(crate) fn identity(puzzle: &Puzzle) -> Self {
+        let core = puzzle.core();
+        Self::new(core, &Legend::new(puzzle, core), Perm::identity(core.points()))
+    }
+
     /// What it does to the core's points.
     pub(crate) fn points(&self) -> &Perm {
         &self.points
@@ -69,7 +73,7 @@ impl Listed {
     }
 
     /// The codes of the image of a state, each worked out only when it is asked for.
-    pub(super) fn act(&self, core: &Core, codes: &[u32]) -> impl Iterator<Item = u32> {
+    pub(crate) fn act(&self, core: &Core, codes: &[u32]) -> impl Iterator<Item = u32> {
         self.sources.iter().map(|&slot| self.image(core, slot as usize, codes[slot as usize]).1)
     }
 
@@ -162,7 +166,6 @@ mod tests {
     use super::*;
     use crate::Control;
     use crate::group::Cycles;
-    use crate::puzzle::Puzzle;
 
     #[test]
     fn a_list_is_a_large_subgroup_within_its_limit() {

@@ -13,6 +13,11 @@ const MEMORY_SHARE: usize = 4;
 /// The bytes that an antipode takes beside its key and its moves: two vectors, each in a third.
 const OVERHEAD_BYTES: usize = 128;
 
+/// More antipodes than this would not fit in so much `memory`.
+pub(super) fn most(memory: usize) -> usize {
+    memory / MEMORY_SHARE / OVERHEAD_BYTES + 1
+}
+
 /// Some plain states of the last layer.
 #[derive(Default)]
 pub(super) struct Farthest {
@@ -44,7 +49,7 @@ impl Farthest {
         if team.ranks() > 1 {
             let words = team.max(own.keys.first().map_or(1, Vec::len))?;
             let all = team.gather(&own.keys.concat())?.concat();
-            own.keys = all.chunks(words).take(wanted).map_into().collect();
+            own.keys = all.chunks(words).unique().take(wanted).map_into().collect();
             let cut_short = team.max(own.stop.is_some().into())? > 0 && own.keys.len() < wanted;
             own.stop = cut_short.then(|| own.stop.unwrap_or(Stop::Memory));
         }

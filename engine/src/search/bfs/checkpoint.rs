@@ -136,6 +136,7 @@ impl<'a> Checkpoints<'a> {
     fn tidy(&self, sweep: Option<&dyn Sweep>) {
         if !self.in_doubt {
             let committed = self.manifest.iter().flat_map(|manifest| &manifest.files);
+            let committed = committed.map(|entry| &entry.name[..]);
             self.folder.tidy(committed.chain(sweep.into_iter().flat_map(|sweep| sweep.files())));
         }
     }

@@ -9,9 +9,11 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use fs4::FileExt;
 use hashbrown::HashSet;
 
 use super::manifest::{Entry, Fault, Manifest};
+use super::paged::PagedFile;
 use super::summed::{Reader, Writer};
 use super::team::Team;
 use crate::search::SearchError;
@@ -22,8 +24,10 @@ const MANIFEST: &str = "manifest";
 const NEXT: &str = "manifest.next";
 /// How the name of a manifest starts while it is being written.
 const DRAFT: &str = "manifest.draft-";
+/// The extension of a file of pages.
+const PAGED: &str = "plane";
 /// The extensions of the files that are ours to remove.
-const EXTENSIONS: [&str; 3] = ["layer", "marks", "spill"];
+const EXTENSIONS: [&str; 4] = ["layer", "marks", PAGED, "spill"];
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -73,7 +77,11 @@ impl Folder {
     }
 
     fn check(&self, entry: &Entry) -> Result<(), SearchError> {
-        self.read(entry).finish().map_err(|error| match error.kind() {
+        let checked = match entry.name.ends_with(PAGED) {
+            true => self.open_paged(entry).and_then(|file| file.check()),
+            false => self.read(entry).finish(),
+        };
+        checked.map_err(|error| match error.kind() {
             io::ErrorKind::InvalidData => self.damaged(&entry.name, "its checksum is wrong"),
             io::ErrorKind::NotFound => self.damaged(&entry.name, "it is missing"),
             _ => refusal(&self.path(&entry.name), &error.to_string()),
@@ -101,15 +109,33 @@ impl Folder {
         Reader::new(self.path(&entry.name), entry.clone())
     }
 
-    /// Starts a file for the states at `depth`, beside any that another layout has for them.
+    pub(super) fn open_paged(&self, entry: &Entry) -> io::Result<PagedFile> {
+        PagedFile::open(&self.path(&entry.name), entry)
+    }
+
     pub(super) fn create(&self, depth: usize, extension: &str) -> io::Result<Writer> {
+        self.create_file(depth, extension).map(|(name, file)| Writer::new(name, file))
+    }
+
+    pub(super) fn create_paged(
+        &self,
+        depth: usize,
+        pages: usize,
+        page_bytes: usize,
+    ) -> io::Result<PagedFile> {
+        let (name, file) = self.create_file(depth, PAGED)?;
+        PagedFile::new(name, file, pages, page_bytes)
+    }
+
+    /// Starts a file for the states at `depth`, beside any that another layout has for them.
+    fn create_file(&self, depth: usize, extension: &str) -> io::Result<(String, File)> {
         let mut name = format!("{depth}.{extension}");
         let mut copy = 0;
         while self.path(&name).try_exists()? {
             copy += 1;
             name = format!("{depth}-{copy}.{extension}");
         }
-        File::create_new(self.path(&name)).map(|file| Writer::new(name, file))
+        File::create_new(self.path(&name)).map(|file| (name, file))
     }
 
     /// Makes `manifest` the folder's, on every rank. If that fails, either manifest may stand.
@@ -134,18 +160,38 @@ impl Folder {
     }
 
     /// Removes our files that are not `needed`. One that stays is only a waste of space.
-    pub(super) fn tidy<'a>(&self, needed: impl IntoIterator<Item = &'a Entry>) {
-        let needed: HashSet<&str> = needed.into_iter().map(|entry| &entry.name[..]).collect();
-        let ours = |name: &str| {
-            let (stem, extension) = name.split_once('.').unwrap_or_default();
-            let numbered = stem.splitn(2, '-').all(|number| number.parse::<usize>().is_ok());
-            (numbered && EXTENSIONS.contains(&extension)) || name.starts_with(DRAFT)
-        };
+    pub(super) fn tidy<'a>(&self, needed: impl IntoIterator<Item = &'a str>) {
+        let needed: HashSet<&str> = needed.into_iter().collect();
         for name in names(&self.path).unwrap_or_default() {
-            if ours(&name) && !needed.contains(&name[..]) {
+            if is_ours(&name) && !needed.contains(&name[..]) {
                 let _ = fs::remove_file(self.path(&name));
             }
         }
+    }
+}
+
+fn is_ours(name: &str) -> bool {
+    let (stem, extension) = name.split_once('.').unwrap_or_default();
+    let numbered = stem.splitn(2, '-').all(|number| number.parse::<usize>().is_ok());
+    (numbered && EXTENSIONS.contains(&extension)) || name.starts_with(DRAFT)
+}
+
+/// The bytes that a search at `path` could have on disk: those that are free, and those that it has.
+/// The folder need not exist yet.
+pub(super) fn capacity(path: &Path, team: &Team) -> Result<u64, SearchError> {
+    let own = rank_path(path, team);
+    let whole = std::path::absolute(&own).map_err(|error| failure(path, &error))?;
+    let nearest = whole.ancestors().find(|folder| folder.exists()).unwrap_or(&whole);
+    let free = fs4::available_space(nearest).map_err(|error| failure(path, &error))?;
+    let ours = names(&own).unwrap_or_default().into_iter().filter(|name| is_ours(name));
+    let held = ours.filter_map(|name| File::open(own.join(name)).ok()?.allocated_size().ok());
+    Ok(free + held.sum::<u64>())
+}
+
+fn rank_path(path: &Path, team: &Team) -> PathBuf {
+    match team.ranks() {
+        1 => path.into(),
+        ranks => path.join(format!("rank-{}-of-{ranks}", team.rank())),
     }
 }
 
@@ -156,7 +202,6 @@ fn own_path(path: &Path, team: &Team) -> Result<PathBuf, SearchError> {
         return Err(refusal(path, "it is not a folder"));
     }
     fs::create_dir_all(path).map_err(failed)?;
-    let rank = team.rank();
     let ranks = team.ranks();
     let shared_by = |name: String| match name.strip_prefix("rank-") {
         Some(share) => share.split_once("-of-")?.1.parse().ok(),
@@ -166,7 +211,7 @@ fn own_path(path: &Path, team: &Team) -> Result<PathBuf, SearchError> {
     if let Some(other) = sharers.find(|&other| other != ranks) {
         return Err(refusal(path, &format!("it holds a search by {other} processes, not {ranks}")));
     }
-    let own = if ranks > 1 { path.join(format!("rank-{rank}-of-{ranks}")) } else { path.into() };
+    let own = rank_path(path, team);
     fs::create_dir_all(&own).map_err(failed)?;
     Ok(own)
 }

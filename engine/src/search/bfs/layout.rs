@@ -24,8 +24,19 @@ pub(super) struct Layout {
     pub(super) labelled: bool,
     /// The symmetries that are tried, on the core's points, without the identity.
     pub(super) symmetries: Vec<Perm>,
-    /// The subgroups of rows.
-    pub(super) cut: Option<Cut>,
+    pub(super) index: Index,
+}
+
+/// What tells states apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Index {
+    /// Their keys, or the ranks of those.
+    Keys,
+    Rows(Cut),
+    /// A word, with the slots of its high half.
+    Halves(Vec<usize>),
+    /// A product, with the class of each code in each of its coordinates.
+    Coordinates(Vec<Vec<usize>>),
 }
 
 impl Layout {
@@ -37,7 +48,13 @@ impl Layout {
     /// Reduced by the identity and `symmetries`.
     pub(super) fn listed(method: Method, symmetries: Vec<Perm>) -> Self {
         let order = Some((symmetries.len() + 1).into());
-        Self { method, order, inversion: false, labelled: false, symmetries, cut: None }
+        Self { method, order, inversion: false, labelled: false, symmetries, index: Index::Keys }
+    }
+
+    /// An index of cosets, reduced by the identity and `symmetries`.
+    pub(super) fn indexed(index: Index, symmetries: Vec<Perm>) -> Self {
+        let method = if matches!(index, Index::Rows(_)) { Method::Rows } else { Method::Ranks };
+        Self { index, ..Self::listed(method, symmetries) }
     }
 
     pub(super) fn is_plain(&self) -> bool {
@@ -56,23 +73,30 @@ impl Layout {
     pub(super) fn parse<'a>(lines: impl Fn(&'static str) -> Vec<&'a str>) -> Option<Self> {
         let (method, rest) = lines("way").first()?.split_once(" under ")?;
         let (order, marks) = rest.split_once(" symmetries")?;
-        let numbers = |line: &str| -> Option<Vec<usize>> {
-            line.split(' ').map(|number| number.parse().ok()).collect()
+        let method = Method::ALL.into_iter().find(|own| own.to_string() == method)?;
+        let lists = |key| -> Option<Vec<Vec<usize>>> {
+            let numbers =
+                |line: &str| line.split_whitespace().map(|own| own.parse().ok()).collect();
+            lines(key).into_iter().map(numbers).collect()
         };
-        let symmetry = |line| Perm::new(numbers(line)?).ok();
-        let cut = |line| match &numbers(line)?[..] {
-            &[row_level, block_level, ref base @ ..] => {
-                Some(Cut { base: base.to_vec(), row_level, block_level })
+        let perms = |key| -> Option<Vec<Perm>> {
+            lists(key)?.into_iter().map(|images| Perm::new(images).ok()).collect()
+        };
+        let index = match (lists("split")?.pop(), lists("coordinate")?) {
+            _ if method == Method::Rows => {
+                Index::Rows(Cut { row: perms("row")?, block: perms("block")? })
             }
-            _ => None,
+            (Some(slots), _) => Index::Halves(slots),
+            (None, coordinates) if coordinates.is_empty() => Index::Keys,
+            (None, coordinates) => Index::Coordinates(coordinates),
         };
         Some(Self {
-            method: Method::ALL.into_iter().find(|own| own.to_string() == method)?,
+            method,
             order: if order == "the plugin's" { None } else { Some(order.parse().ok()?) },
             inversion: marks.contains(", inverted"),
             labelled: marks.contains(", labelled"),
-            symmetries: lines("symmetry").into_iter().map(symmetry).collect::<Option<_>>()?,
-            cut: lines("stabilisers").first().copied().and_then(cut),
+            symmetries: perms("symmetry")?,
+            index,
         })
     }
 }
@@ -80,13 +104,24 @@ impl Layout {
 impl Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "way {}", self.name())?;
-        if let Some(Cut { base, row_level, block_level }) = &self.cut {
-            let numbers = [row_level, block_level].into_iter().chain(base);
-            writeln!(f, "stabilisers {}", numbers.format(" "))?;
+        match &self.index {
+            Index::Keys => {}
+            Index::Rows(Cut { row, block }) => {
+                write_lists(f, "row", row.iter().map(Perm::images))?;
+                write_lists(f, "block", block.iter().map(Perm::images))?;
+            }
+            Index::Halves(slots) => write_lists(f, "split", [&slots[..]])?,
+            Index::Coordinates(all) => write_lists(f, "coordinate", all.iter().map(Vec::as_slice))?,
         }
-        self.symmetries.iter().try_for_each(|symmetry| {
-            let images = (0..symmetry.degree()).map(|point| symmetry.image(point));
-            writeln!(f, "symmetry {}", images.format(" "))
-        })
+        write_lists(f, "symmetry", self.symmetries.iter().map(Perm::images))
     }
+}
+
+/// Writes each of `lists` as a line that starts with `key`.
+fn write_lists<'a, T: Display + 'a>(
+    f: &mut fmt::Formatter<'_>,
+    key: &str,
+    lists: impl IntoIterator<Item = &'a [T]>,
+) -> fmt::Result {
+    lists.into_iter().try_for_each(|list| writeln!(f, "{key} {}", list.iter().format(" ")))
 }

@@ -2,15 +2,16 @@
 //!
 //! A `space` of states is `derived` from a puzzle or `given` by a plugin. The `planner` prices the
 //! ways to search it, by a `forecast` and a `cost` model, and picks a `layout`. `run` carries that
-//! out with one of three kinds of `sweep`: over `rows` of cosets, over `ranks`, or over a `frontier`
-//! of keys. The last two run on any `graph` of keys, plain or of `classes`. With a `folder`, layers
-//! are kept as a `checkpoint` and the frontier lives on `disk`. A `team` of processes may share a
-//! frontier.
+//! out with one of four kinds of `sweep`: over `rows` of cosets, over another index of `cosets`, over
+//! the `ranks` of keys, or over a `frontier` of keys. The last two run on any `graph` of keys, plain or
+//! of `classes`. With a `folder`, layers are kept as a `checkpoint`, the frontier lives on `disk`, and
+//! rows may too. A `team` of processes may share rows or a frontier.
 
 mod antipodes;
 mod census;
 mod checkpoint;
 pub(super) mod classes;
+mod cosets;
 mod cost;
 mod derived;
 mod disk;
@@ -22,7 +23,8 @@ pub(super) mod graph;
 mod layer;
 mod layout;
 mod manifest;
-mod orbits;
+mod marks;
+mod paged;
 mod plan;
 mod planner;
 mod ranks;
@@ -93,7 +95,7 @@ pub struct BfsOptions {
     pub antipodes: usize,
     /// Overrides the planner's choice of method.
     pub method: Option<Method>,
-    /// A folder for a checkpoint after each layer, and for a frontier that passes the memory limit.
+    /// A folder for a checkpoint after each layer, and for the states that pass the memory limit.
     /// The same search goes on from what it finds there.
     pub work_dir: Option<PathBuf>,
     /// The processes that share the search. Each must make the same call, and gets the same result.
@@ -190,7 +192,7 @@ pub fn bfs(
 /// The same for any packed action, with the symmetry and the ranking that its author gives.
 ///
 /// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`](crate::Trivial) always does, and
-/// classes are its orbits. A ranking lets the search keep three bits a state where three layers of
+/// classes are its orbits. A ranking lets the search keep two bits a state where three layers of
 /// keys would not fit. Pass `None::<&Infallible>` if there is none.
 ///
 /// # Errors
@@ -202,12 +204,54 @@ pub fn bfs_with<A: Packed>(
     options: &BfsOptions,
     control: &Control,
 ) -> Result<Growth, SearchError> {
+    let team = &Team::new(options.cluster.clone());
+    given(action, symmetry, ranking, options, |space| search(action, space, options, team, control))
+}
+
+/// Plans what [`bfs`] would do, and searches nothing. If no plan [fits](Plan::fits), it gives the one
+/// that would finish with the least.
+///
+/// # Errors
+/// As for the search, or a limit came before the plan.
+pub fn estimate(
+    puzzle: &Puzzle,
+    options: &BfsOptions,
+    control: &Control,
+) -> Result<Plan, SearchError> {
+    let team = Team::new(options.cluster.clone());
+    let space = team.settle(Derived::new(puzzle, control))?;
+    team.settle(run::estimate(&space, options, &team, &control.remaining()))
+}
+
+/// Plans what [`bfs_with`] would do.
+///
+/// # Errors
+/// As for the search, or a limit came before the plan.
+pub fn estimate_with<A: Packed>(
+    action: &A,
+    symmetry: &impl Symmetry<A::State>,
+    ranking: Option<&impl Ranking<A::State>>,
+    options: &BfsOptions,
+    control: &Control,
+) -> Result<Plan, SearchError> {
+    let team = &Team::new(options.cluster.clone());
+    let plan = |space: &dyn Space| run::estimate(space, options, team, &control.remaining());
+    team.settle(given(action, symmetry, ranking, options, plan))
+}
+
+/// Does a `job` on the space of a plugin's action.
+fn given<A: Packed, T>(
+    action: &A,
+    symmetry: &impl Symmetry<A::State>,
+    ranking: Option<&impl Ranking<A::State>>,
+    options: &BfsOptions,
+    job: impl FnOnce(&dyn Space) -> Result<T, SearchError>,
+) -> Result<T, SearchError> {
     if options.classes == Some(Classes::Inverse) {
         return Err(no_inversion());
     }
     let ranked = ranking.map(|ranking| Ranked { action, ranking });
-    let space = Given::new(action, symmetry, ranked.as_ref().map(|ranked| ranked as _))?;
-    search(action, &space, options, &Team::new(options.cluster.clone()), control)
+    job(&Given::new(action, symmetry, ranked.as_ref().map(|ranked| ranked as _))?)
 }
 
 /// Counts the layers of `space`, and traces the antipodes in the `action` that it is made from.

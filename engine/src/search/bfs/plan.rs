@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bytesize::ByteSize;
 use num_bigint::BigUint;
 
 use super::layout::Layout;
@@ -10,9 +11,9 @@ use super::layout::Layout;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// Two bits for each element of the group, in rows of cosets that moves permute whole.
+    /// One or two bits for each state, in rows of cosets that moves permute whole.
     Rows,
-    /// Three bits for each number of an index, with every child ranked.
+    /// Two bits for each number of an index, with every child ranked.
     Ranks,
     /// The keys of the last layers.
     Frontier,
@@ -46,6 +47,10 @@ pub struct Plan {
     pub seconds: f64,
     /// The memory that it is expected to take under its limit, roughly.
     pub bytes: f64,
+    /// The most that it is expected to hold in its folder, roughly.
+    pub disk: f64,
+    /// Whether it is expected to finish within the memory limit and the folder's free space.
+    pub fits: bool,
     /// Why it was chosen.
     pub reason: &'static str,
 }
@@ -55,7 +60,16 @@ impl Plan {
     pub(super) fn new(layout: &Layout, reason: &'static str) -> Self {
         let Layout { method, inversion, .. } = *layout;
         let symmetries = layout.order.clone();
-        Self { method, symmetries, inversion, seconds: 0.0, bytes: 0.0, reason }
+        Self {
+            method,
+            symmetries,
+            inversion,
+            seconds: 0.0,
+            bytes: 0.0,
+            disk: 0.0,
+            fits: true,
+            reason,
+        }
     }
 }
 
@@ -71,9 +85,17 @@ impl fmt::Display for Plan {
             write!(f, ", with inversion")?;
         }
         write!(f, ": {}", self.reason)?;
-        match self.bytes / f64::from(1 << 20) {
-            megabytes @ 1.0..1e9 => write!(f, " (about {megabytes:.0} MiB)"),
-            _ => Ok(()),
+        let mebibyte = f64::from(1 << 20);
+        match [self.bytes, self.disk].map(|bytes| (bytes >= mebibyte).then(|| amount(bytes))) {
+            [_, Some(disk)] => write!(f, " ({}, and {disk} of disk)", amount(self.bytes)),
+            [Some(memory), None] => write!(f, " ({memory})"),
+            [None, None] => Ok(()),
         }
     }
+}
+
+/// A rough number of bytes, in words.
+pub(super) fn amount(bytes: f64) -> String {
+    let hedge = if bytes < u64::MAX as f64 { "about" } else { "more than" };
+    format!("{hedge} {}", ByteSize(bytes as u64))
 }

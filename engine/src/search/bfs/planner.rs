@@ -1,15 +1,20 @@
 //! Chooses among the ways to search, and chooses again when the layers prove its forecast wrong.
 
+use std::borrow::Borrow;
+
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::BfsOptions;
 use super::census::Census;
 use super::cost::{self, CostModel, Work};
+use super::folder;
 use super::forecast::Forecast;
 use super::frontier::{Frontier, Keep};
 use super::layout::Layout;
-use super::plan::{Method, Plan};
+use super::plan::{Method, Plan, amount};
 use super::space::{Size, Space};
 use super::team::Team;
 use crate::search::SearchError;
@@ -55,6 +60,8 @@ pub(super) struct Planner<'a> {
     inherited: bool,
     /// The ways that ran out of memory.
     failed: Vec<Way>,
+    /// The leanest way, if none was expected to fit when the last was chosen.
+    nearest: Option<Way>,
 }
 
 impl<'a> Planner<'a> {
@@ -65,12 +72,14 @@ impl<'a> Planner<'a> {
         team: &'a Team,
         control: &Control,
     ) -> Result<Self, SearchError> {
+        let capacity = options.work_dir.as_deref().map(|path| folder::capacity(path, team));
+        let disk = team.settle(capacity.transpose())?.map(|bytes| team.min(bytes as usize));
         let model = CostModel {
             sizes: space.sizes(),
-            threads: rayon::current_num_threads(),
+            threads: team.min(rayon::current_num_threads())?,
             ranks: team.ranks(),
             memory: team.min(control.memory())?,
-            has_folder: options.work_dir.is_some(),
+            disk: disk.transpose()?.map(|bytes| bytes as f64),
         };
         let (known, exhausted) = probe(space, options.depth, &control.without_progress());
         let mut planner = Self {
@@ -85,6 +94,7 @@ impl<'a> Planner<'a> {
             review_at: (0.0, 0.0),
             inherited: false,
             failed: Vec::new(),
+            nearest: None,
         };
         planner.learn(&[]);
         Ok(planner)
@@ -120,7 +130,7 @@ impl<'a> Planner<'a> {
     /// Whether ways of this kind are worth costing.
     pub(super) fn allows(&self, method: Method) -> bool {
         self.options.method.is_none_or(|own| own == method)
-            && (self.team.ranks() == 1 || method == Method::Frontier)
+            && (self.team.ranks() == 1 || method != Method::Ranks)
     }
 
     pub(super) fn time(&self, work: &Work) -> f64 {
@@ -128,12 +138,26 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn fits(&self, work: &Work) -> bool {
-        self.model.least_bytes(work, &self.forecast) <= self.model.memory as f64
+        self.model.fits(work, &self.forecast)
+    }
+
+    /// What ways are compared by, the least being the best: any that fits beats any that does not.
+    pub(super) fn price(&self, work: &Work) -> (bool, f64) {
+        match self.fits(work) {
+            true => (false, self.time(work)),
+            false => (true, self.model.in_memory().burden(work, &self.forecast)),
+        }
+    }
+
+    /// The one of `ways` that has the least price.
+    pub(super) fn cheapest<W: Borrow<Way>>(&self, ways: impl IntoIterator<Item = W>) -> Option<W> {
+        let priced = ways.into_iter().map(|way| (self.price(&way.borrow().work), way));
+        priced.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, way)| way)
     }
 
     /// The time of the quickest of `ways` that fits.
-    pub(super) fn time_to_beat(&self, ways: &[Way]) -> f64 {
-        let fitting = ways.iter().filter(|way| self.fits(&way.work));
+    pub(super) fn time_to_beat<'w>(&self, ways: impl IntoIterator<Item = &'w Way>) -> f64 {
+        let fitting = ways.into_iter().filter(|way| self.fits(&way.work));
         fitting.map(|way| self.time(&way.work)).fold(f64::INFINITY, f64::min)
     }
 
@@ -147,8 +171,49 @@ impl<'a> Planner<'a> {
         Plan {
             seconds: self.model.time(&way.work, whole) * 1e-9,
             bytes: bytes(whole).min(self.model.memory as f64).max(bytes(&self.forecast)),
+            disk: self.model.disk_bytes(&way.work, whole),
+            fits: self.fits(&way.work),
             ..Plan::new(&way.layout, reason)
         }
+    }
+
+    /// The plan that comes nearest to fitting, if none fits.
+    pub(super) fn nearest_plan(&self) -> Option<Plan> {
+        let way = self.nearest.clone()?;
+        Some(
+            self.plan(&Choice {
+                way,
+                reason: "nothing is expected to fit, and this needs the least",
+            }),
+        )
+    }
+
+    /// What would let the search finish, if it is known how large it is and nothing fits.
+    pub(super) fn remedy(&self) -> Option<String> {
+        let is_bounded =
+            matches!(self.space.size(), Size::Exactly(_)) || self.options.depth.is_some();
+        let Way { work, .. } = self.nearest.as_ref().filter(|_| is_bounded)?;
+        let memory = self.model.in_memory().least_bytes(work, &self.forecast);
+        let mut remedies = vec![format!("{} of memory", amount(memory))];
+        let spilling = CostModel { disk: Some(f64::INFINITY), ..self.model };
+        let least = spilling.least_bytes(work, &self.forecast);
+        let folder = format!(
+            "a work folder with {} free",
+            amount(spilling.disk_bytes(work, &self.forecast))
+        );
+        if least <= self.model.memory as f64 {
+            remedies.push(folder);
+        } else if least < memory {
+            remedies.push(format!("{} of memory and {folder}", amount(least)));
+        }
+        if memory <= self.model.memory as f64 {
+            remedies[0] = "no work folder".to_owned();
+        }
+        let each = if self.team.ranks() > 1 { " on each rank" } else { "" };
+        Some(format!(
+            "this search is not expected to finish: it needs{each} {}, or a smaller depth",
+            remedies.join(", or ")
+        ))
     }
 
     /// Notes that `way` ran out of memory.
@@ -163,14 +228,22 @@ impl<'a> Planner<'a> {
         if ways.is_empty() {
             return Err(SearchError::Unsupported(match self.team.ranks() {
                 1 => "the method that was asked for does not apply",
-                _ => "a cluster searches only by the frontier",
+                _ => "a cluster searches only by rows or by the frontier",
             }));
         }
+        self.nearest = self.cheapest(&ways).filter(|way| !self.fits(&way.work)).cloned();
         let own = self.best(&ways);
-        // The first rank's choice holds, whatever the threads of the others.
+        // The first rank's choice holds, whatever the clocks of the others have told them.
         let chosen = self.team.gather(&[own.map_or(u64::MAX, |(at, _)| at as u64)])?[0][0] as usize;
-        let reason = own.map_or("", |(_, reason)| reason);
-        Ok((chosen < ways.len()).then(|| Choice { way: ways.swap_remove(chosen), reason }))
+        let way = (chosen < ways.len()).then(|| ways.swap_remove(chosen));
+        let name = way.as_ref().map_or(0, |way| xxh3_64(way.layout.to_string().as_bytes()));
+        if !self.team.gather(&[name])?.iter().all_equal() {
+            self.control.check()?;
+            return Err(SearchError::Unsupported(
+                "the ranks of the cluster came to different plans",
+            ));
+        }
+        Ok(way.map(|way| Choice { way, reason: own.map_or("", |(_, reason)| reason) }))
     }
 
     /// The position of the quickest way that fits, or else of the frontier that gets farthest before
@@ -276,5 +349,5 @@ pub(super) fn as_float(number: &BigUint) -> f64 {
 
 /// What a search says when its method applies, and is too large.
 pub(super) fn no_room() -> SearchError {
-    SearchError::Unsupported("the method that was asked for does not fit in memory")
+    SearchError::Unsupported("the method that was asked for does not fit in memory, or on the disk")
 }

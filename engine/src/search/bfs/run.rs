@@ -10,6 +10,7 @@ use super::BfsOptions;
 use super::antipodes::Farthest;
 use super::census::Census;
 use super::checkpoint::{Checkpoints, Progress};
+use super::cosets::CosetSweep;
 use super::cost::Work;
 use super::disk::DiskSweep;
 use super::folder::{ANOTHER_PUZZLE, Folder};
@@ -18,6 +19,7 @@ use super::manifest::Manifest;
 use super::plan::Plan;
 use super::planner::{Choice, Planner, Way, no_room};
 use super::ranks::RankSweep;
+use super::rows::RowSweep;
 use super::space::{Built, Identity, Size, Space};
 use super::sweep::Sweep;
 use super::team::Team;
@@ -44,6 +46,8 @@ enum Ending {
     Overtaken(Box<Choice>),
     /// The layout does not put states where the checkpoint has them.
     Misfit,
+    /// The checkpoint has too few of the farthest states.
+    Forgetful,
 }
 
 /// Where a sweep starts.
@@ -99,6 +103,19 @@ pub(super) fn run(
     Ok(run.outcome)
 }
 
+/// The plan that would finish the search, or else the one that comes nearest to fitting.
+pub(super) fn estimate(
+    space: &dyn Space,
+    options: &BfsOptions,
+    team: &Team,
+    control: &Control,
+) -> Result<Plan, SearchError> {
+    let mut planner = Planner::new(space, options, team, control)?;
+    let choice = team.settle(planner.choose())?;
+    let plan = planner.nearest_plan().or_else(|| Some(planner.plan(&choice?)));
+    plan.ok_or_else(no_room)
+}
+
 impl Run<'_> {
     /// Takes up what the folder holds, and then tries one way after another until one ends.
     fn search(&mut self) -> Result<Ending, SearchError> {
@@ -106,7 +123,7 @@ impl Run<'_> {
         if let Some(saved) = self.checkpoints.as_ref().and_then(|own| own.manifest.clone()) {
             match self.resume(&saved)? {
                 Ending::Overtaken(choice) => next = Some(*choice),
-                Ending::Misfit => {}
+                Ending::Misfit | Ending::Forgetful => {}
                 ending => return Ok(ending),
             }
         }
@@ -127,7 +144,11 @@ impl Run<'_> {
 
     fn choose(&mut self) -> Result<Choice, SearchError> {
         self.planner.learn(&self.outcome.layers);
-        match self.team.settle(self.planner.choose())? {
+        let choice = self.team.settle(self.planner.choose())?;
+        if let Some(remedy) = self.planner.remedy().filter(|_| self.outcome.plan.is_none()) {
+            self.control.warn(&remedy);
+        }
+        match choice {
             Some(choice) => Ok(choice),
             None if self.outcome.plan.is_some() => Err(Stop::Memory.into()),
             None => Err(no_room()),
@@ -220,7 +241,14 @@ impl Run<'_> {
         let folder = self.checkpoints.as_ref().map(|checkpoints| checkpoints.folder);
         let goal = space.goal();
         match (built, folder) {
-            (Built::Rows(mut rows), _) => self.sweep(&mut *rows, way, start, control),
+            (Built::Rows(puzzle, rows), _) => {
+                let antipodes = self.options.antipodes;
+                let mut sweep = RowSweep::new(puzzle, rows, antipodes, folder, team, control)?;
+                self.sweep(&mut sweep, way, start, control)
+            }
+            (Built::Cosets(puzzle, index, symmetries), _) => {
+                self.sweep(&mut CosetSweep::new(puzzle, index, symmetries, room)?, way, start, room)
+            }
             (Built::Ranks(graph, index), _) => {
                 self.sweep(&mut RankSweep::new(&*graph, index, goal, room)?, way, start, room)
             }
@@ -251,6 +279,10 @@ impl Run<'_> {
                 return Ok(Ending::Misfit);
             }
             depth = checkpoints.load(sweep)?;
+            let is_end = self.ending(depth, &self.found(depth)).is_some();
+            if self.team.max(usize::from(is_end && !sweep.knows_farthest(antipodes)))? > 0 {
+                return Ok(Ending::Forgetful);
+            }
         }
         let mut found = self.found(depth);
         let ending = loop {

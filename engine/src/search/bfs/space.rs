@@ -7,10 +7,10 @@ use super::graph::KeyGraph;
 use super::layout::Layout;
 use super::manifest::Manifest;
 use super::planner::{Planner, Way};
-use super::sweep::Sweep;
 use super::{BfsOptions, Reduction};
 use crate::Control;
-use crate::index::KeyIndex;
+use crate::index::{CosetIndex, CosetRows, KeyIndex};
+use crate::puzzle::{Listed, Puzzle};
 use crate::search::SearchError;
 
 /// The number of states that moves connect to the goal.
@@ -40,7 +40,9 @@ impl Identity {
 
 /// What a layout is built into.
 pub(super) enum Built<'a> {
-    Rows(Box<dyn Sweep + 'a>),
+    Rows(&'a Puzzle, CosetRows),
+    /// With the group that the index is reduced by.
+    Cosets(&'a Puzzle, Box<dyn CosetIndex + 'a>, Vec<Listed>),
     Ranks(Box<dyn KeyGraph + 'a>, &'a dyn KeyIndex),
     Frontier(Box<dyn KeyGraph + 'a>),
 }
@@ -62,7 +64,7 @@ pub(super) trait Space {
 
     fn sizes(&self) -> Sizes;
 
-    /// The ways that apply, and that the planner allows. All ranks get the same list.
+    /// The ways that apply and that the planner allows, even if they do not fit. All ranks get the same list.
     fn ways(&self, planner: &Planner<'_>) -> Result<Vec<Way>, SearchError>;
 
     /// Whether the keys of `layout` are the classes that `options` ask to have counted.

@@ -30,8 +30,13 @@ pub(super) trait Sweep {
     }
 
     /// The files that the next step reads, whether or not a manifest names them.
-    fn files(&self) -> &[Entry] {
-        &[]
+    fn files(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Whether what was loaded can give so many of its farthest states.
+    fn knows_farthest(&self, _wanted: usize) -> bool {
+        true
     }
 
     /// Makes sure that the folder holds all that the next step needs. Returns the distance that

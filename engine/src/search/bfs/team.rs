@@ -1,10 +1,11 @@
-//! The processes that share a search, each with the keys whose hashes fall to it.
+//! The processes that share a search, each with the keys or the pages that fall to it.
 //!
 //! All that they say to one another is one kind of exchange, led by a word that tells whether the
 //! sender has failed. So a failure at any point meets the others at their next exchange, whichever
 //! that is, and all of them stop together.
 
 use std::fmt::Debug;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -93,6 +94,29 @@ impl Team {
     pub(super) fn gather(&self, words: &[u64]) -> Result<Vec<Vec<u64>>, SearchError> {
         let parcels = self.exchange(vec![[&[0], words].concat(); self.ranks()])?;
         Ok(parcels.into_iter().map(|mut parcel| parcel.split_off(1)).collect())
+    }
+
+    /// Gives every rank all of `words`, of which each has filled its own of the `parts`. No parcel
+    /// is longer than `most`.
+    pub(super) fn share(
+        &self,
+        words: &mut [u64],
+        parts: &[Range<usize>],
+        most: usize,
+    ) -> Result<(), SearchError> {
+        let longest = parts.iter().map(Range::len).max().filter(|_| self.ranks() > 1);
+        for sent in (0..longest.unwrap_or(0)).step_by(most) {
+            let next = |part: &Range<usize>| {
+                part.end.min(part.start + sent)..part.end.min(part.start + sent + most)
+            };
+            let own = &words[next(&parts[self.rank()])];
+            let parcel = |to| if to == self.rank() { vec![0] } else { [&[0], own].concat() };
+            let parcels = self.exchange((0..self.ranks()).map(parcel).collect())?;
+            for (parcel, part) in parcels.iter().zip(parts) {
+                words[next(part).start..][..parcel.len() - 1].copy_from_slice(&parcel[1..]);
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn max(&self, own: usize) -> Result<usize, SearchError> {

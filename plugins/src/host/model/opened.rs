@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use orbitry_engine::laws::{Glance, Violation};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, Guided, SearchError, Short, SolveOptions,
+    self, BfsOptions, Goals, GraphOptions, Growth, Guided, Plan, SearchError, Short, SolveOptions,
     StateGraph,
 };
 use orbitry_engine::{
@@ -230,6 +230,11 @@ impl<M: Model> Instance for Modelled<M> {
         let symmetry = self.model.symmetry(&self.moves, &self.goal);
         let ranking = self.ranking();
         Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
+    }
+
+    fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan> {
+        let symmetry = self.model.symmetry(&self.moves, &self.goal);
+        Ok(search::estimate_with(self, &symmetry, self.ranking().as_ref(), options, control)?)
     }
 
     fn solutions(&self) -> Result<&dyn Countable> {

@@ -9,7 +9,8 @@ use itertools::Itertools;
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, SearchError, Short, SolveOptions, StateGraph,
+    self, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, Short, SolveOptions,
+    StateGraph,
 };
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
@@ -236,6 +237,10 @@ impl Instance for Permutation {
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
         Ok(search::bfs(self.first(), options, control)?)
+    }
+
+    fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan> {
+        Ok(search::estimate(self.first(), options, control)?)
     }
 
     fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {

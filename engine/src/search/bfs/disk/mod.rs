@@ -314,8 +314,8 @@ impl Sweep for DiskSweep<'_> {
         self.graph.sample(self.goal).map(|keys| hash(&keys))
     }
 
-    fn files(&self) -> &[Entry] {
-        &self.layers
+    fn files(&self) -> Vec<&str> {
+        self.layers.iter().map(|entry| &entry.name[..]).collect()
     }
 
     fn save(&mut self, _: &Folder) -> io::Result<(usize, Vec<Entry>)> {

@@ -9,9 +9,9 @@ use std::time::Instant;
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 
-use super::planner::as_float;
 use crate::group::random;
 use crate::puzzle::{Listed, Puzzle, Symmetries};
+use crate::search::bfs::planner::as_float;
 use crate::{Action, Control, Packed, Stop};
 
 /// The states that are drawn, and those of them that are labelled, which takes far longer.

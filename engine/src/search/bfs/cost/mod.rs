@@ -4,10 +4,12 @@
 //! of docs/performance.md. They need only put the ways in order: the counts are the same whichever
 //! is taken, and a checkpoint does not depend on them.
 
+mod rows;
+
 use super::forecast::{Band, Forecast};
 use super::step::frugal_bytes;
-use super::{checkpoint, disk, ranks};
-use crate::index::Shape;
+use super::{checkpoint, cosets, disk, marks};
+use crate::index::{Extent, Shape};
 use crate::puzzle::Folding;
 
 /// A search this short is not worth looking for symmetries or cuts.
@@ -18,10 +20,21 @@ pub(super) const SYMMETRY_SHARE: f64 = 0.5;
 /// The share of the best search so far that may go into looking for a better cut, or into trying
 /// out canonical labelling.
 pub(super) const TRIAL_SHARE: f64 = 0.1;
-/// Drawing a base for a cut, for each entry of its chain, and for each point of each symmetry.
+/// The share that may go into looking for a better index, the most time, and the most if no index
+/// can fit, so that one is wanted only to say what it would need.
+pub(super) const INDEX_SHARE: f64 = 0.05;
+pub(super) const INDEX_PATIENCE: f64 = 3e9;
+pub(super) const HOPELESS_PATIENCE: f64 = 0.2e9;
+/// Drawing a series for a cut, for each entry of its chain, and for each point of each symmetry.
 const DRAW: f64 = 60e3;
-const DRAW_CHAIN_ENTRY: f64 = 10.0;
-const DRAW_SYMMETRY_POINT: f64 = 20.0;
+const DRAW_CHAIN_ENTRY: f64 = 15.0;
+const DRAW_SYMMETRY_POINT: f64 = 150.0;
+/// One try at refining it, for each point.
+const TRIAL_POINT: f64 = 1500.0;
+/// Drawing a split of a word, for each symmetry and for each move.
+const SPLIT: f64 = 3e3;
+/// A search this short is not worth a survey of coordinates.
+pub(super) const SURVEYED: f64 = 2e9;
 /// A forecast has proved wrong when the rest of the search is to take this many times as long as it
 /// said. Another way takes over if it is so many times quicker, from the goal, than that rest.
 pub(super) const OVERRUN: f64 = 1.3;
@@ -65,18 +78,17 @@ const LABEL_MOVE: f64 = 2000.0;
 /// Samples miss the many small orbits of a huge group, which make its classes so many times more.
 const UNSAMPLED_CLASSES: f64 = 2.0;
 
-/// Gathering along an edge of rows: each block, each 32 bits of one, and each block's conjugate.
-const EDGE: f64 = 12.0;
-const BLOCK: f64 = 1.2;
-const BLOCK_CHUNK: f64 = 0.4;
-const BLOCK_CONJUGATE: f64 = 0.8;
-/// Passing over an edge that brings nothing.
-const IDLE_EDGE: f64 = 1.5;
-/// Sifting an element, for each level of the chain, and making an entry of the other tables.
-const SIFT_LEVEL: f64 = 9.0;
-const TABLE_ENTRY: f64 = 2.0;
-/// With more products than this, an edge's are no longer in cache.
-const MAX_PRODUCTS: f64 = 4e6;
+/// In an index of cosets: each table that is read for a neighbour, reading its mark, and what that
+/// adds where the marks are not in cache; unranking and marking a state; making a word of the tables.
+const LOOKUP: f64 = 0.5;
+const TEST: f64 = 1.5;
+const DISTANT_TEST: f64 = 2.0;
+const COSET: f64 = 14.0;
+const COSET_ENTRY: f64 = 10.0;
+/// The marks of so many ranks are in cache.
+const CACHED_RANKS: f64 = 4e6;
+/// The parents that a state has tried when it finds one, as a share of the moves.
+const TRIED: f64 = 0.4;
 
 /// The layers' worth of the widest that an undirected frontier holds at once.
 const HELD_LAYERS: f64 = 2.5;
@@ -112,6 +124,7 @@ pub(super) enum Work {
     Frontier(Reducer),
     /// With the size of the index.
     Ranks(Reducer, u64),
+    Cosets(Extent),
     Rows(Shape),
 }
 
@@ -128,12 +141,14 @@ pub(super) struct Sizes {
 }
 
 /// A search and the machines that it runs on.
+#[derive(Clone, Copy)]
 pub(super) struct CostModel {
     pub(super) sizes: Sizes,
     pub(super) threads: usize,
     pub(super) ranks: usize,
     pub(super) memory: usize,
-    pub(super) has_folder: bool,
+    /// The bytes that the folder may take, if there is one.
+    pub(super) disk: Option<f64>,
 }
 
 impl Reducer {
@@ -171,12 +186,14 @@ impl CostModel {
         let step = |band: &Band| match *work {
             Work::Frontier(reducer) => self.frontier_step(reducer, band),
             Work::Ranks(reducer, size) => self.ranks_step(reducer, size, band),
+            Work::Cosets(extent) => self.cosets_step(&extent, band, forecast.states),
             Work::Rows(shape) => self.rows_step(&shape, band, forecast.states),
         };
         let saving = |band: &Band| match work {
-            _ if !self.has_folder => 0.0,
+            _ if self.disk.is_none() => 0.0,
             Work::Frontier(_) => SYNCED_FILE,
             _ if band.depth > checkpoint::SHALLOW as f64 => 0.0,
+            Work::Rows(shape) => 2.0 * SYNCED_FILE + self.saved_bytes(shape, band) * SAVED_BYTE,
             _ => SYNCED_FILE + self.marks(work) * SAVED_BYTE,
         };
         let workers = (self.threads * self.ranks) as f64;
@@ -184,15 +201,49 @@ impl CostModel {
         bands.map(|band| band.layers * (STEP + step(&band) / workers + saving(&band))).sum()
     }
 
-    /// The time of one draw of cuts.
-    pub(super) fn draw(&self, chain_entries: usize, symmetries: usize) -> f64 {
-        let symmetry_points = (symmetries * self.sizes.points) as f64;
-        DRAW + chain_entries as f64 * DRAW_CHAIN_ENTRY + symmetry_points * DRAW_SYMMETRY_POINT
+    /// The same search without a folder.
+    pub(super) fn in_memory(&self) -> Self {
+        Self { disk: None, ..*self }
     }
 
-    /// Whether the tables of a cut are small enough for its times to hold.
-    pub(super) fn is_cached(&self, shape: &Shape) -> bool {
-        self.products(shape) <= MAX_PRODUCTS
+    /// The time of one draw of cuts, with so many `trials`.
+    pub(super) fn draw(&self, chain_entries: usize, symmetries: usize, trials: usize) -> f64 {
+        let points = self.sizes.points as f64;
+        DRAW + chain_entries as f64 * DRAW_CHAIN_ENTRY
+            + points * (symmetries as f64 * DRAW_SYMMETRY_POINT + trials as f64 * TRIAL_POINT)
+    }
+
+    /// The time of one draw of a word's split.
+    pub(super) fn split(&self, symmetries: usize) -> f64 {
+        DRAW + (symmetries + self.sizes.moves) as f64 * SPLIT
+    }
+
+    pub(super) fn fits(&self, work: &Work, forecast: &Forecast) -> bool {
+        self.least_bytes(work, forecast) <= self.memory as f64
+            && self.disk.is_none_or(|free| self.disk_bytes(work, forecast) <= free)
+    }
+
+    /// The most bytes that a search has in its folder, on each rank. The files of the last layer stay
+    /// until those of the next are finished.
+    pub(super) fn disk_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
+        match work {
+            _ if self.disk.is_none() => 0.0,
+            Work::Frontier(reducer) => {
+                let keys =
+                    self.held(*reducer, forecast) + self.children(*reducer, forecast.widest());
+                keys * self.sizes.words as f64 * 8.0 / self.ranks as f64
+            }
+            Work::Rows(shape) => self.plane(shape) * (shape.sides + 1.0),
+            _ => 2.0 * self.marks(work),
+        }
+    }
+
+    /// The most keys that a frontier holds at once.
+    fn held(&self, reducer: Reducer, forecast: &Forecast) -> f64 {
+        reducer.stored(match self.sizes.undirected {
+            true => forecast.parents().min(HELD_LAYERS * forecast.widest()),
+            false => forecast.parents(),
+        })
     }
 
     /// The least bytes that a search can make do with, on each rank.
@@ -200,33 +251,27 @@ impl CostModel {
         match *work {
             Work::Frontier(reducer) => {
                 let key = self.sizes.words as f64 * 8.0;
-                let (held, each) = match self.sizes.undirected {
-                    true => (forecast.parents().min(HELD_LAYERS * forecast.widest()), key),
-                    false => (forecast.parents(), key + VISITED_BYTES),
-                };
+                let each = if self.sizes.undirected { key } else { key + VISITED_BYTES };
                 let slack = (1.0 + self.sizes.moves as f64 / MAX_PASSES).max(FRONTIER_SLACK);
-                let keys = reducer.stored(held) * each * slack / self.ranks as f64;
+                let keys = self.held(reducer, forecast) * each * slack / self.ranks as f64;
                 let bytes = keys + self.table_bytes(reducer);
-                if self.has_folder { bytes.min(self.memory as f64) } else { bytes }
+                if self.disk.is_some() { bytes.min(self.memory as f64) } else { bytes }
             }
             Work::Ranks(reducer, _) => self.marks(work) + self.table_bytes(reducer),
-            Work::Rows(shape) => {
-                let classes = if shape.symmetries > 1.0 { shape.rows * 12.0 } else { 0.0 };
-                let picks = shape.symmetries * shape.lanes * chunks(&shape) * 64.0;
-                let tables = shape.stored * 14.0 + self.edges(&shape) * 12.0;
-                // The classes of rows are dropped before the planes are made.
-                self.marks(work).max(classes) + tables + self.products(&shape) * 4.0 + picks
-            }
+            Work::Cosets(extent) => self.marks(work) + extent.entries * 8.0,
+            Work::Rows(shape) => self.rows_least_bytes(&shape),
         }
     }
 
     /// The bytes that it will take. A frontier fills what is spare with children.
     pub(super) fn expected_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
         let least = self.least_bytes(work, forecast);
-        let Work::Frontier(reducer) = *work else { return least };
+        let Work::Frontier(reducer) = *work else {
+            return self.in_memory().least_bytes(work, forecast).min(self.memory as f64).max(least);
+        };
         let children = self.children(reducer, forecast.widest()) / self.ranks as f64;
         let mut arena = children * self.sizes.words as f64 * 8.0;
-        if self.has_folder {
+        if self.disk.is_some() {
             return arena.min(disk::ARENA_WORDS as f64 * 8.0).min(self.memory as f64);
         } else if matches!(reducer, Reducer::None) {
             arena = arena.min(frugal_bytes((arena / 8.0) as usize, self.ranks) as f64);
@@ -250,8 +295,9 @@ impl CostModel {
     fn marks(&self, work: &Work) -> f64 {
         match work {
             Work::Frontier(_) => 0.0,
-            Work::Ranks(_, size) => ranks::bytes(*size),
-            Work::Rows(shape) => shape.stored * shape.blocks * chunks(shape) * 8.0,
+            Work::Ranks(_, size) => marks::bytes(*size as f64),
+            Work::Cosets(extent) => marks::bytes(extent.size),
+            Work::Rows(shape) => self.planes_in_memory(shape).min(self.memory as f64),
         }
     }
 
@@ -261,14 +307,8 @@ impl CostModel {
             Work::Frontier(reducer) | Work::Ranks(reducer, _) => {
                 self.table_bytes(reducer) * FOLD_TABLE_BYTE
             }
-            Work::Rows(shape) => {
-                let Shape { rows, blocks, lanes, symmetries, levels, .. } = shape;
-                let classes = if symmetries > 1.0 { rows } else { 0.0 };
-                let within_rows = (blocks + lanes) * (blocks + lanes + symmetries) / 2.0;
-                let sifts = self.edges(&shape) / threads + classes + within_rows;
-                let entries = self.products(&shape) + symmetries * lanes * lanes;
-                sifts * levels * SIFT_LEVEL + entries * TABLE_ENTRY
-            }
+            Work::Cosets(extent) => extent.entries * COSET_ENTRY,
+            Work::Rows(shape) => self.rows_set_up(&shape),
         };
         tables + self.marks(work) * FRESH_BYTE / threads
     }
@@ -300,7 +340,7 @@ impl CostModel {
         let child = self.child(reducer) + SIEVE + self.sizes.words as f64 * SIEVE_WORD;
         let keep = if self.sizes.undirected { KEEP } else { KEEP + KEEP_DIRECTED };
         let time = self.children(reducer, band.states) * child + reducer.stored(band.states) * keep;
-        if self.has_folder { time * DISK_FACTOR } else { time }
+        if self.disk.is_some() { time * DISK_FACTOR } else { time }
     }
 
     fn ranks_step(&self, reducer: Reducer, size: u64, band: &Band) -> f64 {
@@ -309,28 +349,21 @@ impl CostModel {
         let child = self.child(reducer) + RANK + slots * RANK_SLOT;
         self.children(reducer, band.states) * child
             + parents * slots * UNRANK_SLOT
-            + ranks::scanned_bytes(size, parents) * SCANNED_BYTE
+            + 2.0 * marks::scanned_bytes(size as f64, parents) * SCANNED_BYTE
     }
 
-    fn rows_step(&self, shape: &Shape, band: &Band, states: f64) -> f64 {
-        let conjugate = if shape.symmetries > 1.0 { BLOCK_CONJUGATE } else { 0.0 };
-        let edge = EDGE + shape.blocks * (BLOCK + BLOCK_CHUNK * chunks(shape) + conjugate);
-        // An edge is followed if its source has a state of this layer, and its target is not full.
-        let busy = (band.states.min(states - band.before) / shape.rows).min(1.0);
-        self.edges(shape) * (IDLE_EDGE + busy * edge)
+    fn cosets_step(&self, extent: &Extent, band: &Band, states: f64) -> f64 {
+        let moves = self.sizes.moves as f64;
+        let layer = band.states * extent.stored / states;
+        let unseen = (extent.size - (band.before + band.states) * extent.stored / states).max(0.0);
+        let distant = if extent.spread > CACHED_RANKS { DISTANT_TEST } else { 0.0 };
+        let neighbour = extent.lookups * LOOKUP + TEST + distant;
+        let neighbours = match unseen <= layer * cosets::turning_point(self.sizes.moves) {
+            true => unseen * moves * TRIED,
+            false => layer * (moves + extent.twins),
+        };
+        neighbours * neighbour
+            + layer * COSET
+            + marks::scanned_bytes(extent.size, layer) * SCANNED_BYTE
     }
-
-    fn edges(&self, shape: &Shape) -> f64 {
-        shape.stored.max(1.0) * self.sizes.moves as f64
-    }
-
-    /// The entries in the table of products with the edges.
-    fn products(&self, shape: &Shape) -> f64 {
-        (shape.blocks * shape.lanes).min(self.edges(shape)) * shape.blocks
-    }
-}
-
-/// The 32-bit chunks in a block.
-fn chunks(shape: &Shape) -> f64 {
-    (shape.lanes / 32.0).ceil()
 }

@@ -1,0 +1,145 @@
+//! The part of the cost model that is about rows of cosets, in memory, on disk and in a cluster.
+
+use super::CostModel;
+use crate::index::Shape;
+use crate::search::bfs::forecast::Band;
+use crate::search::bfs::rows;
+
+/// Gathering along an edge of rows: each block, each 32 bits of one, and each further factor.
+const EDGE: f64 = 25.0;
+const BLOCK: f64 = 1.2;
+const BLOCK_CHUNK: f64 = 0.45;
+const BLOCK_FACTOR: f64 = 0.6;
+/// What a chunk adds when its shuffle is not in cache, and a block when its maps or its row are not.
+const DISTANT_PICK: f64 = 1.0;
+const DISTANT_BLOCK: f64 = 0.8;
+const CACHED_BYTES: f64 = 4e5;
+const NEAR_BYTES: f64 = 8e6;
+/// Passing over an edge that brings nothing, and keeping the count of a row.
+const IDLE_EDGE: f64 = 1.5;
+const IDLE_ROW: f64 = 4.0;
+/// Numbering the row of an edge, and each point of each permutation on the way to the least.
+const NUMBER_ROW: f64 = 50.0;
+const LEAST_POINT: f64 = 1.2;
+/// Finding a block's place, beside its points, and making an entry of the other tables.
+const PLACE: f64 = 120.0;
+const TABLE_ENTRY: f64 = 2.0;
+/// Reading or writing a byte of a plane on disk, and sending one to another rank.
+const PAGED_BYTE: f64 = 0.6;
+const SENT_BYTE: f64 = 0.5;
+/// With more slices than this, rows would spend nearly all their time on the disk.
+const MAX_SLICES: f64 = 32.0;
+
+impl CostModel {
+    pub(super) fn rows_least_bytes(&self, shape: &Shape) -> f64 {
+        let slice = self.plane(shape) * self.ranks as f64 / MAX_SLICES;
+        let planes = self.planes_in_memory(shape);
+        let planes = if self.disk.is_some() { planes.min(slice) } else { planes };
+        // The tables are twice as large while they grow, before the planes are made.
+        let tables = self.row_tables(shape);
+        tables + (planes + self.row_buffers(shape)).max(tables)
+    }
+
+    /// The bytes of the checkpoint that follows a band.
+    pub(super) fn saved_bytes(&self, shape: &Shape, band: &Band) -> f64 {
+        self.plane(shape) * touched(shape, band)
+    }
+
+    fn edges(&self, shape: &Shape) -> f64 {
+        shape.stored.max(1.0) * self.sizes.moves as f64
+    }
+
+    /// The bytes of one rank's share of a plane.
+    pub(super) fn plane(&self, shape: &Shape) -> f64 {
+        shape.stored / shape.sides * row_bytes(shape) / self.ranks as f64
+    }
+
+    pub(super) fn planes_in_memory(&self, shape: &Shape) -> f64 {
+        let slice = if self.ranks > 1 { rows::SLICE_SHARE } else { 0.0 };
+        2.0 * self.plane(shape) * (1.0 + slice)
+    }
+
+    fn row_tables(&self, shape: &Shape) -> f64 {
+        let row = self.sizes.points * 4 + rows::ROW_BYTES + 2;
+        shape.stored * row as f64 + self.edges(shape) * 12.0 + map_bytes(shape) + pick_bytes(shape)
+    }
+
+    /// The bytes that pages take on their way, and that the last page of each plane wastes.
+    fn row_buffers(&self, shape: &Shape) -> f64 {
+        let page =
+            rows::page_rows(shape.stored / shape.sides, row_bytes(shape)) as f64 * row_bytes(shape);
+        rows::working_bytes(page, self.threads, self.ranks) + 2.0 * page
+    }
+
+    /// How many slices a step has.
+    fn slices(&self, shape: &Shape) -> f64 {
+        let room = self.memory as f64 - self.row_tables(shape) - self.row_buffers(shape);
+        let whole = self.plane(shape) * self.ranks as f64;
+        match self.ranks {
+            _ if self.is_paged(shape) => (whole / room).clamp(1.0, MAX_SLICES).ceil(),
+            1 => 1.0,
+            ranks => ranks as f64 / (2.0 * rows::SLICE_SHARE),
+        }
+    }
+
+    /// Whether the planes are on disk.
+    fn is_paged(&self, shape: &Shape) -> bool {
+        let bytes = self.row_tables(shape) + self.row_buffers(shape) + self.planes_in_memory(shape);
+        self.disk.is_some() && bytes > self.memory as f64
+    }
+
+    pub(super) fn rows_set_up(&self, shape: &Shape) -> f64 {
+        let Shape { blocks, lanes, symmetries, levels, transversals, maps, .. } = *shape;
+        let points = self.sizes.points as f64;
+        // The symmetries' images are all made, and about as many again as they drop out.
+        let least = |entries: f64| (2.0 * entries + levels) * points * LEAST_POINT;
+        let edges = self.edges(shape) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
+        let places = (blocks + lanes) * (symmetries + transversals + levels);
+        let entries = maps * blocks + symmetries * lanes * lanes;
+        edges + places * (PLACE + least(1.0)) + entries * TABLE_ENTRY
+    }
+
+    pub(super) fn rows_step(&self, shape: &Shape, band: &Band, states: f64) -> f64 {
+        let distant = |bytes: f64, limit: f64, time: f64| time * (1.0 - limit / bytes).max(0.0);
+        let reuse = (shape.lanes / shape.blocks).min(1.0);
+        let chunk = BLOCK_CHUNK + distant(pick_bytes(shape), CACHED_BYTES, DISTANT_PICK) * reuse;
+        let block = BLOCK
+            + chunk * chunks(shape)
+            + BLOCK_FACTOR * (shape.factors - 1.0)
+            + distant(map_bytes(shape), NEAR_BYTES, DISTANT_BLOCK)
+            + distant(3.0 * row_bytes(shape), CACHED_BYTES, DISTANT_BLOCK);
+        // An edge is followed if its source has a state of this layer, and its target is not full.
+        let rows = shape.rows / shape.sides;
+        let busy = (band.states.min(states - band.before) / rows).min(1.0);
+        let slices = self.slices(shape);
+        let edge = slices * IDLE_EDGE + busy * (EDGE + shape.blocks * block);
+        let gathering = (self.edges(shape) * edge + shape.stored * IDLE_ROW) / shape.sides;
+
+        let whole = self.plane(shape) * self.ranks as f64 * touched(shape, band);
+        let paged = if self.is_paged(shape) { (1.0 + 2.0 * slices) * PAGED_BYTE } else { 0.0 };
+        let sent = ((self.ranks - 1) * self.threads) as f64 * SENT_BYTE;
+        gathering + whole * (paged + sent)
+    }
+}
+
+/// The share of the pages that have any state, once a band is reached.
+fn touched(shape: &Shape, band: &Band) -> f64 {
+    ((band.before + band.states) * 8.0 / shape.rows).min(1.0)
+}
+
+/// The 32-bit chunks in a block.
+fn chunks(shape: &Shape) -> f64 {
+    (shape.lanes / 32.0).ceil()
+}
+
+fn row_bytes(shape: &Shape) -> f64 {
+    shape.blocks * chunks(shape) * 4.0
+}
+
+fn map_bytes(shape: &Shape) -> f64 {
+    shape.maps * shape.blocks * 4.0
+}
+
+fn pick_bytes(shape: &Shape) -> f64 {
+    shape.symmetries * shape.lanes * chunks(shape) * 64.0
+}
