@@ -2,15 +2,17 @@
 //!
 //! `cargo bench --bench compare -- FOLDER [WORD...]`
 //!
-//! FOLDER holds twsearch's sample definitions, and the Sudoku lists `17-clue.txt` and
-//! `top1465.txt`. With WORDs, only the rows whose names hold one are run. The peers are looked for
-//! on PATH: `twsearch`, `gap`, `patminlex`, and a `python3` that has CayleyPy.
+//! FOLDER holds twsearch's sample definitions, the Sudoku lists `17-clue.txt` and `top1465.txt`, and
+//! `cube-scrambles-17.txt` and `-18.txt`. With WORDs, only the rows whose names hold one are run. The
+//! peers are looked for on PATH: `twsearch`, `gap`, `patminlex`, `vc-optimal`, a `python3` that has
+//! CayleyPy, and a `java` with min2phase and TPR on its CLASSPATH.
 
 mod growth;
 mod images;
 mod optimal;
 mod order;
 mod process;
+mod specialists;
 mod sudoku;
 
 use std::fmt::Debug;
@@ -123,6 +125,7 @@ fn main() {
     order::compare(&bench);
     growth::compare(&bench);
     optimal::compare(&bench);
+    specialists::compare(&bench);
     sudoku::compare(&bench);
     images::compare(&bench);
 }

@@ -51,6 +51,16 @@ pub enum Event<'a> {
         /// The classes in it, if they are being counted.
         classes: Option<u64>,
     },
+    /// An optimal search finished with one length. Many nodes mean a weak table, and much time for
+    /// each lookup a slow loop.
+    Iteration {
+        /// The length of the sequences that it tried.
+        length: usize,
+        /// The children that it judged.
+        nodes: u64,
+        /// The entries of its own pruning tables that it read for them.
+        lookups: u64,
+    },
     /// A breadth-first search starts in the way described, or starts again after running out of memory.
     Plan(&'a str),
     /// Something went wrong that the job could work round, such as a damaged table.

@@ -68,6 +68,32 @@ fn a_middling_group_is_solved_in_phases_whose_tables_are_kept() {
 }
 
 #[test]
+fn phases_serve_pairings_identical_pieces_and_every_metric() {
+    for (puzzle, target) in [
+        // Its last subgroups keep the halves of each edge together.
+        ("cube:4 --moves U,D,R2,L2,F2,B2,Uw2,Rw2,Fw2", 34),
+        ("cube:3 --metric step --same UF,UR,UB,UL --ignore-twist corners", 28),
+        ("torus:4 --metric directed", 40),
+    ] {
+        let states = run(&format!("scramble {puzzle} -n 3 --seed 1"));
+        let solve =
+            format!("solve {puzzle} --states - --effort 600 --target {target} --memory 48M --json");
+        let answers = piped(states.text(), &solve).objects(0);
+        assert!(
+            answers.iter().filter(|own| own["length"].as_u64().unwrap() <= target).count() == 3
+        );
+    }
+}
+
+#[test]
+fn an_optimal_search_tells_its_nodes_and_lookups() {
+    let told = run("solve cube:3 --optimal --stats --scramble \"R U2 F' L D B2 R' U F2 D' L2\"");
+    assert!(
+        told.err.lines().any(|line| line.starts_with("length 11: ") && line.ends_with("a node"))
+    );
+}
+
+#[test]
 fn no_answer_is_longer_than_its_scramble() {
     let eight = "R U' 2F L2 D 2R' B U2";
     for line in ["cube:5", "cube:5 --effort 0"].map(|how| format!("solve {how} --json")) {

@@ -11,8 +11,8 @@ use clap::{ArgGroup, Args};
 use self::answers::Answers;
 use crate::args::{PuzzleArgs, parse_seconds, read_once};
 use crate::context::Context;
-use crate::engine::Control;
 use crate::engine::search::{Listing, SolveOptions};
+use crate::engine::{Control, Event};
 use crate::pictures::Page;
 use crate::plugins::formats::{Field, Notation, Records};
 use crate::plugins::{Error, Instance, Result, Start};
@@ -59,6 +59,9 @@ pub(crate) struct Solve {
     /// Also write a web page that steps through the solutions
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Tell the nodes and the table lookups of each length that is searched
+    #[arg(long, requires = "optimal")]
+    stats: bool,
     #[command(flatten)]
     hunt: Hunt,
 }
@@ -130,7 +133,7 @@ impl Solve {
         let puzzle = self.puzzle.open_with_goals(context)?;
         let puzzle = &*puzzle;
         let options = self.options(puzzle, context)?;
-        let control = context.control();
+        let control = if self.stats { telling_iterations(context) } else { context.control() };
         let mut page = self.page(puzzle, &control)?;
         let control = &Page::leaves(page.as_ref(), &control);
         let mut answers =
@@ -177,4 +180,16 @@ impl Solve {
             .map_err(|error| error.at("--html", None))?;
         Page::new(path, &self.puzzle.title(puzzle), control).map(Some)
     }
+}
+
+/// A control that notes the work of each iteration of an optimal search.
+fn telling_iterations(context: &Context<'_>) -> Control {
+    let console = context.console.clone();
+    context.control().with_observer(move |event| match event {
+        Event::Iteration { length, nodes, lookups } => {
+            let each = lookups as f64 / nodes.max(1) as f64;
+            console.note(format_args!("length {length}: {nodes} nodes, {each:.2} lookups a node"));
+        }
+        other => console.observe(other),
+    })
 }

@@ -6,6 +6,7 @@ mod prefetch;
 mod shuffle;
 
 pub(crate) use buffer::Buffer;
+pub(crate) use layout::Field;
 pub use layout::Layout;
 pub(crate) use prefetch::prefetch;
 pub(crate) use shuffle::{Batch, Shuffle, Transfer};

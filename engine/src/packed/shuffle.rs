@@ -78,6 +78,21 @@ impl Shuffle {
         self.run_at(Level::new(), batch, out);
     }
 
+    /// Writes the image of one key.
+    #[inline]
+    pub(crate) fn run_one(&self, key: &[u64], image: &mut [u64]) {
+        image.iter_mut().zip(key).for_each(|(own, &word)| *own = word);
+        for Rewrite { word, keep, slides, lookups } in &self.0 {
+            let slid = slides
+                .iter()
+                .map(|own| (key[own.word as usize] & own.mask).rotate_left(own.rotation));
+            let turned = lookups
+                .iter()
+                .map(|own| u64::from(own.table[own.from.get(key) as usize]) << own.shift);
+            image[*word] = slid.chain(turned).fold(key[*word] & keep, |word, bits| word | bits);
+        }
+    }
+
     fn run_at(&self, level: Level, batch: &Batch<'_>, out: &mut Vec<u64>) {
         let start = out.len();
         out.extend_from_slice(batch.keys);
@@ -175,6 +190,10 @@ mod tests {
             let transfers = transfers().collect_vec();
             let twin = |key| one_at_a_time(&layout, &transfers, key);
             let wanted = keys.chunks(layout.words()).flat_map(twin).collect_vec();
+            let mut singly = keys.clone();
+            let pairs = keys.chunks(layout.words()).zip(singly.chunks_mut(layout.words()));
+            pairs.for_each(|(key, image)| shuffle.run_one(key, image));
+            assert_eq!(singly, wanted);
             for level in [Level::new(), Level::baseline()] {
                 let mut out = Vec::new();
                 Batch::for_each(&keys, layout.words(), |b| shuffle.run_at(level, b, &mut out));

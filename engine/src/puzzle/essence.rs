@@ -3,7 +3,8 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
+use super::state::Cell;
+use super::{Motion, Piece, PieceSet, Puzzle, PuzzleError};
 use crate::Move;
 use crate::group::Cycles;
 
@@ -26,11 +27,6 @@ impl Puzzle {
         Ok(core)
     }
 
-    /// A state as [`of_core`](Self::of_core) has it.
-    pub(crate) fn in_core(&self, core: &Self, state: &State) -> Option<State> {
-        core.state(&self.core_pieces(&self.core().encode(self, state)?)).ok()
-    }
-
     fn motion_in_core(&self, m: Move) -> Motion {
         let arrows = self.core().arrows(self, m);
         let shifts = arrows.iter().map(|arrow| (arrow.from as usize, arrow.to as usize));
@@ -50,10 +46,31 @@ impl Puzzle {
 
     /// A number for each point, which two share if they look alike in the goal and lie in one set.
     pub(crate) fn goal_colours(&self) -> Vec<usize> {
-        let colours = self.goal.colours(&self.slots);
-        let mut numbers = HashMap::new();
-        let set = |point| self.slots.set_of(self.slots.slot_at(point));
-        let number = |(point, colour)| *numbers.entry((set(point), colour)).or_insert(point);
-        colours.into_iter().enumerate().map(number).collect_vec()
+        let numbers = self.colour_numbers();
+        let colours = self.goal.colours(&self.slots).into_iter().enumerate();
+        colours.map(|(point, colour)| numbers[&(self.set_at(point), colour)]).collect()
+    }
+
+    /// For each slot of the core, each point under it, with that number for what each code shows there.
+    pub(crate) fn looks(&self) -> Vec<Vec<(usize, Vec<usize>)>> {
+        let numbers = self.colour_numbers();
+        let of_slot = |slot: usize| {
+            let part = self.core().part(slot);
+            let shown = (0..part.codes()).flat_map(|code| part.shown(slot, code));
+            let numbered =
+                shown.map(|(point, colour)| (point, numbers[&(self.set_at(point), colour)]));
+            numbered.into_group_map().into_iter().sorted().collect()
+        };
+        (0..self.core().len()).map(of_slot).collect()
+    }
+
+    /// The first point of the goal that has each colour of each set.
+    fn colour_numbers(&self) -> HashMap<(usize, Cell), usize> {
+        let colours = self.goal.colours(&self.slots).into_iter().enumerate().rev();
+        colours.map(|(point, colour)| ((self.set_at(point), colour), point)).collect()
+    }
+
+    fn set_at(&self, point: usize) -> usize {
+        self.slots.set_of(self.slots.slot_at(point))
     }
 }

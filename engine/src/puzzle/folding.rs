@@ -9,7 +9,7 @@
 //! Every symmetry fixes the goal, so the facts that a state shares with the goal are left out.
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x16};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::symmetries::Listed;
 use super::{Core, Puzzle};
@@ -17,6 +17,17 @@ use crate::packed::{Layout, hash};
 
 /// The sums in a vector.
 const LANES: usize = 16;
+/// The most words of a key that is built in vector registers, and a mask for each of them.
+const WIDE: usize = 8;
+const ONE_HOT: [[u64; WIDE]; WIDE] = {
+    let mut masks = [[0; WIDE]; WIDE];
+    let mut word = 0;
+    while word < WIDE {
+        masks[word][word] = u64::MAX;
+        word += 1;
+    }
+    masks
+};
 
 type Sums = [u16; LANES];
 
@@ -200,6 +211,14 @@ impl Folding {
                     (all, second) = (all ^ change, second ^ change & (word as u64).wrapping_neg());
                 }
                 (*low, *high) = (goal_low ^ all ^ second, goal_high ^ second);
+            }
+            (key, goal) if goal.len() <= WIDE => {
+                let mut words = [0; WIDE];
+                for (word, change) in changes {
+                    let masks = &ONE_HOT[word % WIDE];
+                    words.iter_mut().zip(masks).for_each(|(own, mask)| *own ^= change & mask);
+                }
+                izip!(key, goal, words).for_each(|(own, goal, change)| *own = goal ^ change);
             }
             (key, goal) => {
                 key.copy_from_slice(goal);

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashMap;
+use itertools::Itertools;
 
 use super::Puzzle;
 use super::core::Core;
@@ -14,8 +15,9 @@ use crate::packed::{Batch, Layout, Shuffle, Transfer};
 pub(super) struct Kernel {
     pub(super) core: Core,
     pub(super) layout: Layout,
-    /// For the searched moves and their inverses, each compiled when it is first made.
-    shuffles: HashMap<Move, OnceLock<Shuffle>>,
+    /// For the searched moves and then their inverses, each compiled when it is first made.
+    shuffles: Vec<(Move, OnceLock<Shuffle>)>,
+    positions: HashMap<Move, usize>,
     turns: Mutex<Turns>,
     pub(super) referee: Referee,
 }
@@ -28,10 +30,19 @@ impl Kernel {
         let core = Core::new(puzzle);
         let moves = &puzzle.moves;
         let layout = Layout::new((0..core.len()).map(|slot| core.part(slot).codes()));
-        let both_ways = moves.searched().iter().flat_map(|&m| [Some(m), moves.inverse(m)]);
-        let shuffles: HashMap<_, _> = both_ways.flatten().map(|m| (m, OnceLock::new())).collect();
-        let referee = Referee::new(puzzle, &core, shuffles.keys().copied());
-        Self { core, layout, shuffles, turns: Mutex::default(), referee }
+        let inverses = moves.searched().iter().filter_map(|&m| moves.inverse(m));
+        let both_ways = moves.searched().iter().copied().chain(inverses).unique();
+        let shuffles = both_ways.map(|m| (m, OnceLock::new())).collect_vec();
+        let positions: HashMap<_, _> = shuffles.iter().map(|&(m, _)| m).zip(0..).collect();
+        let referee = Referee::new(puzzle, &core, positions.keys().copied());
+        Self { core, layout, shuffles, positions, turns: Mutex::default(), referee }
+    }
+
+    /// The shuffle of the move at a position.
+    #[inline]
+    pub(super) fn shuffle(&self, puzzle: &Puzzle, position: usize) -> &Shuffle {
+        let (m, shuffle) = &self.shuffles[position];
+        shuffle.get_or_init(|| self.compile(puzzle, *m))
     }
 
     fn compile(&self, puzzle: &Puzzle, m: Move) -> Shuffle {
@@ -48,8 +59,7 @@ impl Kernel {
     }
 
     pub(super) fn expand(&self, puzzle: &Puzzle, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
-        let compiled =
-            |&m| Some((m, self.shuffles.get(&m)?.get_or_init(|| self.compile(puzzle, m))));
+        let compiled = |&m| Some((m, self.shuffle(puzzle, *self.positions.get(&m)?)));
         let Some(shuffles) = moves.iter().map(compiled).collect::<Option<Vec<_>>>() else {
             // A move from outside the searched group need not act on the core.
             return expand_plainly(puzzle, keys, moves, out);
@@ -77,9 +87,9 @@ impl Kernel {
         let words = self.layout.words();
         out.clear();
         Batch::for_each(keys, words, |batch| {
-            for (at, &m) in puzzle.moves.searched().iter().enumerate().filter(|own| wanted(own.0)) {
+            for at in (0..puzzle.moves.searched().len()).filter(|&at| wanted(at)) {
                 out.resize(at * (keys.len() / words).next_power_of_two() * words, 0);
-                self.shuffles[&m].get_or_init(|| self.compile(puzzle, m)).run(batch, out);
+                self.shuffle(puzzle, at).run(batch, out);
             }
         });
     }

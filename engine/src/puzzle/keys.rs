@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::kernel::Kernel;
 use super::{Core, Legend, Puzzle, State};
 use crate::group::Perm;
-use crate::packed::{Batch, Layout};
+use crate::packed::{Batch, Layout, Shuffle};
 use crate::{Fingerprint, Move, Packed};
 
 impl Puzzle {
@@ -23,6 +23,12 @@ impl Puzzle {
         images: &mut Vec<u64>,
     ) {
         self.kernel().shift(self, keys, wanted, images);
+    }
+
+    /// What each searched move does to a key, by its position.
+    pub(crate) fn shuffles<'a>(&'a self) -> impl Fn(usize) -> &'a Shuffle {
+        let kernel = self.kernel();
+        move |position| kernel.shuffle(self, position)
     }
 
     /// Whether the move that takes one key to another is legal.

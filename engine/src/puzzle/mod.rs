@@ -39,6 +39,7 @@ pub(crate) use self::core::{Core, Part};
 pub use self::error::PuzzleError;
 pub(crate) use self::folding::{Folding, facts};
 pub use self::forms::Forms;
+pub(crate) use self::inversion::Inverter;
 use self::kernel::Kernel;
 pub(crate) use self::legend::Legend;
 pub use self::motion::Motion;

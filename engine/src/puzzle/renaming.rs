@@ -9,10 +9,7 @@ use super::{Puzzle, State};
 impl Puzzle {
     /// The change of each piece that turns `other` into the goal, if there is one. It commutes with
     /// the moves. It gives `None` for a state with a piece that `other` does not have.
-    pub(crate) fn recolouring(
-        &self,
-        other: &State,
-    ) -> Option<impl Fn(&State) -> Option<State> + use<>> {
+    fn recolouring(&self, other: &State) -> Option<impl Fn(&State) -> Option<State> + use<>> {
         let sets = (0..self.size()).map(|slot| self.slots.set_of(slot)).collect_vec();
         // What each untwisted piece becomes.
         let mut names = HashMap::new();

@@ -76,6 +76,11 @@ impl Coordinate {
         &self.move_tables[m]
     }
 
+    /// By value and move, the value that the move takes to it.
+    pub(super) fn preimages(&self) -> &[u16] {
+        &self.preimages
+    }
+
     /// The value that the move at this position takes to `value`.
     #[inline(always)]
     pub(super) fn before(&self, value: u16, m: usize) -> u16 {

@@ -94,6 +94,13 @@ impl Pool {
             Some((orbit_of_two(core, &subgroup.generators, abstraction.clone())?, *size))
         });
         for ([stored, partner], size) in orbits.unique_by(|(pair, _)| pair.clone()) {
+            if self
+                .pairs
+                .iter()
+                .any(|own| own.stored.abstraction == stored && own.partner == partner)
+            {
+                continue;
+            }
             let fits = |own: &Member| Partner::fits(core, &own.abstraction, [&stored, &partner]);
             self.pairs.extend(self.members.iter().positions(fits).map(|first| Pair {
                 first,

@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use super::lookup::{Lookup, Side};
 use super::partner::Partner;
 use super::{Abstraction, Conjugation, Coordinate, StateSpace};
+use crate::packed::prefetch;
 
 /// The most coordinates, with a partner: their sums fill one vector.
 pub(super) const MAX_COORDINATES: usize = 4;
@@ -29,9 +30,11 @@ const MAX_LOOKUPS: usize = 12;
 pub(crate) type Values = [u16; MAX_COORDINATES];
 
 /// Where an abstract state stands in a product.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Place {
-    pub(crate) row: usize,
+    pub(crate) row: u16,
+    /// The symmetry that leads there.
+    symmetry: u16,
     pub(crate) column: usize,
 }
 
@@ -60,6 +63,8 @@ pub(crate) struct Product {
     /// The least value of each row.
     representatives: Vec<u16>,
     moves: usize,
+    /// The preimages in a lane that has no coordinate.
+    idle: Vec<u16>,
     /// The regular lookups, and then a dual one for each if states have inverses.
     lookups: Vec<Lookup>,
     /// For each regular lookup, the position of the move that undoes what each searched move does
@@ -107,6 +112,7 @@ impl Product {
             classes,
             representatives,
             moves: space.moves.len(),
+            idle: vec![0; space.moves.len()],
             lookups,
             conjugates: chosen.iter().map(undoing).collect(),
         })
@@ -166,10 +172,21 @@ impl Product {
 
     /// For each searched move, a bit for each regular lookup in which it fixes the abstract goal.
     pub(crate) fn fixing_lookups(&self) -> Vec<u16> {
-        let goal = Values::default();
-        let fixes = |lookup, m| self.locate_after(lookup, goal, m) == self.locate(goal);
-        let bits = |m| self.regular_lookups().map(|at| u16::from(fixes(at, m)) << at).sum();
-        (0..self.conjugates[0].len()).map(bits).collect()
+        let mut fixing = vec![0; self.conjugates[0].len()];
+        let (mut values, mut places) = Default::default();
+        for lookup in self.regular_lookups() {
+            self.follow(
+                lookup,
+                &[Values::default()],
+                (0..fixing.len()).map(|m| (0, m)),
+                &mut values,
+            );
+            self.locate(&values, &mut places);
+            for (bits, place) in fixing.iter_mut().zip(&places) {
+                *bits |= u16::from(place.row == 0 && place.column == 0) << lookup;
+            }
+        }
+        fixing
     }
 
     /// Fills `out` with a lookup's values of the `chosen` among `keys`, which must be reachable.
@@ -183,28 +200,51 @@ impl Product {
         self.lookups[lookup].values(&self.coordinates, keys, chosen, out);
     }
 
-    /// The place of some values. The goal has the first row and column.
-    #[inline(always)]
-    pub(crate) fn locate(&self, values: Values) -> Place {
-        self.locate_with(values, |_, value| value)
+    /// Replaces `places` by those of some `values`. The goal has the first row and column.
+    ///
+    /// Each loop here reads one table, so that its cache misses overlap.
+    pub(crate) fn locate(&self, values: &[Values], places: &mut Vec<Place>) {
+        let classes = &self.classes[..];
+        places.clear();
+        places.extend(values.iter().map(|own| {
+            let Class { row, symmetry } = classes[usize::from(own[0])];
+            Place { row, symmetry, column: 0 }
+        }));
+        for images in &self.images[1..] {
+            for (place, own) in places.iter_mut().zip(values) {
+                let Image { lane, values } = &images[usize::from(place.symmetry)];
+                let value = values[usize::from(own[lane % MAX_COORDINATES])];
+                place.column = place.column * values.len() + usize::from(value);
+            }
+        }
     }
 
-    /// The same for a regular lookup of a state, after the searched move at position `m`.
-    #[inline(always)]
-    pub(crate) fn locate_after(&self, lookup: usize, values: Values, m: usize) -> Place {
-        let back = self.conjugates[lookup][m].into();
-        self.locate_with(values, |coordinate, value| coordinate.before(value, back))
-    }
-
-    #[inline(always)]
-    fn locate_with(&self, values: Values, change: impl Fn(&Coordinate, u16) -> u16) -> Place {
-        let value = |lane: usize| usize::from(change(&self.coordinates[lane], values[lane]));
-        let Class { row, symmetry } = self.classes[value(0)];
-        let column = self.images[1..].iter().fold(0, |column, images| {
-            let Image { lane, values } = &images[usize::from(symmetry)];
-            column * values.len() + usize::from(values[value(*lane)])
+    /// Replaces `values` by those that a regular lookup has for some `children`. Each is the position
+    /// of a parent, whose values are given, and that of a searched move.
+    #[inline]
+    pub(crate) fn follow(
+        &self,
+        lookup: usize,
+        parents: &[Values],
+        children: impl Iterator<Item = (usize, usize)>,
+        values: &mut Vec<Values>,
+    ) {
+        let conjugates = &self.conjugates[lookup][..];
+        let moves = self.moves;
+        let tables: [&[u16]; MAX_COORDINATES] = std::array::from_fn(|lane| {
+            self.coordinates.get(lane).map_or(&self.idle[..], Coordinate::preimages)
         });
-        Place { row: row.into(), column }
+        for own in parents {
+            tables
+                .iter()
+                .zip(own)
+                .for_each(|(table, &value)| prefetch(&table[usize::from(value) * moves]));
+        }
+        values.clear();
+        values.extend(children.map(|(parent, m)| {
+            let (own, back) = (parents[parent], usize::from(conjugates[m]));
+            std::array::from_fn(|lane| tables[lane][usize::from(own[lane]) * moves + back])
+        }));
     }
 
     /// The values of some columns of a row.
@@ -229,31 +269,28 @@ impl Product {
 
     /// Passes `visit` the row that a move leads to from `row`, and the columns that `states` get.
     ///
-    /// If symmetries fix the new row's representative, a state has several columns there, and each
+    /// They pass through `columns`. If symmetries fix the new row's representative, a state has several columns there, and each
     /// is given.
-    pub(crate) fn step(
-        &self,
+    pub(crate) fn step<'a>(
+        &'a self,
         row: usize,
         m: usize,
         states: &[Values],
-        mut visit: impl FnMut(usize, &[usize]),
+        columns: &mut Vec<u64>,
+        mut visit: impl FnMut(usize, &[u64]),
     ) {
         let from = usize::from(self.representatives[row]);
         let value = usize::from(self.coordinates[0].move_table(m)[from]);
         let row = usize::from(self.classes[value].row);
         let reduces = |image: &Image| image.values[value] == self.representatives[row];
-        let mut columns = vec![0; states.len()];
         for symmetry in self.images[0].iter().positions(reduces) {
-            columns.fill(0);
-            for images in &self.images[1..] {
-                let Image { lane, ref values } = images[symmetry];
-                let moved = self.coordinates[lane].move_table(m);
-                for (column, state) in columns.iter_mut().zip(states) {
-                    let value = values[usize::from(moved[usize::from(state[lane])])];
-                    *column = *column * values.len() + usize::from(value);
-                }
-            }
-            visit(row, &columns);
+            let moved = |own: &'a Coordinate| {
+                let table = own.move_table(m);
+                move |value| table[usize::from(value)]
+            };
+            columns.clear();
+            self.push_columns(0, states, symmetry, moved, columns);
+            visit(row, columns);
         }
     }
 
@@ -270,22 +307,36 @@ impl Product {
     ) {
         let class =
             self.classes[usize::from(change(&self.coordinates[0])(self.representatives[row]))];
+        let symmetry = symmetry.unwrap_or(class.symmetry).into();
+        self.push_columns(class.row.into(), states, symmetry, change, ranks);
+    }
+
+    /// Appends the column that each of `states` has after a `change` and a `symmetry`, counted on from
+    /// the start of a `row`.
+    #[inline]
+    fn push_columns<'a, F: Fn(u16) -> u16>(
+        &'a self,
+        row: u64,
+        states: &[Values],
+        symmetry: usize,
+        change: impl Fn(&'a Coordinate) -> F,
+        ranks: &mut Vec<u64>,
+    ) {
         let digit = |images: &'a Vec<Image>| {
-            let Image { lane, ref values } =
-                images[usize::from(symmetry.unwrap_or(class.symmetry))];
+            let Image { lane, ref values } = images[symmetry];
             let change = change(&self.coordinates[lane]);
             move |before: u64, state: &Values| {
                 let value = change(state[lane % MAX_COORDINATES]);
                 before * values.len() as u64 + u64::from(values[usize::from(value)])
             }
         };
-        let row = u64::from(class.row);
         let states = states.iter();
         match self.images[1..].iter().map(digit).collect::<SmallVec<[_; MAX_COORDINATES]>>()[..] {
             [ref a] => ranks.extend(states.map(|own| a(row, own))),
             [ref a, ref b] => ranks.extend(states.map(|own| b(a(row, own), own))),
             ref all => {
-                ranks.extend(states.map(|own| all.iter().fold(row, |rank, digit| digit(rank, own))))
+                ranks
+                    .extend(states.map(|own| all.iter().fold(row, |rank, digit| digit(rank, own))));
             }
         }
     }

@@ -42,50 +42,32 @@ pub(crate) struct Candidate {
     entries: f64,
 }
 
-/// Whether a coordinate may show a part just as it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Parts {
-    Merged,
-    AlsoWhole,
-}
-
 impl Survey {
     pub(crate) fn new(space: &StateSpace<'_>, control: &Control) -> Result<Self, Stop> {
-        Self::of(space, Parts::Merged, control)
-    }
-
-    /// The coordinates of the smallest product that is found to number just the puzzle's `states`.
-    pub(crate) fn perfect(
-        space: &StateSpace<'_>,
-        states: f64,
-        control: &Control,
-    ) -> Result<Option<Vec<Abstraction>>, Stop> {
-        let mut pools = Self::of(space, Parts::AlsoWhole, control)?.pools;
-        // What one subgroup keeps, a larger one may exchange with a partner.
-        let all = pools.iter().flat_map(Pool::members).cloned().collect_vec();
-        for (pool, subgroup) in pools.iter_mut().zip(subgroups(space)) {
-            pool.pair_up(space.puzzle.core(), &subgroup, &all);
-        }
-        let draws = pools.par_iter().filter_map(|pool| pool.perfect(space, states));
-        Ok(draws.min_by(|a, b| a.entries.total_cmp(&b.entries)).map(|draw| draw.abstractions))
-    }
-
-    fn of(space: &StateSpace<'_>, parts: Parts, control: &Control) -> Result<Self, Stop> {
         let core = space.puzzle.core();
         let generators = space.moves.iter().map(|&m| core.perm(space.puzzle, m).cycles()).collect();
         let group = Group::new(core.points(), generators, control)?;
         let mut survey = Self { group, pools: Vec::new() };
-        let pools =
-            subgroups(space).into_par_iter().map(|own| survey.pool(space, &own, parts, control));
+        let subgroups = subgroups(space);
+        let pools = subgroups.par_iter().map(|own| survey.pool(space, own, control));
         survey.pools = pools.collect::<Result<_, Stop>>()?;
+        // What one subgroup keeps, a larger one may exchange with a partner.
+        let all = survey.pools.iter().flat_map(Pool::members).cloned().collect_vec();
+        let pools = survey.pools.par_iter_mut().zip(&subgroups);
+        pools.for_each(|(pool, subgroup)| pool.pair_up(core, subgroup, &all));
         Ok(survey)
+    }
+
+    /// The coordinates of the smallest product that is found to number just the puzzle's `states`.
+    pub(crate) fn perfect(&self, space: &StateSpace<'_>, states: f64) -> Option<Vec<Abstraction>> {
+        let draws = self.pools.par_iter().filter_map(|pool| pool.perfect(space, states));
+        draws.min_by(|a, b| a.entries.total_cmp(&b.entries)).map(|draw| draw.abstractions)
     }
 
     fn pool(
         &self,
         space: &StateSpace<'_>,
         subgroup: &Subgroup<'_>,
-        parts: Parts,
         control: &Control,
     ) -> Result<Pool, Stop> {
         let value_bytes = VALUE_BYTES + EDGE_BYTES * space.moves.len();
@@ -93,8 +75,7 @@ impl Survey {
         let largest = Coordinate::MAX_SIZE.min(fitting).min(MAX_IMAGES / subgroup.order);
         let mut members = Vec::new();
         let merger = Merger::new(space, subgroup);
-        let whole = merger.whole_parts().filter(|_| parts == Parts::AlsoWhole);
-        for abstraction in merger.draw().into_iter().chain(whole).unique() {
+        for abstraction in merger.draw().into_iter().chain(merger.whole_parts()).unique() {
             let size = self.states(space, &abstraction, control)?;
             if size > 1.0 && size <= largest as f64 {
                 members.push(Member { abstraction, size });

@@ -83,7 +83,8 @@ fn slight(group: &Chain, rng: &mut impl Rng) -> Perm {
     let cycles = chain::uniform(group.degree, &group.levels[level..], rng).cycles();
     let order = cycles.iter().fold(1, |order, cycle| cycle.len().lcm(&order));
     let length = cycles.iter().choose(rng).map_or(1, <[usize]>::len);
-    let new_order = (2..=length).filter(|divisor| length % divisor == 0).choose(rng).unwrap_or(1);
+    let new_order =
+        (2..=length).filter(|&divisor| length.is_multiple_of(divisor)).choose(rng).unwrap_or(1);
     let power = order / new_order;
     let by = group.random(rng);
     let mut images = (0..group.degree as u32).collect_vec();

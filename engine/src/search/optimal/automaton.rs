@@ -22,9 +22,10 @@ const MAX_COMPARED: usize = 1 << 27;
 /// Sets of moves are bit masks over their positions among the searched moves.
 pub(super) struct Automaton {
     pub(super) words: usize,
+    pub(super) all: Vec<u64>,
     /// The moves that are barred at either end, since they are free there.
     pub(super) first: Vec<u64>,
-    last: Vec<u64>,
+    pub(super) last: Vec<u64>,
     /// For each move, the bars that outlast it and the bars that it adds.
     commuting: Vec<u64>,
     barring: Vec<u64>,
@@ -102,7 +103,15 @@ impl Automaton {
         let free = set(&|m| free.iter().any(|free| is_power(moves, searched[m], *free)));
         let run = |&m| moves.order(m).and_then(|order| (order - 1).try_into().ok());
         let runs = searched.iter().map(|m| run(m).unwrap_or(usize::MAX)).collect();
-        Self { words, first: free.clone(), last: free, commuting, barring, runs }
+        Self {
+            words,
+            all: set(&|_| true),
+            first: free.clone(),
+            last: free,
+            commuting,
+            barring,
+            runs,
+        }
     }
 
     /// The number of searched moves.
@@ -110,29 +119,29 @@ impl Automaton {
         self.runs.len()
     }
 
-    /// Appends the bars after the move `m`, given those before it and the earlier moves, latest first.
+    pub(super) fn has_free_moves(&self) -> bool {
+        self.last.iter().any(|&moves| moves != 0)
+    }
+
+    /// Updates the bars for the move `m`, which continues a `run` of itself.
     #[inline(always)]
-    pub(super) fn advance(
-        &self,
-        barred: &[u64],
-        m: usize,
-        earlier: impl Iterator<Item = usize>,
-        out: &mut Vec<u64>,
-    ) {
+    pub(super) fn advance(&self, barred: &mut [u64], m: usize, run: impl Iterator) {
         let own = m * self.words..;
-        let start = out.len();
         let rules = self.commuting[own.clone()].iter().zip(&self.barring[own]);
-        out.extend(barred.iter().zip(rules).map(|(barred, (kept, new))| barred & kept | new));
-        if !holds(&out[start..], m) && earlier.take_while(|&e| e == m).count() + 1 >= self.runs[m] {
-            out[start + m / 64] |= 1 << (m % 64);
+        barred
+            .iter_mut()
+            .zip(rules)
+            .for_each(|(barred, (kept, new))| *barred = *barred & kept | new);
+        if !holds(barred, m) && run.count() + 1 >= self.runs[m] {
+            barred[m / 64] |= 1 << (m % 64);
         }
     }
 
     /// The mean number of moves that may follow a move.
     pub(super) fn branching(&self) -> f64 {
         let followers = |m| {
-            let mut barred = Vec::new();
-            self.advance(&vec![0; self.words], m, std::iter::empty(), &mut barred);
+            let mut barred = vec![0; self.words];
+            self.advance(&mut barred, m, std::iter::empty::<()>());
             self.moves() - barred.iter().map(|bits| bits.count_ones() as usize).sum::<usize>()
         };
         (0..self.moves()).map(followers).sum::<usize>() as f64 / self.moves().max(1) as f64
@@ -156,6 +165,6 @@ fn is_power(moves: &Moves, m: Move, of: Move) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn holds(set: &[u64], m: usize) -> bool {
+fn holds(set: &[u64], m: usize) -> bool {
     set[m / 64] >> (m % 64) & 1 == 1
 }

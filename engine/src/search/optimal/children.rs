@@ -3,13 +3,22 @@
 //! A child is only a position until it has passed the tables that need no key. Pruning never moves
 //! a key: it shortens the list of positions that are still alive.
 
-use crate::index::Values;
+use super::ends::{Ends, Slack};
+use crate::index::{Place, Values};
 
 /// Makes children and bounds their distance. It is called once a batch.
 pub(super) trait Expander: Sync {
     /// Writes the keys of the living children of `parents`, and drops those that are illegal or
     /// provably more than `depth` moves from the goal.
     fn expand(&self, parents: &[u64], depth: usize, children: &mut Children);
+
+    /// What the slack that it notes says of a solution's ends, if it notes any.
+    fn ends(&self) -> Option<&Ends> {
+        None
+    }
+
+    /// Replaces each of `keys` by a form that it shares only with states as far from the goal.
+    fn fold(&self, _keys: &mut [u64]) {}
 }
 
 #[derive(Default)]
@@ -20,9 +29,16 @@ pub(super) struct Children {
     pub(super) keys: Vec<u64>,
     /// The positions in `keys` of the children that are still wanted.
     pub(super) alive: Vec<u32>,
+    /// What each parent's lookups had to spare, and by position, each child's, unless none is noted.
+    pub(super) parents_slack: Vec<Slack>,
+    pub(super) slack: Vec<Slack>,
+    /// The entries of tables that have been read.
+    pub(super) lookups: u64,
     /// Scratch space for a table's lookups.
     pub(super) addresses: Vec<u64>,
+    pub(super) parents_values: Vec<Values>,
     pub(super) values: Vec<Values>,
+    pub(super) places: Vec<Place>,
 }
 
 /// How children are numbered: by move and then by parent, with room for a power of two of parents.
@@ -70,10 +86,12 @@ impl Positions {
 /// Keeps those of `alive` that pass, given with their ranks, without a branch to mispredict.
 #[inline(always)]
 pub(super) fn retain(alive: &mut Vec<u32>, mut passes: impl FnMut(usize, u32) -> bool) {
+    let all = &mut alive[..];
     let mut kept = 0;
-    for at in 0..alive.len() {
-        alive[kept] = alive[at];
-        kept += usize::from(passes(at, alive[kept]));
+    for at in 0..all.len() {
+        let child = all[at];
+        all[kept.min(at)] = child;
+        kept += usize::from(passes(at, child));
     }
     alive.truncate(kept);
 }

@@ -5,7 +5,8 @@
 //! | `listing` | which lengths are searched |
 //! | `goals` | from where and to where |
 //! | `searcher` | by which method: meeting in the middle, or IDA* |
-//! | `tree`, `worker`, `automaton` | one iteration of IDA*, in batches of `children` |
+//! | `tree`, `walk`, `worker` | one iteration of IDA*, on all threads, in batches of `children` |
+//! | `automaton`, `ends` | which moves may come next, and at which end |
 //! | `domain` | what differs between a permutation puzzle and a model |
 //! | `tables` | what prunes: a perimeter, a pattern database, a plugin's bound |
 //! | `planner` | which tables are built, and when |
@@ -14,6 +15,7 @@
 mod automaton;
 mod children;
 mod domain;
+mod ends;
 mod goals;
 mod listing;
 mod phase;
@@ -21,6 +23,7 @@ mod planner;
 mod searcher;
 mod tables;
 mod tree;
+mod walk;
 mod worker;
 
 use std::ops::ControlFlow;
@@ -32,7 +35,7 @@ pub use self::goals::Goals;
 use self::goals::{End, Variant, variants};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
-pub(super) use self::phase::{Phase, branching};
+pub(super) use self::phase::{Phase, Share, Stream, branching};
 use self::searcher::{Progress, Search};
 use super::{SearchError, Solution};
 use crate::puzzle::Puzzle;

@@ -12,11 +12,12 @@ use super::domain::Domain;
 use super::listing::Found;
 use super::planner::{Planner, cost};
 use super::tables::Workload;
-use super::tree::Tree;
+use super::tree::{Tree, Wanted};
+use super::walk::Walked;
 use crate::action::key_of;
 use crate::search::bidirectional::Bidirectional;
 use crate::search::{SearchError, SolveOptions};
-use crate::{Control, Move, Packed, Stop, Trivial};
+use crate::{Control, Event, Move, Packed, Stop, Trivial};
 
 /// What has been learnt of one start.
 pub(super) struct Progress<State> {
@@ -30,6 +31,8 @@ pub(super) struct Progress<State> {
     refused: Option<Step>,
     /// The last iteration.
     walked: Option<Step>,
+    /// What that met.
+    last: Walked,
     /// The ratio of one level of the tree to the one before.
     growth: f64,
     /// The parity of every solution if there is one, once that has been asked.
@@ -91,6 +94,7 @@ impl<'a, A: Packed, D: Domain<'a, A>> Search<A::State> for Searcher<'a, A, D> {
             shortest: None,
             refused: None,
             walked: None,
+            last: Walked::default(),
             growth: cost::UNKNOWN_GROWTH,
             parity: None,
         };
@@ -259,8 +263,16 @@ impl<'a, A: Packed, D: Domain<'a, A>> Searcher<'a, A, D> {
         let expander = domain.expander(planner.iter().flat_map(Planner::tables).collect());
         let moves = action.moves().searched();
         let pass = &mut |word: &[usize]| found(word.iter().map(|&m| moves[m]).collect());
-        let tree = Tree::new(&expander, automaton, goal, length);
-        let tally = tree.walk(&progress.key, wanted, control, pass)?;
+        let tree = Tree::new(
+            &expander,
+            automaton,
+            goal,
+            length,
+            if every { Wanted::Every } else { Wanted::One },
+        );
+        progress.last = tree.walk(&progress.key, wanted, &progress.last, control, pass)?;
+        let tally = progress.last.tally;
+        control.report(Event::Iteration { length, nodes: tally.children, lookups: tally.lookups });
         *spent += tally.children as f64 * child_nanos;
         progress.walked = Some(Step { length, size: tally.children as f64 });
         Ok(tally.open)

@@ -1,68 +1,77 @@
-//! One iteration of IDA*: every sequence of an exact length that the bounds allow, on all threads.
+//! One iteration of IDA*: the sequences of an exact length that the bounds allow, as a tree of nodes.
 //!
-//! The top of the tree is expanded breadth first, and cut into tasks. A [`Worker`] walks each task.
-//! Tasks run in waves, and a wave's solutions are passed on in the order of its tasks, so the
-//! threads have no part in that order.
-
-use std::ops::{ControlFlow, Range};
-use std::slice::Chunks;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use itertools::Itertools;
-use rayon::prelude::*;
+//! A node is a run of words:
+//!
+//! | Words | Contents |
+//! |---|---|
+//! | a key | the state that is still to be solved |
+//! | two sets | the moves that the automaton bars from coming first, and from coming last |
+//! | one | its [`Slack`], and which root it is below |
+//! | a path | each move so far, and whether the node was then replaced by its inverse |
 
 use super::automaton::Automaton;
 use super::children::Expander;
-use super::worker::Worker;
+use super::ends::{Ends, Slack};
 use crate::packed::Layout;
-use crate::{Control, Stop};
+use crate::puzzle::Inverter;
 
-/// The top is expanded until a level has this many nodes, or their children this many words.
-const ROOTS: usize = 1 << 11;
-const ROOT_WORDS: usize = Worker::BATCH_WORDS * Worker::BATCH;
-const TASKS: usize = 1 << 9;
-/// The tasks of a wave, for each thread.
-const WAVE: usize = 32;
+/// Which of the solutions a tree must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    /// Each that the automaton accepts.
+    Every,
+    /// Those of them that do not meet the goal on the way.
+    Direct,
+    /// Any one, given that there is no shorter.
+    One,
+}
 
-/// The sequences of one length.
-///
-/// A node is a run of words: a key, the moves that the automaton bars, and the moves so far.
 pub(super) struct Tree<'a> {
     pub(super) expander: &'a dyn Expander,
     pub(super) automaton: &'a Automaton,
+    pub(super) ends: Option<&'a Ends>,
+    /// Present if solutions are grown from both ends.
+    pub(super) inverter: Option<&'a Inverter>,
     /// The number of searched moves.
     pub(super) moves: usize,
     pub(super) goal: &'a [u64],
     pub(super) length: usize,
-    /// How a node holds the moves so far.
-    pub(super) path: Layout,
+    pub(super) wanted: Wanted,
+    path: Layout,
+}
+
+/// The parts of a node.
+pub(super) struct Node<'a> {
+    pub(super) key: &'a [u64],
+    pub(super) not_first: &'a [u64],
+    pub(super) not_last: &'a [u64],
+    pub(super) slack: Slack,
+    pub(super) root: usize,
+    pub(super) path: &'a [u64],
+}
+
+/// A step of a path.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// The position of the move.
+    pub(super) m: usize,
+    pub(super) is_inverted: bool,
 }
 
 /// What a walk met.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub(super) children: u64,
+    pub(super) lookups: u64,
     /// Whether any sequence was cut short, so that a longer tree would be larger.
     pub(super) open: bool,
 }
 
-/// What one task met, with its solutions as positions of moves.
-#[derive(Default)]
-pub(super) struct Harvest {
-    pub(super) tally: Tally,
-    pub(super) solutions: Vec<Vec<usize>>,
-}
-
-/// The level of the tree at which it is shared out, as tasks of a few nodes.
-struct Roots {
-    level: usize,
-    nodes: Vec<u64>,
-    task_words: usize,
-}
-
-impl Roots {
-    fn tasks(&self) -> Chunks<'_, u64> {
-        self.nodes.chunks(self.task_words)
+impl Tally {
+    pub(super) fn add(&mut self, other: Self) {
+        self.children += other.children;
+        self.lookups += other.lookups;
+        self.open |= other.open;
     }
 }
 
@@ -72,95 +81,88 @@ impl<'a> Tree<'a> {
         automaton: &'a Automaton,
         goal: &'a [u64],
         length: usize,
+        wanted: Wanted,
     ) -> Self {
         let moves = automaton.moves();
-        let path = Layout::new(vec![moves as u32; length]);
-        Self { expander, automaton, moves, goal, length, path }
+        let ends = expander.ends();
+        // Where two ends meet, the automaton cannot rule out a second order of commuting moves.
+        let inverter = ends.filter(|_| wanted == Wanted::One).and_then(|own| own.inverter.as_ref());
+        let path = Layout::new(std::iter::repeat_n(2 * moves as u32, length));
+        Self { expander, automaton, ends, inverter, moves, goal, length, wanted, path }
     }
 
     /// The words in a node.
     pub(super) fn stride(&self) -> usize {
-        self.goal.len() + self.automaton.words + self.path.words()
+        self.tag_at() + 1 + self.path.words()
     }
 
-    /// Passes `found` up to `wanted` solutions from `start`, as positions of moves.
-    pub(super) fn walk(
-        &self,
-        start: &[u64],
-        mut wanted: usize,
-        control: &Control,
-        found: &mut dyn FnMut(&[usize]) -> ControlFlow<()>,
-    ) -> Result<Tally, Stop> {
-        let mut total = Tally::default();
-        let roots = self.roots(start, &mut total, control)?;
-        let wave = WAVE * rayon::current_num_threads();
-        for first in (0..roots.tasks().len()).step_by(wave) {
-            // Solutions that were found before a limit came are still passed on.
-            let outcomes = self.run_wave(&roots, first..first + wave, wanted, control);
-            for Harvest { tally, solutions } in outcomes.iter().flatten() {
-                total.children += tally.children;
-                total.open |= tally.open;
-                for solution in solutions.iter().sorted() {
-                    wanted -= 1;
-                    if found(solution).is_break() || wanted == 0 {
-                        return Ok(total);
-                    }
-                }
+    fn tag_at(&self) -> usize {
+        self.goal.len() + 2 * self.automaton.words
+    }
+
+    #[inline(always)]
+    pub(super) fn node<'n>(&self, words: &'n [u64]) -> Node<'n> {
+        let (key, rest) = words.split_at(self.goal.len());
+        let (not_first, rest) = rest.split_at(self.automaton.words);
+        let (not_last, rest) = rest.split_at(self.automaton.words);
+        let (&tag, path) = rest.split_first().expect("a node has a tag");
+        Node {
+            key,
+            not_first,
+            not_last,
+            slack: Slack(tag as u32),
+            root: (tag >> 32) as usize,
+            path,
+        }
+    }
+
+    /// Appends the node of a start, which is the `root` of this number.
+    pub(super) fn push_start(&self, key: &[u64], root: usize, nodes: &mut Vec<u64>) {
+        let start = nodes.len();
+        nodes.extend([key, &self.automaton.first, &self.automaton.last].into_iter().flatten());
+        nodes.resize(start + self.stride(), 0);
+        self.tag(&mut nodes[start..], Slack::default(), root);
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(&self, node: &mut [u64], slack: Slack, root: usize) {
+        node[self.tag_at()] = (root as u64) << 32 | u64::from(slack.0);
+    }
+
+    /// Lets any move come first or last.
+    pub(super) fn lift_bars(&self, node: &mut [u64]) {
+        node[self.goal.len()..self.tag_at()].fill(0);
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&self, path: &[u64], level: usize) -> Step {
+        let value = self.path.field(level).get(path) as usize;
+        Step { m: value / 2, is_inverted: value % 2 == 1 }
+    }
+
+    /// Notes the step from `level`, in a node that has none there yet.
+    #[inline(always)]
+    pub(super) fn put_step(&self, node: &mut [u64], level: usize, Step { m, is_inverted }: Step) {
+        self.path
+            .field(level)
+            .put(&mut node[self.tag_at() + 1..], (2 * m + usize::from(is_inverted)) as u32);
+    }
+
+    /// Replaces `word` by the positions of the moves that a whole path stands for. Those that were
+    /// made on an inverse are undone, and fill it from the end.
+    pub(super) fn read_word(&self, path: &[u64], word: &mut Vec<usize>) {
+        word.resize(self.length, 0);
+        let mut open = 0..self.length;
+        let mut backwards = None;
+        for level in 0..self.length {
+            let Step { m, is_inverted } = self.step(path, level);
+            match backwards.map(|inverter: &Inverter| inverter.undo(m)) {
+                None => word[open.next().expect("each step has a place")] = m,
+                Some(undoing) => word[open.next_back().expect("each step has a place")] = undoing,
             }
-            if let Some(stop) = outcomes.into_iter().find_map(Result::err) {
-                return Err(stop);
+            if is_inverted {
+                backwards = self.inverter.filter(|_| backwards.is_none());
             }
         }
-        Ok(total)
-    }
-
-    /// Expands the top of the tree until it is wide enough to share.
-    fn roots(&self, start: &[u64], tally: &mut Tally, control: &Control) -> Result<Roots, Stop> {
-        let stride = self.stride();
-        let enough = ROOTS.min(ROOT_WORDS / self.moves.max(1) / stride);
-        let mut worker = Worker::new(self);
-        let mut nodes = [start, &self.automaton.first, &vec![0; self.path.words()]].concat();
-        let mut level = 0;
-        while level < self.length && (1..enough).contains(&(nodes.len() / stride)) {
-            control.check()?;
-            let mut parents = std::mem::take(&mut nodes);
-            while !parents.is_empty() {
-                worker.expand(level, &mut parents, &mut nodes, tally);
-            }
-            level += 1;
-        }
-        let task_words = (nodes.len() / stride).div_ceil(TASKS).max(1) * stride;
-        Ok(Roots { level, nodes, task_words })
-    }
-
-    /// Runs some tasks on all threads, and returns their outcomes in order.
-    fn run_wave(
-        &self,
-        roots: &Roots,
-        wave: Range<usize>,
-        wanted: usize,
-        control: &Control,
-    ) -> Vec<Result<Harvest, Stop>> {
-        let stage = format!("length {}", self.length);
-        // A task that finds all that is wanted makes those after it needless.
-        let needed = AtomicUsize::new(usize::MAX);
-        let run = |worker: &mut Worker<'_>, task: usize, nodes: &[u64]| {
-            let go_on = || control.check().map(|()| task < needed.load(Relaxed));
-            let harvest = worker.run(roots.level, nodes, wanted, go_on)?;
-            if harvest.solutions.len() >= wanted {
-                needed.fetch_min(task, Relaxed);
-            }
-            control.progress(&stage, task as u64, roots.tasks().len() as u64);
-            Ok(harvest)
-        };
-        // A bridge hands the tasks out in order, which a split range would not.
-        let tasks = roots.tasks().enumerate().skip(wave.start).take(wave.len()).par_bridge();
-        let outcomes: Vec<_> = tasks
-            .map_init(
-                || Worker::new(self),
-                |worker, (task, nodes)| (task, run(worker, task, nodes)),
-            )
-            .collect();
-        outcomes.into_iter().sorted_by_key(|&(task, _)| task).map(|(_, outcome)| outcome).collect()
     }
 }

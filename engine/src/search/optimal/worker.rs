@@ -2,143 +2,208 @@
 //!
 //! Each level has a stack of nodes, and a batch from the deepest full one is expanded at once. The
 //! table lookups for its children are then independent, so they can be prefetched, and their waits
-//! for memory overlap.
+//! for memory overlap. The stacks are all its state, so a walk can rest between any two batches.
 
-use itertools::Itertools;
-
-use super::automaton::holds;
 use super::children::{Children, Origin, Positions};
-use super::tree::{Harvest, Tally, Tree};
-use crate::Stop;
+use super::ends::{End, Ends, Slack};
+use super::tree::{Node, Step, Tally, Tree, Wanted};
 use crate::puzzle::Puzzle;
 
-/// The batches between two looks at the clock.
-const BATCHES_A_CHECK: u64 = 64;
-
-pub(super) struct Worker<'a> {
-    tree: &'a Tree<'a>,
-    /// The nodes in a full batch.
-    batch: usize,
+#[derive(Default)]
+pub(super) struct Worker {
     /// The keys of the batch in hand.
     parents: Vec<u64>,
-    children: Children,
+    pub(super) children: Children,
     stacks: Vec<Vec<u64>>,
+    /// No level above `top` has a node, and no level below `level` has a full batch.
+    top: usize,
+    level: usize,
+    word: Vec<usize>,
+    /// The nodes that have been kept below each root.
+    pub(super) sizes: Vec<u64>,
+    pub(super) tally: Tally,
 }
 
-impl<'a> Worker<'a> {
+impl Worker {
     /// The most nodes that are expanded together, and the most words in their children's keys.
     pub(super) const BATCH: usize = Puzzle::BATCH;
     pub(super) const BATCH_WORDS: usize = 1 << 16;
 
-    pub(super) fn new(tree: &'a Tree<'a>) -> Self {
-        let words = tree.goal.len();
-        Self {
-            tree,
-            batch: (Self::BATCH_WORDS / tree.moves.max(1) / words).clamp(1, Self::BATCH),
-            parents: Vec::new(),
-            children: Children { words, ..Children::default() },
-            stacks: Vec::new(),
-        }
+    /// The words in the nodes of a full batch.
+    fn full(tree: &Tree<'_>) -> usize {
+        (Self::BATCH_WORDS / tree.moves.max(1) / tree.goal.len()).clamp(1, Self::BATCH)
+            * tree.stride()
     }
 
-    /// Searches below `roots`, which are at the level `top`, for as long as `go_on` says.
-    pub(super) fn run(
-        &mut self,
-        mut top: usize,
-        roots: &[u64],
-        wanted: usize,
-        go_on: impl Fn() -> Result<bool, Stop>,
-    ) -> Result<Harvest, Stop> {
-        let length = self.tree.length;
-        let full = self.batch * self.tree.stride();
-        let mut harvest = Harvest::default();
+    /// Starts a walk below `nodes`, which are at `level`, and lie below so many `roots`.
+    pub(super) fn begin(&mut self, tree: &Tree<'_>, level: usize, nodes: &[u64], roots: usize) {
+        self.stacks.resize(self.stacks.len().max(tree.length + 1), Vec::new());
+        self.stacks.iter_mut().for_each(Vec::clear);
+        self.stacks[level].extend_from_slice(nodes);
+        self.top = level;
+        self.level = level;
+        self.sizes.clear();
+        self.sizes.resize(roots, 0);
+        self.tally = Tally::default();
+    }
+
+    /// Passes `found` the root and the moves of each solution that has been reached, and expands one
+    /// more batch. Returns `false` if the walk is over.
+    pub(super) fn step(&mut self, tree: &Tree<'_>, found: &mut dyn FnMut(usize, &[usize])) -> bool {
+        let length = tree.length;
+        self.take_solutions(tree, found);
+        self.top += self.stacks[self.top..length].iter().take_while(|own| own.is_empty()).count();
+        if self.top == length {
+            return false;
+        }
+        let full = Self::full(tree);
+        let mut levels = self.top..length.min(self.level + 2);
+        self.level = levels.rfind(|&level| self.stacks[level].len() >= full).unwrap_or(self.top);
         let mut stacks = std::mem::take(&mut self.stacks);
-        stacks.resize(length + 1, Vec::new());
-        stacks.iter_mut().for_each(Vec::clear);
-        stacks[top].extend_from_slice(roots);
-        // No level above `top` has a node, and no level below `level` has a full batch.
-        let mut level = top;
-        for step in 0u64.. {
-            self.take_solutions(&mut stacks[length], &mut harvest);
-            top += stacks[top..length].iter().take_while(|stack| stack.is_empty()).count();
-            let finished = top == length || harvest.solutions.len() >= wanted;
-            if finished || (step % BATCHES_A_CHECK == 0 && !go_on()?) {
-                break;
-            }
-            level = (top..length.min(level + 2)).rfind(|&l| stacks[l].len() >= full).unwrap_or(top);
-            let (above, below) = stacks.split_at_mut(level + 1);
-            self.expand(level, &mut above[level], &mut below[0], &mut harvest.tally);
-        }
+        let (above, below) = stacks.split_at_mut(self.level + 1);
+        self.expand(tree, self.level, &mut above[self.level], &mut below[0]);
         self.stacks = stacks;
-        Ok(harvest)
+        true
     }
 
-    /// Empties the nodes of the full length, and keeps the solutions among them.
-    fn take_solutions(&self, leaves: &mut Vec<u64>, harvest: &mut Harvest) {
-        let Tree { automaton, goal, path, .. } = self.tree;
-        harvest.tally.open |= !leaves.is_empty();
-        let solved = leaves.chunks_exact(self.tree.stride()).filter(|node| node.starts_with(goal));
-        let words = solved.map(|node| {
-            path.unpack(&node[goal.len() + automaton.words..]).map(|m| m as usize).collect_vec()
-        });
-        harvest.solutions.extend(words.filter(|word| !automaton.ends_freely(word)));
+    /// The surviving children of all `nodes`, which are at `level`.
+    pub(super) fn expand_all(
+        &mut self,
+        tree: &Tree<'_>,
+        level: usize,
+        mut nodes: Vec<u64>,
+    ) -> Vec<u64> {
+        let mut children = Vec::new();
+        while !nodes.is_empty() {
+            self.expand(tree, level, &mut nodes, &mut children);
+        }
+        children
+    }
+
+    /// Empties the nodes of the full length, and passes on the solutions among them.
+    fn take_solutions(&mut self, tree: &Tree<'_>, found: &mut dyn FnMut(usize, &[usize])) {
+        let leaves = &mut self.stacks[tree.length];
+        self.tally.open |= !leaves.is_empty();
+        let nodes = leaves.chunks_exact(tree.stride()).map(|leaf| tree.node(leaf));
+        for Node { root, path, .. } in nodes.filter(|leaf| leaf.key == tree.goal) {
+            tree.read_word(path, &mut self.word);
+            if !tree.automaton.ends_freely(&self.word) {
+                found(root, &self.word);
+            }
+        }
         leaves.clear();
     }
 
     /// Takes a batch off `nodes`, which are at `level`, and puts their surviving children on `out`.
-    pub(super) fn expand(
-        &mut self,
-        level: usize,
-        nodes: &mut Vec<u64>,
-        out: &mut Vec<u64>,
-        tally: &mut Tally,
-    ) {
-        let rest = nodes.len().saturating_sub(self.batch * self.tree.stride());
+    fn expand(&mut self, tree: &Tree<'_>, level: usize, nodes: &mut Vec<u64>, out: &mut Vec<u64>) {
+        let rest = nodes.len().saturating_sub(Self::full(tree));
         let batch = &nodes[rest..];
-        self.list_allowed(batch);
+        self.list_allowed(tree, batch);
         let allowed = self.children.alive.len();
-        self.tree.expander.expand(&self.parents, self.tree.length - level - 1, &mut self.children);
-        tally.children += allowed as u64;
-        tally.open |= self.children.alive.len() < allowed;
-        self.push_survivors(level, batch, out);
+        tree.expander.expand(&self.parents, tree.length - level - 1, &mut self.children);
+        self.tally.add(Tally {
+            children: allowed as u64,
+            lookups: std::mem::take(&mut self.children.lookups),
+            open: self.children.alive.len() < allowed,
+        });
+        self.push_survivors(tree, level, batch, out);
         nodes.truncate(rest);
     }
 
     /// Takes the keys of `batch` as the parents, and the moves that are not barred as the children.
-    fn list_allowed(&mut self, batch: &[u64]) {
-        let Self { tree, parents, children, .. } = self;
+    fn list_allowed(&mut self, tree: &Tree<'_>, batch: &[u64]) {
+        let Self { parents, children, tally, .. } = self;
         let nodes = batch.chunks_exact(tree.stride());
         let positions = Positions::new(nodes.len());
         parents.clear();
+        children.words = tree.goal.len();
         children.positions = positions;
-        children.alive.resize(nodes.len() * tree.moves, 0);
-        let alive = &mut children.alive[..];
-        let mut allowed = 0;
+        children.slack.clear();
+        children.parents_slack.clear();
+        children.alive.clear();
         for (parent, node) in nodes.enumerate() {
-            let (key, barred) = node.split_at(children.words);
-            parents.extend_from_slice(key);
-            for m in 0..tree.moves {
-                alive[allowed] = positions.of(Origin { m, parent });
-                allowed += usize::from(!holds(barred, m));
+            let Node { key, not_first, slack, .. } = tree.node(node);
+            parents.extend(key.iter().copied());
+            children.parents_slack.push(slack);
+            tally.open |= slack.0 != 0;
+            for (word, &barred) in not_first.iter().enumerate() {
+                let tight = tree.ends.map_or(0, |ends| ends.barred(slack, End::First)[word]);
+                let mut allowed = tree.automaton.all[word] & !barred & !tight;
+                children.alive.extend((0..allowed.count_ones()).map(|_| {
+                    let m = word * 64 + allowed.trailing_zeros() as usize;
+                    allowed &= allowed - 1;
+                    positions.of(Origin { m, parent })
+                }));
             }
         }
-        children.alive.truncate(allowed);
     }
 
     /// Appends a node for each living child of `batch`.
-    fn push_survivors(&self, level: usize, batch: &[u64], out: &mut Vec<u64>) {
-        let Tree { automaton, path, .. } = self.tree;
-        let Children { words, positions, ref keys, ref alive, .. } = self.children;
-        let stride = self.tree.stride();
+    fn push_survivors(&mut self, tree: &Tree<'_>, level: usize, batch: &[u64], out: &mut Vec<u64>) {
+        let Children { words, positions, ref keys, ref alive, ref slack, .. } = self.children;
+        let stride = tree.stride();
+        let is_leaf = level + 1 == tree.length;
+        let start = out.len();
+        out.resize(start + alive.len() * stride, 0);
+        let mut end = start;
         for &child in alive {
             let Origin { m, parent } = positions.origin(child);
-            let (barred, made) = batch[parent * stride..][words..stride].split_at(automaton.words);
-            out.extend_from_slice(&keys[child as usize * words..][..words]);
-            let earlier = (0..level).rev().map(|at| path.field(at).get(made) as usize);
-            automaton.advance(barred, m, earlier, out);
-            let start = out.len();
-            out.extend_from_slice(made);
-            path.field(level).put(&mut out[start..], m as u32);
+            let key = &keys[child as usize * words..][..words];
+            if tree.wanted == Wanted::Direct && !is_leaf && key == tree.goal {
+                continue;
+            }
+            let parent = &batch[parent * stride..][..stride];
+            let node = &mut out[end..][..stride];
+            let Node { root, path, .. } = tree.node(parent);
+            node.copy_from_slice(parent);
+            node.iter_mut().zip(key).for_each(|(own, &word)| *own = word);
+            let earlier = (0..level).rev().map(|at| tree.step(path, at));
+            let run = earlier.take_while(|step| step.m == m && !step.is_inverted);
+            tree.automaton.advance(&mut node[words..][..tree.automaton.words], m, run);
+
+            let mut slack = slack.get(child as usize).copied().unwrap_or_default();
+            let ends = tree.ends.filter(|_| !is_leaf && slack.0 != 0);
+            let Some(is_inverted) =
+                ends.map_or(Some(false), |ends| turn(tree, ends, key, node, &mut slack))
+            else {
+                self.tally.open = true;
+                continue;
+            };
+            tree.tag(node, slack, root);
+            tree.put_step(node, level, Step { m, is_inverted });
+            self.sizes[root] += 1;
+            end += stride;
         }
+        out.truncate(end);
     }
+}
+
+/// Replaces a node that has this `key` by its inverse, if that has fewer moves allowed, and says
+/// whether it did. `None` if one end allows no move at all.
+#[inline(always)]
+fn turn(
+    tree: &Tree<'_>,
+    ends: &Ends,
+    key: &[u64],
+    node: &mut [u64],
+    slack: &mut Slack,
+) -> Option<bool> {
+    let Some(inverter) = tree.inverter else { return Some(false) };
+    let Node { not_first, not_last, .. } = tree.node(node);
+    let barred = |bars: &[u64], end| {
+        let words = bars.iter().zip(ends.barred(*slack, end));
+        words.map(|(bars, tight)| (bars | tight).count_ones() as usize).sum::<usize>()
+    };
+    let (first, last) = (barred(not_first, End::First), barred(not_last, End::Last));
+    if first.max(last) == tree.moves {
+        return None;
+    } else if last > first {
+        let (inverse, bars) = node.split_at_mut(key.len());
+        let (not_first, not_last) =
+            bars[..2 * tree.automaton.words].split_at_mut(tree.automaton.words);
+        inverter.invert(key, inverse);
+        not_first.swap_with_slice(not_last);
+        *slack = ends.inverted(*slack);
+    }
+    Some(last > first)
 }

@@ -31,8 +31,8 @@ pub(super) enum Outcome {
 pub(super) trait Method<S>: Send {
     /// Looks for a solution, shorter than `to_beat` if there is one to beat.
     ///
-    /// The rounds of a task count from zero. Round zero gives the same on every run, and each later
-    /// round does a few times the work of the last.
+    /// The rounds of a task count from zero. Each later one goes on from the last, or does a few times
+    /// its work. A construction's first gives the same on every run.
     fn attempt(
         &mut self,
         task: &Task<S>,
@@ -40,6 +40,11 @@ pub(super) trait Method<S>: Send {
         to_beat: Option<usize>,
         control: &Control,
     ) -> Result<Outcome, SearchError>;
+
+    /// The length that it expects to reach on a random state, if it can tell.
+    fn forecast(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// A puzzle and its goal, as the portfolio sees them.

@@ -14,14 +14,12 @@ pub(super) fn portfolio<'a>(puzzle: &'a Puzzle, options: &SolveOptions) -> Portf
     let mut entrants = vec![Entrant::ready(Role::Exact, Exact::new(puzzle, Trivial))];
     // These work in the group, where every move is legal.
     if !puzzle.has_rules() {
-        let cache = options.cache.clone();
+        let options = options.clone();
         entrants.extend([
             Entrant::planned(Role::Construction, move |control| {
                 Ok(Some(ThreeCycles::new(puzzle, puzzle.reach(control)?, control)?))
             }),
-            Entrant::planned(Role::Search, move |control| {
-                Phases::new(puzzle, cache.as_ref(), control)
-            }),
+            Entrant::planned(Role::Search, move |control| Phases::new(puzzle, &options, control)),
             Entrant::planned(Role::Shortener, move |control| {
                 Ok(Some(Shortening::new(puzzle, control)))
             }),

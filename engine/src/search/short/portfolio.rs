@@ -7,6 +7,9 @@
 //! 3. The other methods are set up, for a bounded time, outside the effort.
 //! 4. They share the effort in rounds, most of it going to the one that holds the record.
 //! 5. The shortener polishes the winner.
+//!
+//! A method that forecasts a shorter answer than the record counts as its holder. Once it is set up,
+//! it has a head start on each state, which is often enough to meet a target.
 
 use std::time::{Duration, Instant};
 
@@ -15,12 +18,14 @@ use crate::search::{SearchError, Solution, SolveOptions};
 use crate::{Control, Move, Stop};
 
 /// How many times as long the method that holds the record runs as each of the others.
-const FAVOUR: u32 = 8;
+const FAVOUR: u32 = 16;
+/// A head start is at most one of this many parts of the effort.
+const HEAD_START: u32 = 8;
 /// The shortener has the last of this many parts of the effort.
 const POLISH: u32 = 16;
 /// Set-up may take this long, and this many times the effort on top.
 const SET_UP: Duration = Duration::from_secs(5);
-const SET_UP_EFFORTS: u32 = 5;
+const SET_UP_EFFORTS: u32 = 25;
 
 /// When a method comes in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +97,13 @@ impl<'a, S> Entrant<'a, S> {
 
     fn is_open(&self) -> bool {
         matches!(self.readiness, Readiness::Ready(_)) && !self.account.closed
+    }
+
+    fn forecast(&self) -> Option<usize> {
+        match &self.readiness {
+            Readiness::Ready(method) if self.is_open() => method.forecast(),
+            _ => None,
+        }
     }
 
     /// Runs the next round. A method that meets a limit has had its last.
@@ -176,7 +188,10 @@ impl<'a, S: Clone> Portfolio<'a, S> {
             return Ok(Solution::new(Vec::new(), true));
         }
         let mut race = self.open(start, known, control)?;
-        self.take_turn(&mut race, self.position(Role::Exact), control)?;
+        self.head_start(&mut race, control)?;
+        if !self.is_won(&race) {
+            self.take_turn(&mut race, self.position(Role::Exact), control)?;
+        }
         if !self.is_won(&race) {
             self.prepare(&mut race, control)?;
             self.run(&mut race, control)?;
@@ -216,6 +231,31 @@ impl<'a, S: Clone> Portfolio<'a, S> {
 
     fn is_won(&self, race: &Race<'_, S>) -> bool {
         race.best.as_ref().is_some_and(|best| self.options.are_met_by(best))
+    }
+
+    /// Runs the method that forecasts the least, while the state does not look easy.
+    fn head_start(&mut self, race: &mut Race<'_, S>, control: &Control) -> Result<(), SearchError> {
+        let Some(turn) = self.most_promising(usize::MAX) else { return Ok(()) };
+        while self.entrants[turn].is_open()
+            && self.entrants[turn].account.spent < self.options.effort / HEAD_START
+            && !self.is_won(race)
+            && !self.is_near(race, control)
+        {
+            self.take_turn(race, Some(turn), &control.clone().with_time(self.options.effort))?;
+        }
+        Ok(())
+    }
+
+    /// The open entrant with the least forecast, if that is below a `length`.
+    fn most_promising(&self, length: usize) -> Option<usize> {
+        let forecasts =
+            self.entrants.iter().enumerate().filter_map(|(at, own)| Some((own.forecast()?, at)));
+        forecasts.min().filter(|&(forecast, _)| forecast < length).map(|(_, at)| at)
+    }
+
+    /// The entrant that gets most of the effort.
+    fn favourite(&self, race: &Race<'_, S>) -> Option<usize> {
+        race.best.as_ref().and_then(|best| self.most_promising(best.length)).or(race.holder)
     }
 
     /// Gets an answer from the construction, and sets up the methods that may better it.
@@ -261,15 +301,21 @@ impl<'a, S: Clone> Portfolio<'a, S> {
     fn run(&mut self, race: &mut Race<'_, S>, control: &Control) -> Result<(), SearchError> {
         let effort = self.options.effort;
         let polish = self.position(Role::Shortener).map_or(Duration::ZERO, |_| effort / POLISH);
+        let head_start = self
+            .entrants
+            .iter()
+            .filter(|own| own.role == Role::Search)
+            .map(|own| own.account.spent)
+            .sum();
         let mut control = control.clone();
         while !self.is_won(race) {
             if race.best.is_some() {
-                control = control.with_time(effort - polish);
+                control = control.with_time((effort - polish).saturating_sub(head_start));
             }
             let Some(turn) = self.next(race).filter(|_| control.check().is_ok()) else { break };
             // A challenger may not eat up the effort.
             let most = match self.entrants[turn].account.rounds {
-                _ if race.best.is_none() || race.holder == Some(turn) => Duration::MAX,
+                _ if race.best.is_none() || self.favourite(race) == Some(turn) => Duration::MAX,
                 0 => effort / 2,
                 _ => effort / 4,
             };
@@ -283,7 +329,7 @@ impl<'a, S: Clone> Portfolio<'a, S> {
         let open = self.entrants.iter().enumerate().filter(|(_, entrant)| entrant.is_open());
         let least_served = open.min_by_key(|&(at, Entrant { account, .. })| match race.best {
             None => Duration::from_secs(account.rounds.into()),
-            Some(_) if race.holder == Some(at) => account.spent / FAVOUR,
+            Some(_) if self.favourite(race) == Some(at) => account.spent / FAVOUR,
             Some(_) => account.spent,
         });
         least_served.map(|(at, _)| at)
@@ -387,11 +433,11 @@ mod tests {
     fn a_set_up_that_overran_waits_until_the_effort_has_paid_for_twice_as_long() {
         let (mut allowance, second) = (Allowance::default(), Duration::from_secs(1));
         let mut given = Vec::new();
-        for _ in 0..50 {
+        for _ in 0..150 {
             given.push(allowance.next(second).as_secs());
             allowance.overrun(second * given[given.len() - 1] as u32);
         }
         given.retain(|&seconds| seconds > 0);
-        assert_eq!(given, [10, 20, 40]);
+        assert_eq!(given, [30, 60, 120]);
     }
 }

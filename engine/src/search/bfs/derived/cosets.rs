@@ -88,7 +88,9 @@ impl<'a> Derived<'a> {
         let symmetries = self.relisted(listed, &planner.control)?;
         let Some(space) = StateSpace::new(self.puzzle, &symmetries, false) else { return Ok(None) };
         let control = planner.control.hastened(TIME_SHARE);
-        let Ok(Some(abstractions)) = Survey::perfect(&space, states, &control) else {
+        let surveyed =
+            Survey::new(&space, &control).ok().and_then(|own| own.perfect(&space, states));
+        let Some(abstractions) = surveyed else {
             return Ok(None);
         };
         let Some(perfect) = Perfect::new(&space, &abstractions, states) else { return Ok(None) };
@@ -169,7 +171,8 @@ mod tests {
             let states = Derived::new(&puzzle, control).unwrap().cosets().unwrap();
             let group = puzzle.symmetries(control).unwrap().listed(100);
             let space = StateSpace::new(&puzzle, &group, false).unwrap();
-            let coordinates = Survey::perfect(&space, states, control).unwrap().unwrap();
+            let coordinates =
+                Survey::new(&space, control).unwrap().perfect(&space, states).unwrap();
             let perfect = Perfect::new(&space, &coordinates, states).unwrap();
             let kept = perfect.kept().iter().map(|&at| space.symmetry(at).clone()).collect_vec();
             assert!(kept.len() >= 6);

@@ -7,7 +7,7 @@ mod model;
 mod puzzle;
 
 pub(super) use self::model::ModelDomain;
-pub(super) use self::puzzle::{PuzzleDomain, PuzzleExpander, puzzle_planner};
+pub(super) use self::puzzle::{PuzzleDomain, PuzzleExpander, phase_planner, puzzle_planner};
 use super::automaton::Automaton;
 use super::children::Expander;
 use super::planner::Planner;

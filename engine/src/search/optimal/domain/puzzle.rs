@@ -11,13 +11,15 @@ use crate::index::StateSpace;
 use crate::puzzle::{Folding, Puzzle, Reach, State, facts};
 use crate::search::SearchError;
 use crate::search::bfs::classes::Folded;
+use crate::search::bfs::graph::Quotient;
 use crate::search::optimal::automaton::Automaton;
 use crate::search::optimal::children::{Children, Expander, Origin};
+use crate::search::optimal::ends::Ends;
 use crate::search::optimal::planner::{Planner, cost};
 use crate::search::optimal::tables::{
     Builder, CachedTables, DatabaseBuilder, PerimeterBuilder, PruningTable,
 };
-use crate::{Action, Cache, Control, Move, Stop};
+use crate::{Action, Cache, Control, Move, Packed, Stop, Trivial};
 
 // A cached table is found only by a run that uses the same symmetries, so these are part of its name.
 /// The most symmetries that are used.
@@ -25,6 +27,11 @@ const MAX_SYMMETRIES: usize = 256;
 /// The most entries in the tables that apply them, and the bytes of the memory limit for each.
 const MAX_FOLDING_ENTRIES: usize = 1 << 21;
 const BYTES_A_FOLDING_ENTRY: usize = 64;
+
+/// Moving one key by itself costs as much as moving so many in a full batch.
+const LANES_A_KEY: usize = 4;
+/// In a phase, keys with more slots than this cost more to fold than their symmetries save.
+const MAX_FOLDED_SLOTS: usize = 100;
 
 pub(crate) struct PuzzleDomain<'a> {
     puzzle: &'a Puzzle,
@@ -73,25 +80,55 @@ pub(crate) fn puzzle_planner<'a>(
     cache: Option<&Cache>,
     control: &Control,
 ) -> Result<Planner<'a, State>, SearchError> {
+    planner(puzzle, MAX_SYMMETRIES, cache, control)
+}
+
+/// The same for one phase of a longer solution.
+pub(crate) fn phase_planner<'a>(
+    puzzle: &'a Puzzle,
+    cache: Option<&Cache>,
+    control: &Control,
+) -> Result<Planner<'a, State>, SearchError> {
+    let symmetries = if puzzle.core().len() > MAX_FOLDED_SLOTS { 1 } else { MAX_SYMMETRIES };
+    planner(puzzle, symmetries, cache, control)
+}
+
+fn planner<'a>(
+    puzzle: &'a Puzzle,
+    symmetries: usize,
+    cache: Option<&Cache>,
+    control: &Control,
+) -> Result<Planner<'a, State>, SearchError> {
     let entries = MAX_FOLDING_ENTRIES.min(control.memory() / BYTES_A_FOLDING_ENTRY);
-    let limit = MAX_SYMMETRIES.min(entries / facts(puzzle.core()).max(1));
-    if limit < 2 {
+    let fitting = entries / facts(puzzle.core()).max(1);
+    if fitting < 2 {
         return Err(Stop::Memory.into());
     }
+    let limit = symmetries.min(fitting);
     let symmetries = puzzle.symmetries(control)?;
     let group = symmetries.listed(limit);
-    let invert = symmetries.allows_inversion();
+    let invert = symmetries.allows_inversion() && limit > 1;
     let goal = key_of(puzzle, &puzzle.goal()).ok_or(SearchError::Inconsistent)?;
 
     let mut builders: Vec<Box<dyn Builder<State>>> = Vec::new();
     if let Some(space) = StateSpace::new(puzzle, &group, invert) {
         builders.push(Box::new(DatabaseBuilder::new(space, goal.clone())));
     }
-    let folding = Arc::new(Folding::new(puzzle, &group, invert));
     let moves = puzzle.moves().undo(puzzle.moves().searched()).unwrap_or_default();
-    let graph = Folded { puzzle, moves, folding: folding.clone() };
-    let key_nanos = cost::folded_key_nanos(puzzle.core().len(), folding.order());
-    builders.push(Box::new(PerimeterBuilder::new(graph, Some(folding), goal, key_nanos)));
+    builders.push(match Quotient::new(puzzle, &Trivial).reversed().filter(|_| limit == 1) {
+        Some(plain) => Box::new(PerimeterBuilder::new(
+            plain,
+            None,
+            goal,
+            cost::plain_key_nanos(puzzle.key_words()),
+        )),
+        None => {
+            let folding = Arc::new(Folding::new(puzzle, &group, invert));
+            let graph = Folded { puzzle, moves, folding: folding.clone() };
+            let key_nanos = cost::folded_key_nanos(puzzle.core().len(), folding.order());
+            Box::new(PerimeterBuilder::new(graph, Some(folding), goal, key_nanos))
+        }
+    });
 
     let cached = cache.map(|cache| CachedTables::new(puzzle, &group, cache, control));
     Ok(Planner::new(builders, cached))
@@ -111,14 +148,34 @@ impl Expander for PuzzleExpander<'_> {
         }
         self.tables.iter().for_each(|table| table.prune_keys(children, depth));
     }
+
+    fn ends(&self) -> Option<&Ends> {
+        self.tables.iter().find_map(|table| table.ends())
+    }
+
+    fn fold(&self, keys: &mut [u64]) {
+        self.tables.iter().find_map(|table| table.folding()).inspect(|folding| folding.fold(keys));
+    }
 }
 
 impl PuzzleExpander<'_> {
     fn make_keys(&self, parents: &[u64], children: &mut Children) {
-        let positions = children.positions;
-        let mut wanted = vec![false; self.puzzle.moves().searched().len()];
-        children.alive.iter().for_each(|&child| wanted[positions.origin(child).m] = true);
-        self.puzzle.shift(parents, |m| wanted[m], &mut children.keys);
+        let Children { words, positions, ref mut keys, ref alive, .. } = *children;
+        let moves = self.puzzle.moves().searched().len();
+        if alive.len() * LANES_A_KEY >= moves * Puzzle::BATCH {
+            let mut wanted = vec![false; moves];
+            alive.iter().for_each(|&child| wanted[positions.origin(child).m] = true);
+            return self.puzzle.shift(parents, |m| wanted[m], keys);
+        }
+        keys.resize(keys.len().max(positions.count(moves) * words), 0);
+        let shuffle = self.puzzle.shuffles();
+        for &child in alive {
+            let Origin { m, parent } = positions.origin(child);
+            shuffle(m).run_one(
+                &parents[parent * words..][..words],
+                &mut keys[child as usize * words..][..words],
+            );
+        }
     }
 
     fn drop_illegal(&self, parents: &[u64], children: &mut Children) {

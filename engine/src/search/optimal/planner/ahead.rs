@@ -7,7 +7,7 @@ use super::{Choice, Planner, cost};
 use crate::action::key_of;
 use crate::puzzle::{Puzzle, State};
 use crate::search::SearchError;
-use crate::search::optimal::tables::{Budget, PruningTable, Workload, random_walk};
+use crate::search::optimal::tables::{Budget, PruningTable, Recipe, Workload, random_walk};
 use crate::{Action, Control, Stop};
 
 impl Planner<'_, State> {
@@ -17,7 +17,7 @@ impl Planner<'_, State> {
         puzzle: &Puzzle,
         control: &Control,
     ) -> Result<(), SearchError> {
-        let choice = self.choose_ahead(puzzle, 0, control)?;
+        let choice = self.choose_ahead(puzzle, 0, f64::INFINITY, control)?;
         if self.is_cached(choice.as_ref(), control) {
             return Ok(());
         }
@@ -25,17 +25,25 @@ impl Planner<'_, State> {
         self.store(at).map_err(|error| SearchError::Storage(error.to_string()))
     }
 
-    /// The best tables that fit, for states anywhere: from the cache, or else built and kept.
+    /// The best tables that fit, for states anywhere: from the cache, or else built within `nanos`
+    /// and kept.
     pub(crate) fn for_random_states(
         mut self,
         puzzle: &Puzzle,
+        nanos: f64,
         control: &Control,
     ) -> Result<Vec<Box<dyn PruningTable<State>>>, SearchError> {
-        let cached = self.take_cached(f64::INFINITY, control);
-        if cached.is_empty() {
-            let choice = self.choose_ahead(puzzle, cost::MIXING_MOVES, control)?;
-            let at = self.build_ahead(choice, control)?;
-            self.keep(at, control);
+        let mut cached = self.take_cached(f64::INFINITY, control);
+        let largest = cached.iter().map(Recipe::bytes).max().unwrap_or(0) as f64;
+        if largest < control.memory() as f64 * cost::ADEQUATE_SHARE {
+            let choice = self.choose_ahead(puzzle, cost::MIXING_MOVES, nanos, control)?;
+            if choice.as_ref().map_or(1, |own| own.offer.bytes) as f64 * cost::ADEQUATE_SHARE
+                > largest
+            {
+                let at = self.build_ahead(choice, control)?;
+                self.keep(at, control);
+                cached.clear();
+            }
         }
         for recipe in &cached {
             self.restore(recipe, &Workload::UNKNOWN, control)?;
@@ -49,17 +57,18 @@ impl Planner<'_, State> {
         (0..self.builders.len()).try_for_each(|at| self.build_small(at, nanos, control))
     }
 
-    /// The best offer for states at least `scramble` random moves away, unless a small table is best.
+    /// The best offer within `nanos` for states at least `scramble` random moves away, unless a small table is best.
     fn choose_ahead(
         &mut self,
         puzzle: &Puzzle,
         scramble: usize,
+        nanos: f64,
         control: &Control,
     ) -> Result<Option<Choice>, SearchError> {
         self.build_all_small(control)?;
         let growth = self.tables().find_map(PruningTable::growth).ok_or(Stop::Memory)?;
         let goal = key_of(puzzle, &puzzle.goal()).ok_or(SearchError::Inconsistent)?;
-        let mut budget = Budget { to_beat: self.horizon(), ..Budget::of(f64::INFINITY) };
+        let mut budget = Budget { to_beat: self.horizon(), ..Budget::of(nanos) };
         let mut best = None;
         for at in self.asking_order() {
             let room = self.room(at, control);

@@ -23,6 +23,13 @@ pub(crate) fn folded_key_nanos(slots: usize, symmetries: usize) -> f64 {
     BASE_NANOS + slots as f64 * (SLOT_NANOS + IMAGE_NANOS * symmetries as f64)
 }
 
+/// Making a key of a puzzle and hashing it as it is. Bench: `solve cube:4` in wide turns.
+pub(crate) fn plain_key_nanos(words: usize) -> f64 {
+    const BASE_NANOS: f64 = 15.0;
+    const WORD_NANOS: f64 = 8.0;
+    BASE_NANOS + WORD_NANOS * words as f64
+}
+
 /// Filling an entry of a pattern database. Bench: "building the cube's table".
 pub(crate) fn entry_nanos(moves: usize) -> f64 {
     const BASE_NANOS: f64 = 1.0;
@@ -109,6 +116,9 @@ pub(crate) fn database_bytes(memory: usize) -> usize {
     const MAX_RESERVED_BYTES: usize = 64 << 20;
     memory - (memory / 4).min(MAX_RESERVED_BYTES)
 }
+
+/// A phase makes do with a cached table that has this share of the bytes that it could use.
+pub(crate) const ADEQUATE_SHARE: f64 = 0.2;
 
 // How a horizon is measured. Bench: "building the cube's table".
 

@@ -164,7 +164,7 @@ impl Builder<State> for DatabaseBuilder<'_> {
             Some(words) => Distances::new(&index, words),
             None => Distances::fill(&index, control)?,
         };
-        let mut database = PatternDatabase::new(index, distances, recipe);
+        let mut database = PatternDatabase::new(self.space.puzzle, index, distances, recipe);
         let measured = self.measure(&database, workload);
         self.bias = measured - database.horizon;
         database.horizon = measured;

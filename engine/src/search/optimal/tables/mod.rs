@@ -26,7 +26,9 @@ pub(super) use self::database_builder::{DatabaseBuilder, random_walk};
 pub(super) use self::perimeter_builder::PerimeterBuilder;
 pub(super) use self::recipe::{CachedTables, Recipe, Stored};
 use super::children::{Children, Unpacked};
+use super::ends::Ends;
 use super::planner::cost;
+use crate::puzzle::Folding;
 use crate::search::SearchError;
 use crate::{Control, Stop, Table};
 
@@ -43,6 +45,21 @@ pub(super) trait PruningTable<State>: Send + Sync {
 
     /// Prunes by the keys of the children.
     fn prune_keys(&self, _children: &mut Children, _depth: usize) {}
+
+    /// Prunes states that have no parents, by their keys.
+    fn prune_starts(&self, children: &mut Children, depth: usize) {
+        self.prune_keys(children, depth);
+    }
+
+    /// What the slack that it notes says of a solution's ends. At most one table notes any.
+    fn ends(&self) -> Option<&Ends> {
+        None
+    }
+
+    /// The symmetries that it folds keys by.
+    fn folding(&self) -> Option<&Folding> {
+        None
+    }
 
     fn horizon(&self) -> f64;
 

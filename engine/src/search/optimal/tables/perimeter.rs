@@ -102,6 +102,7 @@ impl Perimeter {
     fn prune(&self, children: &mut Children, depth: usize) {
         let Some(&[start, end]) = self.shape.starts.get(depth..depth + 2) else { return };
         let filter = &self.filters[start..end];
+        children.lookups += children.alive.len() as u64;
         let Children { words, ref keys, ref mut alive, addresses: ref mut hashes, .. } = *children;
         // The living keys are gathered and folded, and their hashes then take their places.
         hashes.clear();
@@ -121,6 +122,10 @@ impl Perimeter {
 impl<State> PruningTable<State> for Perimeter {
     fn prune_keys(&self, children: &mut Children, depth: usize) {
         self.prune(children, depth);
+    }
+
+    fn folding(&self) -> Option<&Folding> {
+        self.folding.as_deref()
     }
 
     fn horizon(&self) -> f64 {

@@ -43,7 +43,7 @@ impl Recipe {
         Self::Database { abstractions, horizon: candidate.horizon, bytes }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Perimeter(shape) => shape.bytes(),
             Self::Database { bytes, .. } => *bytes,

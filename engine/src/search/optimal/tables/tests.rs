@@ -1,5 +1,6 @@
 //! Every table is admissible, on random puzzles that have symmetries.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hashbrown::HashSet;
@@ -14,7 +15,11 @@ use crate::group::Cycles;
 use crate::index::{Product, StateSpace, Survey};
 use crate::puzzle::{Folding, Motion, Piece, PieceSet, Puzzle, State};
 use crate::search::bfs::classes::Folded;
+use crate::search::optimal::automaton::Automaton;
 use crate::search::optimal::children::{Children, Origin, Positions};
+use crate::search::optimal::domain::PuzzleExpander;
+use crate::search::optimal::ends::Slack;
+use crate::search::optimal::tree::{Tree, Wanted};
 use crate::{Action, Control, Metric, Packed};
 
 /// A ring with a random move made at each place, and perhaps mirrored.
@@ -86,8 +91,12 @@ fn check_children(
     assert_eq!(quick.alive, plain.alive);
 
     let mut tight = all();
-    database.prune_by_tightness(parents, &mut tight, depth);
-    let pruned = alive.iter().filter(|child| tight.alive.binary_search(child).is_err());
+    tight.parents_slack = vec![Slack::default(); parents.len()];
+    tight.keys.clone_from(&plain.keys);
+    database.prune_moves(parents, &mut tight, depth);
+    database.prune_keys(&mut tight, depth);
+    database.prune_by_keys(&mut plain, depth, database.index.dual_lookups());
+    let pruned = plain.alive.iter().filter(|child| !tight.alive.contains(child));
     let pruned: HashSet<u64> = pruned.map(|&child| plain.keys[child as usize]).collect();
     assert!(nearer.iter().all(|key| !pruned.contains(key)));
     pruned.len()
@@ -107,7 +116,7 @@ fn databases(puzzle: &Puzzle, rng: &mut StdRng) -> Vec<PatternDatabase> {
         if nth % 3 == 0 || index.has_partner() {
             let recipe = Recipe::database(candidate, Distances::bytes(&index));
             let distances = Distances::fill(&index, control).unwrap();
-            databases.push(PatternDatabase::new(index, distances, recipe));
+            databases.push(PatternDatabase::new(puzzle, index, distances, recipe));
         }
     }
     databases
@@ -132,7 +141,7 @@ fn no_pattern_database_overestimates() {
             }
         }
     }
-    assert!(by_distance > 1_000 && by_tightness > 1_000, "{by_distance}, {by_tightness}");
+    assert!(by_distance > 1_000 && by_tightness > 100, "{by_distance}, {by_tightness}");
     assert!(partnered > 2, "{partnered}");
 }
 
@@ -154,4 +163,42 @@ fn no_perimeter_overestimates() {
         pruned += check(&layers, |children, depth| perimeter.prune_keys(children, depth));
     }
     assert!(pruned > 1_000, "{pruned}");
+}
+
+/// The naive twin is the layers. The walk grows from both ends, inherits lookups, and keeps one root of
+/// each class, none of which a small search would come to by itself.
+#[test]
+fn a_walk_from_both_ends_finds_a_solution_at_each_states_distance() {
+    let rng = &mut StdRng::seed_from_u64(6);
+    let control = &Control::default();
+    let mut from_both_ends = 0;
+    for puzzle in &(0..40).map(|_| ring(rng)).collect_vec() {
+        let layers = layers(puzzle);
+        let automaton = Automaton::of_puzzle(puzzle, &[], false);
+        let symmetries = puzzle.symmetries(control).unwrap();
+        let folding =
+            Arc::new(Folding::new(puzzle, &symmetries.listed(64), symmetries.allows_inversion()));
+        let moves = puzzle.moves().undo(puzzle.moves().searched()).unwrap();
+        let graph = Folded { puzzle, moves, folding: folding.clone() };
+        let builder = PerimeterBuilder::new(graph, Some(folding), layers[0].clone(), 1.0);
+        let perimeter = builder.fill(2, control).unwrap().unwrap();
+        for database in databases(puzzle, rng).iter().take(3) {
+            let expander = PuzzleExpander { puzzle, tables: vec![database, &perimeter] };
+            for (length, keys) in layers.iter().enumerate().take(8) {
+                let tree = Tree::new(&expander, &automaton, &layers[0], length, Wanted::One);
+                from_both_ends += usize::from(tree.inverter.is_some());
+                for &key in keys.sample(rng, 4) {
+                    let mut end = None;
+                    let found = &mut |word: &[usize]| {
+                        let word = word.iter().map(|&m| puzzle.moves().searched()[m]).collect_vec();
+                        end = puzzle.replay(&puzzle.unpack(&[key]), &word).ok();
+                        ControlFlow::Break(())
+                    };
+                    tree.walk(&[key], 1, &Default::default(), control, found).unwrap();
+                    assert!(end == Some(puzzle.goal()), "{puzzle:?}");
+                }
+            }
+        }
+    }
+    assert!(from_both_ends > 20, "{from_both_ends}");
 }

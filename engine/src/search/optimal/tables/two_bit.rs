@@ -15,7 +15,6 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::index::{Place, Product};
@@ -41,8 +40,8 @@ const BEFORE_LAST: u64 = 0b11;
 const CHUNK_LINES: usize = 64;
 /// The parents that are expanded together, which keeps each move's writes to one row, and so in cache.
 const BATCH_PARENTS: usize = 1 << 15;
-/// How many entries ahead a write is prefetched.
-const LOOKAHEAD: usize = 24;
+/// The entries that are tested together, with a bit of a word for each.
+const GROUP: usize = 64;
 /// The search stops when it has seen this share of the entries, since a deeper one would prune little,
 const ENOUGH_SEEN: f64 = 0.15;
 /// or when a deeper one would leave this share with only their line's least distance.
@@ -62,7 +61,7 @@ struct Address(u64);
 
 impl Address {
     #[inline(always)]
-    fn new(row_lines: usize, Place { row, column }: Place) -> Self {
+    fn new(row_lines: usize, row: usize, column: usize) -> Self {
         let line = row * row_lines + column / LINE_ENTRIES;
         Self((line * LINE_WORDS * 64 + column % LINE_ENTRIES * 2) as u64)
     }
@@ -114,28 +113,29 @@ impl Distances {
         Ok(Self::new(index, buffer.into()))
     }
 
-    /// Keeps those of `alive` whose lower bound `passes`. `locate` is given each with its rank.
+    /// Keeps those of `alive` that `pass` with their lower bounds. Each has one of `places`.
     #[inline(always)]
     pub(super) fn retain(
         &self,
         alive: &mut Vec<u32>,
         addresses: &mut Vec<u64>,
-        locate: impl Fn(usize, u32) -> Place,
-        passes: impl Fn(usize) -> bool,
+        places: &[Place],
+        mut passes: impl FnMut(u32, usize) -> bool,
     ) {
         let words = &self.words[..];
-        addresses.resize(alive.len(), 0);
-        for (at, (&child, address)) in alive.iter().zip(&mut *addresses).enumerate() {
-            *address = Address::new(self.row_lines, locate(at, child)).0;
-        }
+        addresses.clear();
+        addresses.extend(
+            places.iter().map(|own| Address::new(self.row_lines, own.row.into(), own.column).0),
+        );
+        let beyond = [self.depth + 1, self.depth, 0, self.depth.max(1) - 1];
         // A prefetch holds up the pipeline until its page is found, so only in a loop this short do
         // many of those waits overlap.
         addresses.iter().for_each(|&address| prefetch(&words[Address(address).word()]));
-        retain(alive, |at, _| {
+        retain(alive, |at, child| {
             let address = Address(addresses[at]);
             let least = (words[address.word() | (LINE_WORDS - 1)] >> LEAST_SHIFT).saturating_sub(1);
-            let by_code = [self.depth + 1, self.depth, least as usize, self.depth.max(1) - 1];
-            passes(by_code[(words[address.word()] >> address.shift() & 3) as usize])
+            let code = words[address.word()] >> address.shift() & 3;
+            passes(child, beyond[code as usize].max(least as usize))
         });
     }
 }
@@ -189,6 +189,7 @@ fn expand(
     let row_lines = row_lines(index);
     table.par_chunks(row_lines * LINE_WORDS).enumerate().try_for_each(|(row, words)| {
         let mut columns = Vec::new();
+        let mut children = Vec::new();
         let mut chunks = words.chunks(CHUNK_LINES * LINE_WORDS).enumerate();
         while let Some((at, chunk)) = chunks.next() {
             push_parents(chunk, at * CHUNK_LINES, &mut columns);
@@ -196,7 +197,9 @@ fn expand(
                 control.check()?;
                 let values = index.split(row, &columns);
                 for m in 0..index.moves() {
-                    index.step(row, m, &values, |row, to| discover(table, row_lines, row, to));
+                    index.step(row, m, &values, &mut children, |row, to| {
+                        discover(table, row_lines, row, to);
+                    });
                 }
                 let done = done.fetch_add(columns.len(), Relaxed);
                 control.progress(&stage, done as u64, parents as u64);
@@ -220,16 +223,23 @@ fn push_parents(chunk: &[AtomicU64], first_line: usize, columns: &mut Vec<usize>
 }
 
 /// Gives the last distance to those of a row's `columns` that have none.
-fn discover(table: &[AtomicU64], row_lines: usize, row: usize, columns: &[usize]) {
-    let address = |&column: &usize| Address::new(row_lines, Place { row, column });
-    let addresses = columns.iter().map(address).collect_vec();
-    for (at, address) in addresses.iter().enumerate() {
-        if let Some(ahead) = addresses.get(at + LOOKAHEAD) {
-            prefetch(&table[ahead.word()]);
+///
+/// No branch could foresee which they are, so one loop tests a group of them, and another writes.
+fn discover(table: &[AtomicU64], row_lines: usize, row: usize, columns: &[u64]) {
+    let words = &table[row * row_lines * LINE_WORDS..][..row_lines * LINE_WORDS];
+    let mut addresses = [Address(0); GROUP];
+    for columns in columns.chunks(GROUP) {
+        let mut new = 0u64;
+        for (at, (address, &column)) in addresses.iter_mut().zip(columns).enumerate() {
+            *address = Address::new(row_lines, 0, column as usize);
+            let code = words[address.word()].load(Relaxed) >> address.shift() & 3;
+            new |= u64::from(code == FARTHER) << at;
         }
-        let word = &table[address.word()];
-        if word.load(Relaxed) >> address.shift() & 3 == FARTHER {
-            word.fetch_or(LAST << address.shift(), Relaxed);
+        while new != 0 {
+            let address = addresses[new.trailing_zeros() as usize];
+            // If another thread has come first, the code is already this.
+            words[address.word()].fetch_or(LAST << address.shift(), Relaxed);
+            new &= new - 1;
         }
     }
 }

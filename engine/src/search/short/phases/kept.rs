@@ -1,7 +1,8 @@
 //! A chain of subgroups as a table in the cache, since choosing it can take seconds.
 //!
 //! The table is the generators of one subgroup after another, a word each, with a zero after each
-//! subgroup. No generator is a zero, since none is a zeroth power.
+//! subgroup. No generator is a zero, since none is a zeroth power. A lone zero says that no chain will do.
+//! An empty table said that of fewer kinds of subgroup, and so tells nothing.
 
 use itertools::Itertools;
 
@@ -22,14 +23,16 @@ fn word(m: &Move) -> u64 {
 }
 
 pub(super) fn load(core: &Puzzle, cache: &Cache, control: &Control) -> Option<Vec<Vec<Move>>> {
-    let table = cache.load(core.fingerprint(), &recipe(core), control)?;
+    let table =
+        cache.load(core.fingerprint(), &recipe(core), control).filter(|own| !own.is_empty())?;
     let read = |&word: &u64| Move { generator: (word >> 32) as u32, power: word as i32 };
     let subgroups = table.split(|&word| word == 0).filter(|words| !words.is_empty());
     Some(subgroups.map(|words| words.iter().map(read).collect()).collect())
 }
 
 pub(super) fn store(core: &Puzzle, subgroups: &[Vec<Move>], cache: &Cache, control: &Control) {
-    let table = subgroups.iter().flat_map(|basic| basic.iter().map(word).chain([0])).collect_vec();
+    let table = subgroups.iter().flat_map(|basic| basic.iter().map(word).chain([0]));
+    let table = table.pad_using(1, |_| 0).collect_vec();
     let title = format!("{}: the chain of subgroups", core.title());
     if let Err(error) = cache.store(core.fingerprint(), &recipe(core), &title, &table) {
         control.warn(&format!("a chain of subgroups could not be kept: {error}"));
