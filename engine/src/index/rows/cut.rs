@@ -19,6 +19,8 @@ pub(super) const MAX_LANES: usize = 128;
 /// The most blocks in a row, and the most states. A longer row is not read from cache.
 const MAX_BLOCKS: f64 = 65_535.0;
 const MAX_ROW: f64 = 2e6;
+/// Samples miss the symmetric rows, whose short classes add about so many for the square root of the rows.
+const SHORT_CLASSES: f64 = 1.0;
 /// How many random symmetries a series is made to keep, by turns.
 const KEPT: [usize; 6] = [6, 0, 2, 6, 1, 3];
 /// The tries at refining a series in the second round of turns, and the most. They double in each.
@@ -75,6 +77,11 @@ impl Recolourings {
     /// The turns after which no new cut is to be expected. A small group has few subgroups.
     pub(crate) fn worthwhile_draws(&self) -> usize {
         self.group.size() as usize + KEPT.len()
+    }
+
+    /// The length of a base, which is about the subgroups in a series.
+    pub(crate) fn levels(&self) -> usize {
+        self.group.levels.len()
     }
 
     /// The entries in the transversals of a chain, which is about what each draw has to make.
@@ -162,7 +169,11 @@ impl Recolourings {
         let rows = self.states / row.chain.size();
         // Burnside's lemma, on the rows of the samples.
         let fixed: usize = kept.iter().filter_map(|&symmetry| row.fixed[symmetry]).sum();
-        let stored = rows * fixed as f64 / (self.samples.len() * kept.len()) as f64;
+        let order = kept.len() as f64;
+        let sampled = rows * fixed as f64 / self.samples.len() as f64 / order;
+        let stored = sampled
+            .max(rows / order + SHORT_CLASSES * (1.0 - order.recip()) * rows.sqrt())
+            .min(rows);
         if lanes > MAX_LANES as f64 || blocks > MAX_BLOCKS || stored > f64::from(u32::MAX / 2) {
             return None;
         }

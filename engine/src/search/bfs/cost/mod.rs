@@ -9,7 +9,7 @@ mod rows;
 use super::forecast::{Band, Forecast};
 use super::step::frugal_bytes;
 use super::{checkpoint, cosets, disk, marks};
-use crate::index::{Extent, Shape};
+use crate::index::{Extent, Recolourings, Shape};
 use crate::puzzle::Folding;
 
 /// A search this short is not worth looking for symmetries or cuts.
@@ -25,10 +25,11 @@ pub(super) const TRIAL_SHARE: f64 = 0.1;
 pub(super) const INDEX_SHARE: f64 = 0.05;
 pub(super) const INDEX_PATIENCE: f64 = 3e9;
 pub(super) const HOPELESS_PATIENCE: f64 = 0.2e9;
-/// Drawing a series for a cut, for each entry of its chain, and for each point of each symmetry.
+/// Drawing a series for a cut, for each entry of its chain, and for each point of each symmetry
+/// at each level.
 const DRAW: f64 = 60e3;
 const DRAW_CHAIN_ENTRY: f64 = 15.0;
-const DRAW_SYMMETRY_POINT: f64 = 150.0;
+const DRAW_SYMMETRY_POINT: f64 = 40.0;
 /// One try at refining it, for each point.
 const TRIAL_POINT: f64 = 1500.0;
 /// Drawing a split of a word, for each symmetry and for each move.
@@ -43,6 +44,8 @@ pub(super) const RESUMED: f64 = 1e9;
 
 /// A step of any method, however small.
 const STEP: f64 = 4e3;
+/// What a step of a frontier adds.
+const FRONTIER_STEP: f64 = 2e3;
 /// Making a child, for each word of its key.
 const CHILD_WORD: f64 = 3.0;
 /// Dealing and sieving a child, and each word of its key.
@@ -207,10 +210,12 @@ impl CostModel {
     }
 
     /// The time of one draw of cuts, with so many `trials`.
-    pub(super) fn draw(&self, chain_entries: usize, symmetries: usize, trials: usize) -> f64 {
+    pub(super) fn draw(&self, of: &Recolourings, symmetries: usize, trials: usize) -> f64 {
         let points = self.sizes.points as f64;
-        DRAW + chain_entries as f64 * DRAW_CHAIN_ENTRY
-            + points * (symmetries as f64 * DRAW_SYMMETRY_POINT + trials as f64 * TRIAL_POINT)
+        DRAW + of.chain_entries() as f64 * DRAW_CHAIN_ENTRY
+            + points
+                * ((symmetries * of.levels()) as f64 * DRAW_SYMMETRY_POINT
+                    + trials as f64 * TRIAL_POINT)
     }
 
     /// The time of one draw of a word's split.
@@ -339,7 +344,9 @@ impl CostModel {
     fn frontier_step(&self, reducer: Reducer, band: &Band) -> f64 {
         let child = self.child(reducer) + SIEVE + self.sizes.words as f64 * SIEVE_WORD;
         let keep = if self.sizes.undirected { KEEP } else { KEEP + KEEP_DIRECTED };
-        let time = self.children(reducer, band.states) * child + reducer.stored(band.states) * keep;
+        let time = FRONTIER_STEP
+            + self.children(reducer, band.states) * child
+            + reducer.stored(band.states) * keep;
         if self.disk.is_some() { time * DISK_FACTOR } else { time }
     }
 

@@ -13,6 +13,8 @@ use crate::{Control, Stop};
 
 /// Rows are numbered in 32 bits, and have at most some millions of states.
 const MAX_STATES: f64 = 1e17;
+/// The first draw may take this many times the budget for all.
+const MAX_OVERDRAFT: f64 = 5.0;
 
 impl Derived<'_> {
     fn recolourings(&self, control: &Control) -> Result<&Recolourings, Stop> {
@@ -68,6 +70,9 @@ impl Derived<'_> {
         control: &Control,
     ) -> Result<(), Stop> {
         let recolourings = self.recolourings(control)?;
+        // Even one draw under very many symmetries may cost more than they can save.
+        let is_dear = planner.model.draw(recolourings, listed.len(), 0) > budget * MAX_OVERDRAFT;
+        let listed = if is_dear { &[] } else { listed };
         let conjugators = recolourings.conjugators(listed);
         let price = |&shape: &_| planner.price(&Work::Rows(shape));
         let rng = &mut random::seeded();
@@ -83,7 +88,7 @@ impl Derived<'_> {
                 *best = Some(way);
             }
             let trials = Recolourings::trials(turn);
-            spent += planner.model.draw(recolourings.chain_entries(), conjugators.len(), trials);
+            spent += planner.model.draw(recolourings, conjugators.len(), trials);
             if spent > budget {
                 break;
             }
