@@ -122,6 +122,19 @@ pub(crate) fn key_of<A: Packed + ?Sized>(action: &A, state: &A::State) -> Option
 pub trait Heuristic<State>: Send + Sync {
     /// Smaller for states that look nearer to the goal. The unit is the heuristic's own.
     fn estimate(&self, state: &State) -> u32;
+
+    /// The same guess, made from [keys](Packed). An optimal search that is bounded by it makes its
+    /// children by [`Packed::expand`], and never unpacks a state.
+    fn keyed(&self) -> Option<&dyn KeyHeuristic> {
+        None
+    }
+}
+
+/// A [`Heuristic`] that reads a batch of keys at once, so that its waits for memory can overlap.
+/// Test it with [`laws::keyed`](crate::laws::keyed).
+pub trait KeyHeuristic: Send + Sync {
+    /// Writes the estimate of each of `keys`.
+    fn estimate_keys(&self, keys: &[u64], estimates: &mut [u32]);
 }
 
 impl<State, F: Fn(&State) -> u32 + Send + Sync> Heuristic<State> for F {

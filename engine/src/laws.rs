@@ -23,7 +23,7 @@ use std::hash::Hash;
 use hashbrown::HashSet;
 use rand::prelude::*;
 
-use crate::action::push_key;
+use crate::action::{key_of, push_key};
 use crate::constraint::Constraint;
 use crate::group::random::seeded;
 use crate::{Action, Heuristic, Move, Orbit, Packed, Ranking, Symmetry};
@@ -109,6 +109,29 @@ where
     FULL.bound(action, heuristic)
 }
 
+/// If the heuristic [reads keys](Heuristic::keyed), it gives each the estimate of its state.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn keyed<A, H>(packed: &A, heuristic: &H) -> Result<(), Violation>
+where
+    A: Packed,
+    H: Heuristic<A::State> + ?Sized,
+{
+    FULL.keyed(packed, heuristic)
+}
+
+/// Wherever `parity` is known, it is zero at the goal, and every searched move changes it.
+///
+/// # Errors
+/// The first law that is broken.
+pub fn parity<A: Action>(
+    action: &A,
+    parity: impl Fn(&A::State) -> Option<usize>,
+) -> Result<(), Violation> {
+    FULL.parity(action, parity)
+}
+
 /// The group acts from the right, and the canonical form is the same all over an orbit and comes
 /// with an element that reaches it.
 ///
@@ -172,8 +195,13 @@ where
 impl Glance {
     /// A glance at the states of `packed`, unless even one move on one would take too long.
     pub fn at(packed: &impl Packed) -> Option<Self> {
-        let work = GLANCE / packed.key_words().max(1);
-        let tries = packed.moves().searched().len().min(work.isqrt()).clamp(1, TRIES);
+        Self::at_words(packed, packed.key_words())
+    }
+
+    /// The same for states of about so many `words`.
+    pub(crate) fn at_words(action: &impl Action, words: usize) -> Option<Self> {
+        let work = GLANCE / words.max(1);
+        let tries = action.moves().searched().len().min(work.isqrt()).clamp(1, TRIES);
         (work > 0).then_some(Self {
             samples: (work / tries).min(SAMPLES),
             tries,
@@ -330,6 +358,59 @@ impl Glance {
                 let ahead = nearby(action, state.clone(), moves.searched(), self.nearby);
                 let solved = ahead.iter().find(|(end, _)| *end == goal);
                 solved.map_or(Ok(()), |&(_, length)| check(&state, length))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`keyed`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn keyed<A, H>(self, packed: &A, heuristic: &H) -> Result<(), Violation>
+    where
+        A: Packed,
+        H: Heuristic<A::State> + ?Sized,
+    {
+        let Some(keyed) = heuristic.keyed() else { return Ok(()) };
+        let with_key = |state| Some((key_of(packed, &state)?, state));
+        let (keys, states): (Vec<_>, Vec<_>) =
+            self.samples(packed).into_iter().filter_map(with_key).unzip();
+        let mut estimates = vec![0; states.len()];
+        keyed.estimate_keys(&keys.concat(), &mut estimates);
+        for (state, estimate) in states.iter().zip(estimates) {
+            require!(
+                estimate == heuristic.estimate(state),
+                "{state:?} and its key have different estimates: do both read the same layout?"
+            );
+        }
+        Ok(())
+    }
+
+    /// As [`parity`].
+    ///
+    /// # Errors
+    /// The first law that is broken.
+    pub fn parity<A: Action>(
+        self,
+        action: &A,
+        parity: impl Fn(&A::State) -> Option<usize>,
+    ) -> Result<(), Violation> {
+        let moves = action.moves();
+        let mut rng = seeded();
+        require!(
+            parity(&action.goal()).is_none_or(|own| own == 0),
+            "the parity is not zero at the goal: is it for another?"
+        );
+        for state in self.samples(action) {
+            let Some(before) = parity(&state) else { continue };
+            for &m in moves.searched().sample(&mut rng, self.tries) {
+                let after = action.apply(&state, m).and_then(|child| parity(&child));
+                require!(
+                    after.is_none_or(|after| before + after == 1),
+                    "{} does not change the parity of {state:?}: is it an even power?",
+                    moves.name(m)
+                );
             }
         }
         Ok(())

@@ -45,7 +45,7 @@ pub mod search;
 mod setters;
 mod symmetry;
 
-pub use action::{Action, Heuristic, Packed};
+pub use action::{Action, Heuristic, KeyHeuristic, Packed};
 pub use cache::{Cache, CacheEntry, Fingerprint, Table};
 pub use control::{Control, Event, Stop};
 pub use moves::{Generator, Metric, Move, MoveError, Moves};

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{piped, run};
+use crate::{piped, quoted, run};
 
 const ELEVEN: &str = "R U2 F' L D B2 R' U F2 D' L2";
 
@@ -63,6 +63,39 @@ fn plugins_with_their_own_states_take_several_goals_and_list_solutions() {
     let all =
         run("solve sliding:3x3 --state '8 6 7 / 2 5 4 / 3 0 1' --optimal --all --json").objects(0);
     assert_eq!((all.len(), &all[0]["length"]), (40, &31.into()));
+}
+
+#[test]
+fn the_gap_bound_proves_a_tall_stack_and_guides_a_plain_solve() {
+    // Every neighbour is a gap, so no solution is shorter than the stack is tall.
+    let sizes = (2..=24).step_by(2).chain((1..24).step_by(2)).map(|size| size.to_string());
+    let line = format!("solve pancake:24 --state '{}' --json", sizes.collect::<Vec<_>>().join(" "));
+    assert_eq!(run(&format!("{line} --optimal")).object()["length"], 24);
+    let guided = run(&format!("{line} --target 26 --effort 60")).object();
+    assert!(guided["length"].as_u64().unwrap() <= 26, "{guided}");
+}
+
+#[test]
+fn reshaped_stacks_get_the_lengths_of_a_definition_without_a_bound() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("stack.toml");
+    for (stack, shape) in [
+        ("pancake:11", ""),
+        ("pancake:11", "--goal '7 2 9 4 11 1 6 3 10 5 8'"),
+        ("pancake:12", "--goal '1 1 2 3 3 4 5 5 6 7 7 8'"),
+        ("pancake:10", "--moves P2,P5,P7,P9,P10"),
+        ("burnt-pancake:8", "--goal '3+1 1 8 2+1 5 7+1 4 6'"),
+        ("burnt-pancake:9", "--ignore-twist pancakes"),
+    ] {
+        fs::write(&file, run(&format!("convert {stack}")).text()).unwrap();
+        let states = run(&format!("scramble {stack} {shape} -n 4 --seed 1"));
+        let lengths = |puzzle: &str| {
+            let line = format!("solve {puzzle} {shape} --states - --optimal --free P2 --json");
+            let answers = piped(states.text(), &line).objects(0);
+            answers.iter().map(|answer| answer["length"].as_u64().unwrap()).collect::<Vec<_>>()
+        };
+        assert_eq!(lengths(stack), lengths(&quoted(&file)), "{stack} {shape}");
+    }
 }
 
 #[test]

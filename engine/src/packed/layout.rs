@@ -38,7 +38,8 @@ impl Field {
 /// let mut key = vec![0; layout.words()];
 /// layout.pack([8, 7, 6, 5, 4, 3, 2, 1, 0], &mut key);
 /// assert_eq!(key, [0x0_1234_5678]);
-/// assert_eq!(layout.unpack(&key).nth(1), Some(7));
+/// layout.swap(&mut key, 0, 1);
+/// assert_eq!(layout.unpack(&key).nth(1), Some(8));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
@@ -65,6 +66,7 @@ impl Layout {
     }
 
     /// The number of words in a key: at least one.
+    #[inline]
     pub fn words(&self) -> usize {
         self.words
     }
@@ -85,6 +87,18 @@ impl Layout {
     #[inline]
     pub fn unpack(&self, key: &[u64]) -> impl Iterator<Item = u32> {
         self.fields.iter().map(|field| field.get(key))
+    }
+
+    /// Exchanges the values of two fields of the same width.
+    ///
+    /// # Panics
+    /// If there is no such field, or `key` is shorter than [`words`](Self::words).
+    #[inline]
+    pub fn swap(&self, key: &mut [u64], a: usize, b: usize) {
+        let [a, b] = [self.fields[a], self.fields[b]];
+        let difference = u64::from(a.get(key) ^ b.get(key));
+        key[a.word as usize] ^= difference << a.shift;
+        key[b.word as usize] ^= difference << b.shift;
     }
 
     /// The top bit of the last word if no field has it, or else zero.

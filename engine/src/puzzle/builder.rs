@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::bound::{Formula, Placed};
 use super::rules::{Bandaging, Rules};
 use super::slots::Slots;
 use super::{Effect, Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
@@ -31,6 +32,7 @@ pub struct Builder {
     metric: Metric,
     generators: Vec<Definition>,
     rules: Rules,
+    bound: Option<Formula>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,12 +114,22 @@ impl Builder {
         self
     }
 
-    /// Checks the definition.
+    /// Supplies a lower bound on the moves that solve a state, given the piece in each slot. It
+    /// prunes optimal searches and guides the others.
+    ///
+    /// It need hold only for the goal, the moves and the metric of this definition. See
+    /// [`Puzzle::bound`] for what becomes of it under others.
+    pub fn bound(mut self, bound: impl Fn(&[Placed]) -> u32 + Send + Sync + 'static) -> Self {
+        self.bound = Some(Formula::new(bound));
+        self
+    }
+
+    /// Checks the definition, and the bound on a sample of states.
     ///
     /// # Errors
     /// The first fault found.
     pub fn build(self) -> Result<Puzzle, PuzzleError> {
-        let Self { name, sets, grid, goal, metric, generators, rules } = self;
+        let Self { name, sets, grid, goal, metric, generators, rules, bound: formula } = self;
         let slots = Slots::new(sets)?;
         if let Some((rows, columns)) = grid.filter(|(r, c)| r.checked_mul(*c) != Some(slots.len()))
         {
@@ -141,7 +153,12 @@ impl Builder {
             if definition.input_only { generator.input_only() } else { generator }
         });
         let moves = Moves::new(declared, metric)?;
-        let (book, kernel, group) = Default::default();
-        Puzzle { name, slots, grid, goal, moves, effects, rules, book, kernel, group }.checked()
+        let (book, bound, kernel, group) = Default::default();
+        let puzzle =
+            Puzzle { name, slots, grid, goal, moves, effects, rules, book, bound, kernel, group };
+        match formula {
+            Some(formula) => puzzle.checked()?.bounded_by(formula),
+            None => puzzle.checked(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::Puzzle;
 use crate::MoveError;
 use crate::group::Perm;
+use crate::laws::Violation;
 
 /// Why a definition is not a puzzle, or a text not one of its states. Slots print from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -87,4 +88,7 @@ pub enum PuzzleError {
     /// The goal itself breaks a rule.
     #[error("the goal is illegal: it has a forbidden piece in slot {}", .0 + 1)]
     IllegalGoal(usize),
+    /// The puzzle's [bound](super::Builder::bound) overestimates.
+    #[error("the bound breaks a law: {0}")]
+    BadBound(Violation),
 }

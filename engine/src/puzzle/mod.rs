@@ -4,6 +4,7 @@
 //! run on a tighter form derived from it: `core` takes the pieces and twists that its group finds
 //! and drops what the goal does not show, and `kernel` packs the rest into `keys`.
 
+mod bound;
 mod builder;
 mod core;
 mod error;
@@ -34,6 +35,8 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+pub use self::bound::Placed;
+use self::bound::Supplied;
 pub use self::builder::Builder;
 pub(crate) use self::core::{Core, Part};
 pub use self::error::PuzzleError;
@@ -84,6 +87,7 @@ pub struct Puzzle {
     effects: Vec<Effect>,
     rules: Rules,
     book: Rulebook,
+    bound: Option<Arc<Supplied>>,
     kernel: OnceLock<Arc<Kernel>>,
     group: OnceLock<Group>,
 }

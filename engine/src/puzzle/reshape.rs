@@ -57,6 +57,7 @@ impl Puzzle {
 
         let pieces = self.pieces(&self.goal);
         self.grid = self.grid.filter(|_| kept.len() == pieces.len());
+        self.bound = self.bound.filter(|_| kept.len() == pieces.len());
         self.slots = Slots::new(kept_sets.iter().map(|&set| self.sets()[set].clone()).collect())?;
         self.goal =
             State::new(&self.slots, &kept.iter().map(|&s| pieces[s].clone()).collect_vec())?;

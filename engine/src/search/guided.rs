@@ -13,6 +13,12 @@ pub trait Guided: Packed + Sized {
         None
     }
 
+    /// The length of every solution of `state` modulo 2, if that is known. It obeys
+    /// [`laws::parity`](crate::laws::parity).
+    fn parity(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+
     /// A group to divide searches by, which obeys [`laws::quotient`](crate::laws::quotient).
     fn symmetry(&self) -> impl Symmetry<Self::State> {
         Trivial

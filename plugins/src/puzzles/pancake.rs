@@ -1,7 +1,7 @@
 //! A stack of pancakes, sorted by turning over the top few.
 
 use orbitry_engine::group::Gather;
-use orbitry_engine::puzzle::{Motion, Puzzle};
+use orbitry_engine::puzzle::{Motion, Placed, Puzzle};
 
 use crate::{About, Arguments, Instance, Plugin, Result, Shape};
 
@@ -18,7 +18,7 @@ impl Plugin for Pancake {
 }
 
 fn stack(height: usize) -> Result<Puzzle> {
-    let mut stack = Puzzle::builder().slots(height);
+    let mut stack = Puzzle::builder().slots(height).bound(gaps);
     for top in 2..=height {
         let middle = (top % 2 == 1).then_some(top / 2);
         let flip = Motion::from(Gather::new((0..top).rev())?).gripping(middle);
@@ -27,8 +27,32 @@ fn stack(height: usize) -> Result<Puzzle> {
     Ok(stack.build()?)
 }
 
+/// The gap bound (Helmert, 2010): the neighbours whose sizes are not consecutive, with the plate as
+/// the largest pancake. A flip parts only one pair, so it closes at most one gap.
+fn gaps(stack: &[Placed]) -> u32 {
+    let pairs = stack.iter().zip(&stack[1..]);
+    let between = pairs.map(|(upper, lower)| u32::from(upper.label.abs_diff(lower.label) != 1));
+    let on_plate = usize::from(stack[stack.len() - 1].label) + 1 != stack.len();
+    between.sum::<u32>() + u32::from(on_plate)
+}
+
 #[cfg(test)]
-#[test]
-fn a_stack_obeys_the_laws() {
-    orbitry_engine::laws::packed(&stack(20).unwrap()).unwrap();
+mod tests {
+    use orbitry_engine::laws;
+
+    use super::*;
+    use crate::puzzles::tests::check_bound;
+
+    #[test]
+    fn a_stack_obeys_the_laws() {
+        let stack = stack(20).unwrap();
+        laws::packed(&stack).unwrap();
+        laws::bound(&stack, &stack.bound().unwrap()).unwrap();
+    }
+
+    #[test]
+    fn no_small_stack_is_nearer_than_its_gaps() {
+        // The diameter is from OEIS A058986.
+        assert_eq!(check_bound(&stack(7).unwrap()), 8);
+    }
 }

@@ -1,7 +1,8 @@
 //! What every plugin is held to.
 
 use hashbrown::{HashMap, HashSet};
-use orbitry_engine::laws;
+use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::{Action, Heuristic, Orbit, laws};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -27,6 +28,22 @@ pub(crate) fn check_orbit<M: Model>(model: &M, goal: &str) {
     assert_eq!(draws.keys().cloned().collect::<HashSet<_>>(), orbit);
     // Five standard deviations either way.
     assert!(draws.values().all(|&count| EXPECTED.abs_diff(count) < 39), "{draws:?}");
+}
+
+/// Holds the bound of a puzzle whose moves undo themselves against every state's distance, and
+/// returns the greatest of those.
+pub(crate) fn check_bound(puzzle: &Puzzle) -> usize {
+    let bound = puzzle.bound().unwrap();
+    let moves = puzzle.moves().searched();
+    let mut orbit = Orbit::new(puzzle.goal());
+    while orbit.grow(|state| moves.iter().map(|&m| puzzle.apply(state, m)).collect::<Vec<_>>()) {}
+    let checked = orbit.points().iter().enumerate().map(|(at, state)| {
+        let distance = orbit.path(at).len();
+        let least = distance.min(1);
+        assert!((least..=distance).contains(&(bound.estimate(state) as usize)), "{state:?}");
+        distance
+    });
+    checked.max().unwrap()
 }
 
 #[test]

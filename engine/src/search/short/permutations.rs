@@ -25,6 +25,10 @@ pub(super) fn portfolio<'a>(puzzle: &'a Puzzle, options: &SolveOptions) -> Portf
             }),
         ]);
     }
+    if let Some(bound) = puzzle.bound() {
+        let beams = Beams { action: puzzle, heuristic: Box::new(bound), size: puzzle.size() };
+        entrants.push(Entrant::ready(Role::Search, beams));
+    }
     // The number of misplaced slots guides well where there are few kinds of piece.
     let heuristic = Box::new(|state: &State| puzzle.misplaced(state) as u32);
     let beams = Beams { action: puzzle, heuristic, size: puzzle.size() };

@@ -76,6 +76,21 @@ pub trait Model: Packed + Send + 'static {
         Ok(None)
     }
 
+    /// Builds the tables of that bound ahead of time, for `tables`. The default asks for the bound.
+    /// Override it to build better ones than a search should wait for.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    fn fill_cache(
+        &self,
+        moves: &Moves,
+        goal: &Self::State,
+        cache: &Cache,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        self.bound(moves, goal, Some(cache), control).map(drop)
+    }
+
     /// What the tables of that bound are kept under, if it has any.
     fn fingerprint(&self, _moves: &Moves, _goal: &Self::State) -> Option<Fingerprint> {
         None
@@ -103,6 +118,12 @@ pub trait Model: Packed + Send + 'static {
 
     /// Why no moves at all take `state` to `goal`, where that is known without a search.
     fn obstacle(&self, _state: &Self::State, _goal: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// The length modulo 2 of every sequence of `moves` from `state` to `goal`, if that is known. An
+    /// optimal search then skips the other lengths.
+    fn parity(&self, _state: &Self::State, _moves: &Moves, _goal: &Self::State) -> Option<usize> {
         None
     }
 

@@ -55,6 +55,7 @@ impl<M: Model> Modelled<M> {
     pub(crate) fn check_laws(&self) -> Result<(), Violation> {
         let Some(glance) = Glance::at(self) else { return Ok(()) };
         glance.packed(self)?;
+        glance.parity(self, |state| self.parity(state))?;
         glance.quotient(self, &self.model.symmetry(&self.moves, &self.goal))?;
         self.ranking().map_or(Ok(()), |ranking| glance.ranking(self, &ranking))
     }
@@ -98,6 +99,7 @@ impl<M: Model> Packed for Modelled<M> {
         self.model.unpack(key)
     }
 
+    #[inline]
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         self.model.expand(keys, moves, out);
     }
@@ -110,6 +112,10 @@ impl<M: Model> Guided for Modelled<M> {
 
     fn obstacle(&self, state: &M::State) -> Option<String> {
         self.model.obstacle(state, &self.goal)
+    }
+
+    fn parity(&self, state: &M::State) -> Option<usize> {
+        self.model.parity(state, &self.moves, &self.goal)
     }
 
     fn symmetry(&self) -> impl Symmetry<M::State> {
@@ -138,7 +144,8 @@ impl<M: Model> Guided for Modelled<M> {
             return Ok(None);
         };
         // It is too costly to build on opening. A search without it is slower, and right.
-        if let Some(Err(law)) = Glance::at(self).map(|glance| glance.bound(self, &*bound)) {
+        let check = |glance: Glance| glance.bound(self, &*bound).and(glance.keyed(self, &*bound));
+        if let Some(Err(law)) = Glance::at(self).map(check) {
             control.warn(&format!("the model's bound is not used, since it breaks a law: {law}"));
             return Ok(None);
         }
@@ -163,7 +170,7 @@ impl<M: Model> Hosted for Modelled<M> {
     }
 
     fn fill_cache(&self, cache: &Cache, control: &Control) -> Result<()> {
-        Ok(self.bound(Some(cache), control).map(drop)?)
+        Ok(self.model.fill_cache(&self.moves, &self.goal, cache, control)?)
     }
 
     fn lend_symmetries(&self, _: &Control) -> Result<Box<dyn Symmetries + '_>> {

@@ -9,20 +9,26 @@
 use itertools::Itertools;
 use orbitry_engine::{Cache, Control, Heuristic, Moves, Stop};
 
-use super::mirror::transposal;
 use super::pattern::{self, MAX_CELLS, Pattern};
+use super::sums::Sums;
 use super::{BLANK, Board, Tiles, blank, homes};
 
-/// The most entries in all the tables, which keeps building them to seconds. It allows groups of
-/// six on the 15-puzzle, and of five on the 24-puzzle.
-const MAX_ENTRIES: usize = 48 << 20;
+/// The most entries in all the tables that a search builds for itself, in seconds. It allows groups
+/// of six on the 15-puzzle, and of five on the 24-puzzle.
+const QUICK_ENTRIES: usize = 48 << 20;
+/// The most that are built ahead of time, in minutes. It allows groups of seven and of six.
+const MAX_ENTRIES: usize = 1 << 30;
+
+/// The tiles of each table, the largest group first.
+type Groups = Vec<Vec<u16>>;
 
 /// Whether the bound for this goal uses tables, given the memory.
 pub(super) fn has_tables(goal: &Tiles) -> bool {
     goal.len() <= MAX_CELLS && homes(goal).is_some()
 }
 
-/// The best bound that fits in memory, unless some tiles are identical.
+/// The best bound that fits in memory, and is cached or quick to build, unless some tiles are
+/// identical.
 pub(super) fn bound(
     board: &Board,
     moves: &Moves,
@@ -32,33 +38,78 @@ pub(super) fn bound(
 ) -> Result<Option<Box<dyn Heuristic<Tiles>>>, Stop> {
     let Some(homes) = homes(goal) else { return Ok(None) };
     let run = moves.searched().iter().map(|m| m.power.unsigned_abs()).max().unwrap_or(1);
-    let Some(groups) = groups(board, goal, control.memory()) else {
-        let board = board.clone();
-        return Ok(Some(Box::new(move |tiles: &Tiles| {
-            board.manhattan(tiles, &homes).div_ceil(run)
-        })));
-    };
-    let patterns = groups.iter().map(|tiles| Pattern::new(board, goal, tiles, cache, control));
-    let sums = Sums { patterns: patterns.try_collect()?, mirror: transposal(board, goal), run };
-    Ok(Some(Box::new(sums)))
+    if let Some(patterns) = patterns(board, goal, cache, control)? {
+        return Ok(Some(Box::new(Sums::new(board, goal, patterns, run))));
+    }
+    let board = board.clone();
+    Ok(Some(Box::new(move |tiles: &Tiles| board.manhattan(tiles, &homes).div_ceil(run))))
 }
 
-/// The largest groups whose tables fit, if they have more than one tile.
-fn groups(board: &Board, goal: &Tiles, memory: usize) -> Option<Vec<Vec<u16>>> {
-    let fits = |groups: &Vec<Vec<u16>>| {
-        let entries = groups.iter().map(|tiles| pattern::entries(board, tiles.len()));
-        let entries = entries.fold(0, usize::saturating_add);
-        entries <= MAX_ENTRIES && entries + pattern::scratch(board, groups[0].len()) <= memory
-    };
+/// Makes sure that `cache` holds the largest tables that can be built in the memory.
+pub(super) fn fill_cache(
+    board: &Board,
+    goal: &Tiles,
+    cache: &Cache,
+    control: &Control,
+) -> Result<(), Stop> {
+    let best = partitions(board, goal).find(|own| bytes_to_build(board, own) <= control.memory());
+    let build = |tiles: &Vec<u16>| Pattern::new(board, goal, tiles, Some(cache), control).map(drop);
+    best.iter().flatten().try_for_each(build)
+}
+
+/// The largest tables that fit, and are cached or quick to build.
+fn patterns(
+    board: &Board,
+    goal: &Tiles,
+    cache: Option<&Cache>,
+    control: &Control,
+) -> Result<Option<Vec<Pattern>>, Stop> {
+    let memory = control.memory();
+    for groups in partitions(board, goal).filter(|groups| entries(board, groups) <= memory) {
+        let may_build = is_quick(board, &groups, memory);
+        let pattern = |tiles: &Vec<u16>| {
+            if may_build || !pattern::is_worth_keeping(board, tiles) {
+                Some(Pattern::new(board, goal, tiles, cache, control))
+            } else {
+                Pattern::load(board, goal, tiles, cache?, control).map(Ok)
+            }
+        };
+        let may_be_cached = pattern::is_worth_keeping(board, &groups[0]);
+        if (may_build || may_be_cached)
+            && let Some(patterns) = groups.iter().map(pattern).collect::<Option<Result<_, _>>>()
+        {
+            return patterns.map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// Whether a search may build these tables for itself.
+fn is_quick(board: &Board, groups: &Groups, memory: usize) -> bool {
+    entries(board, groups) <= QUICK_ENTRIES && bytes_to_build(board, groups) <= memory
+}
+
+/// The ways to split the tiles into groups of more than one, those with the largest tables first.
+fn partitions(board: &Board, goal: &Tiles) -> impl Iterator<Item = Groups> {
     // A group of more than half the tiles would cost more than the searches that it shortens.
     let largest = if has_tables(goal) { board.cells() / 2 } else { 0 };
-    (2..=largest).rev().map(|size| blocks(board, goal, size)).find(fits)
+    let all = (2..=largest).rev().map(|size| blocks(board, goal, size));
+    all.filter(|groups| entries(board, groups) <= MAX_ENTRIES)
+}
+
+/// The entries in all the tables, which is also their bytes.
+fn entries(board: &Board, groups: &Groups) -> usize {
+    groups.iter().map(|tiles| pattern::entries(board, tiles.len())).fold(0, usize::saturating_add)
+}
+
+fn bytes_to_build(board: &Board, groups: &Groups) -> usize {
+    entries(board, groups) + pattern::scratch(board, groups[0].len())
 }
 
 /// Groups of `size` tiles with homes close together, since those get in each other's way the most.
 ///
 /// They are cut from a path that snakes through bands of rows, and ends on the blank's side.
-fn blocks(board: &Board, goal: &Tiles, size: usize) -> Vec<Vec<u16>> {
+fn blocks(board: &Board, goal: &Tiles, size: usize) -> Groups {
     let upwards = blank(goal) / board.columns < board.rows / 2;
     let along_path = |&cell: &usize| {
         let (row, column) = (cell / board.columns, cell % board.columns);
@@ -70,33 +121,6 @@ fn blocks(board: &Board, goal: &Tiles, size: usize) -> Vec<Vec<u16>> {
     path.filter(|&tile| tile != BLANK).collect_vec().chunks(size).map(Vec::from).collect()
 }
 
-struct Sums {
-    patterns: Vec<Pattern>,
-    mirror: Option<(Vec<usize>, Tiles)>,
-    /// The most steps in one move.
-    run: u32,
-}
-
-impl Sums {
-    /// The sum of the tables, given the cell of every tile.
-    #[inline]
-    fn steps(&self, placed: impl Iterator<Item = (usize, u16)>) -> u32 {
-        let mut cells = [0; MAX_CELLS];
-        placed.for_each(|(cell, tile)| cells[usize::from(tile)] = cell as u8);
-        self.patterns.iter().map(|pattern| pattern.steps(&cells)).sum()
-    }
-}
-
-impl Heuristic<Tiles> for Sums {
-    fn estimate(&self, tiles: &Tiles) -> u32 {
-        let mirrored = self.mirror.as_ref().map_or(0, |(across, renamed)| {
-            let renamed = renamed.as_slice();
-            self.steps(across.iter().zip(tiles).map(|(&c, &tile)| (c, renamed[usize::from(tile)])))
-        });
-        self.steps(tiles.iter().copied().enumerate()).max(mirrored).div_ceil(self.run)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::{Arc, Mutex};
@@ -104,6 +128,7 @@ mod tests {
 
     use hashbrown::HashSet;
     use itertools::iproduct;
+    use orbitry_engine::search::Guided;
     use orbitry_engine::{Action, Event, Metric, laws};
 
     use super::*;
@@ -155,7 +180,11 @@ mod tests {
         let boards = [(1, 1), (1, 6), (6, 1), (2, 2), (4, 4), (5, 3), (5, 5), (8, 8), (9, 9)];
         for ((rows, columns), shift, metric) in iproduct!(boards, [0, 2], METRICS) {
             let puzzle = puzzle(rows, columns, shift, metric);
-            laws::bound(&puzzle, &*bound_of(&puzzle, 1 << 19)).unwrap();
+            let bound = bound_of(&puzzle, 1 << 19);
+            laws::bound(&puzzle, &*bound).unwrap();
+            laws::keyed(&puzzle, &*bound).unwrap();
+            laws::packed(&puzzle).unwrap();
+            laws::parity(&puzzle, |tiles| puzzle.parity(tiles)).unwrap();
         }
     }
 
@@ -164,13 +193,15 @@ mod tests {
         let [steps, turns, _] = METRICS.map(|metric| puzzle(3, 3, 0, metric));
         assert!(laws::bound(&turns, &*bound_of(&steps, 0)).is_err());
         assert!(laws::bound(&steps, &|_: &Tiles| 1).is_err());
+        assert!(laws::parity(&turns, |tiles| steps.parity(tiles)).is_err());
     }
 
     #[test]
     fn groups_are_sized_to_the_board_and_the_memory() {
         let sizes = |side, memory| {
             let board = Board::new(side, side).unwrap();
-            groups(&board, &board.goal(), memory).into_iter().flatten().map(|g| g.len()).join("-")
+            let quick = partitions(&board, &board.goal()).find(|own| is_quick(&board, own, memory));
+            quick.iter().flatten().map(Vec::len).join("-")
         };
         assert_eq!(
             [3, 4, 5, 9].map(|side| sizes(side, 1 << 30)),
@@ -199,6 +230,22 @@ mod tests {
         assert_eq!((kept.len(), *warnings.lock().unwrap()), (1, 0));
         estimates(&Cache::new(&kept[0].path));
         assert_eq!(*warnings.lock().unwrap(), 1);
+    }
+
+    #[test]
+    fn tables_that_a_search_may_not_build_are_used_once_they_are_cached() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::new(folder.path());
+        let board = Board::new(3, 4).unwrap();
+        let goal = board.goal();
+        let tables = |memory| {
+            let control = Control::default().with_memory(memory);
+            patterns(&board, &goal, Some(&cache), &control).unwrap().unwrap().len()
+        };
+        // Groups of 6-5 take 3.2 MB, and far more to build. Those of 5-5-1 are built in 1.9 MB.
+        assert_eq!(tables(4 << 20), 3);
+        fill_cache(&board, &goal, &cache, &Control::default()).unwrap();
+        assert_eq!([tables(4 << 20), tables(2 << 20)], [2, 3]);
     }
 
     #[test]

@@ -48,7 +48,7 @@ fn homes(board: &Board, tiles: &Tiles, goal: &Tiles) -> Tiles {
     }
     // Two identical tiles may exchange their homes, which mends the parity.
     if let Some((&a, &b)) = now.iter().tuple_windows().find(|&(&a, &b)| tiles[a] == tiles[b])
-        && board.parity(&named) != board.parity(&board.goal())
+        && board.invariant(&named) != board.invariant(&board.goal())
     {
         named.swap(a, b);
     }

@@ -2,14 +2,15 @@
 
 mod bound;
 mod construction;
+mod keys;
 mod mirror;
 mod pattern;
+mod sums;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::group::Perm;
 use orbitry_engine::index::Arrangements;
-use orbitry_engine::packed::Layout;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{
     Action, Cache, Control, Fingerprint, Generator, Heuristic, Metric, Move, Moves, Packed,
@@ -18,6 +19,7 @@ use orbitry_engine::{
 use rand::prelude::*;
 use smallvec::SmallVec;
 
+use self::keys::Keys;
 use self::mirror::{Mirror, transposal};
 use crate::picture::{Cell, Panel, Tint};
 use crate::{About, Arguments, Error, Instance, Model, Plugin, Result, Shape};
@@ -49,7 +51,7 @@ struct Board {
     rows: usize,
     columns: usize,
     moves: Moves,
-    layout: Layout,
+    keys: Keys,
 }
 
 impl Board {
@@ -58,8 +60,8 @@ impl Board {
             let length = if down == 0 { columns } else { rows };
             Generator::bounded(name, length as u32 - 1).undone_by(opposite)
         });
-        let layout = Layout::new(vec![(rows * columns) as u32; rows * columns]);
-        Ok(Self { rows, columns, moves: Moves::new(generators, Metric::Step)?, layout })
+        let keys = Keys::new(rows, columns);
+        Ok(Self { rows, columns, moves: Moves::new(generators, Metric::Step)?, keys })
     }
 
     fn cells(&self) -> usize {
@@ -72,17 +74,13 @@ impl Board {
     }
 
     /// With distinct tiles no slide changes this: it is one swap, and moves the blank one cell.
-    fn parity(&self, tiles: &Tiles) -> usize {
+    fn invariant(&self, tiles: &Tiles) -> usize {
         let inversions = tiles.iter().tuple_combinations().filter(|(a, b)| a > b).count();
         (inversions + self.distance(blank(tiles), 0)) % 2
     }
 
-    /// The cell that one of the [`SLIDES`] leads to.
     fn neighbour(&self, cell: usize, way: usize) -> Option<usize> {
-        let (_, _, (down, right)) = SLIDES[way];
-        let row = (cell / self.columns).checked_add_signed(down).filter(|&row| row < self.rows)?;
-        let column = (cell % self.columns).checked_add_signed(right)?;
-        (column < self.columns).then_some(row * self.columns + column)
+        neighbour(self.rows, self.columns, cell, way)
     }
 
     fn distance(&self, a: usize, b: usize) -> usize {
@@ -95,6 +93,14 @@ impl Board {
         let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK);
         placed.map(|(cell, &tile)| self.distance(cell, homes.image(tile.into())) as u32).sum()
     }
+}
+
+/// The cell that one of the [`SLIDES`] leads to.
+fn neighbour(rows: usize, columns: usize, cell: usize, way: usize) -> Option<usize> {
+    let (_, _, (down, right)) = SLIDES[way];
+    let row = (cell / columns).checked_add_signed(down).filter(|&row| row < rows)?;
+    let column = (cell % columns).checked_add_signed(right)?;
+    (column < columns).then_some(row * columns + column)
 }
 
 fn blank(tiles: &Tiles) -> usize {
@@ -155,16 +161,25 @@ impl Action for Board {
 
 impl Packed for Board {
     fn key_words(&self) -> usize {
-        self.layout.words()
+        self.keys.layout.words()
     }
 
     fn pack(&self, tiles: &Tiles, key: &mut [u64]) -> bool {
-        self.layout.pack(tiles.iter().map(|&tile| tile.into()), key);
+        self.keys.layout.pack(tiles.iter().map(|&tile| tile.into()), key);
         true
     }
 
     fn unpack(&self, key: &[u64]) -> Tiles {
-        self.layout.unpack(key).map(|tile| tile as u16).collect()
+        self.keys.layout.unpack(key).map(|tile| tile as u16).collect()
+    }
+
+    #[inline]
+    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+        let mut rest = keys;
+        while let Some((key, later)) = rest.split_at_checked(self.key_words()) {
+            moves.iter().for_each(|&m| self.keys.slide(key, m, out));
+            rest = later;
+        }
     }
 }
 
@@ -231,6 +246,16 @@ impl Model for Board {
         bound::bound(self, moves, goal, cache, control)
     }
 
+    fn fill_cache(
+        &self,
+        _: &Moves,
+        goal: &Tiles,
+        cache: &Cache,
+        control: &Control,
+    ) -> Result<(), Stop> {
+        bound::fill_cache(self, goal, cache, control)
+    }
+
     fn construct(
         &self,
         tiles: &Tiles,
@@ -253,8 +278,14 @@ impl Model for Board {
             let reordered = without_blank(tiles) != without_blank(goal);
             return reordered.then(|| "tiles in one line cannot pass each other".to_owned());
         }
-        let odd = homes(goal).is_some() && self.parity(tiles) != self.parity(goal);
+        let odd = homes(goal).is_some() && self.invariant(tiles) != self.invariant(goal);
         odd.then(|| "the tiles have the wrong parity, as when two are swapped".to_owned())
+    }
+
+    /// Each step takes the blank to the other colour of a chessboard.
+    fn parity(&self, tiles: &Tiles, moves: &Moves, goal: &Tiles) -> Option<usize> {
+        let all_odd = moves.searched().iter().all(|m| m.power % 2 == 1);
+        all_odd.then(|| self.distance(blank(tiles), blank(goal)) % 2)
     }
 
     fn states(&self, goal: &Tiles) -> Option<BigUint> {
@@ -305,7 +336,7 @@ impl Ranking<Tiles> for Layouts<'_> {
             tiles.iter().map(|&tile| tile as u16).collect()
         };
         let tiles: Tiles = arrangement(rank << u32::from(self.halved));
-        let wrong = self.halved && self.board.parity(&tiles) != self.board.parity(&self.goal);
+        let wrong = self.halved && self.board.invariant(&tiles) != self.board.invariant(&self.goal);
         if wrong { arrangement(2 * rank + 1) } else { tiles }
     }
 }

@@ -19,6 +19,9 @@ use super::{BLANK, Board, Tiles};
 pub(super) const MAX_CELLS: usize = u64::BITS as usize;
 /// A table with fewer entries is built in a few milliseconds, and is not worth a file.
 const CACHED_ENTRIES: usize = 1 << 20;
+/// Two allowances for the layers of a search, of which the lesser is enough.
+const LAYER_BYTES_AN_ENTRY: usize = 4;
+const LAYER_BYTES_A_PLACEMENT: usize = 12;
 /// The nodes that a thread expands between looks at the clock.
 const BATCH: usize = 1 << 12;
 
@@ -41,33 +44,60 @@ impl Pattern {
         cache: Option<&Cache>,
         control: &Control,
     ) -> Result<Self, Stop> {
-        let cache = cache.filter(|_| entries(board, tiles.len()) >= CACHED_ENTRIES);
-        let puzzle = fingerprint(board, goal);
-        let recipe = tiles.iter().map(|&tile| tile.into());
-        let recipe = recipe.collect_vec();
-        let places = successors(Some(1), |place| Some(place * board.cells() as u32));
-        let digits = tiles.iter().map(|&tile| tile as u8).zip(places).collect_vec();
-        if let Some(steps) = cache.and_then(|cache| cache.load(puzzle, &recipe, control)) {
-            return Ok(Self { digits, steps });
+        let cache = cache.filter(|_| is_worth_keeping(board, tiles));
+        if let Some(own) = cache.and_then(|cache| Self::load(board, goal, tiles, cache, control)) {
+            return Ok(own);
         }
-        let rows = board.rows;
-        let columns = board.columns;
+        let digits = digits(board, tiles);
         let names = tiles.iter().join(" ");
-        let title = format!("sliding:{rows}x{columns}, tiles {names}");
+        let title = format!("sliding:{}x{}, tiles {names}", board.rows, board.columns);
         let steps = Search::new(board, &digits).run(goal, &title, control)?;
-        if let Some(Err(error)) = cache.map(|cache| cache.store(puzzle, &recipe, &title, &steps)) {
+        let store =
+            |cache: &Cache| cache.store(fingerprint(board, goal), &recipe(tiles), &title, &steps);
+        if let Some(Err(error)) = cache.map(store) {
             control.warn(&format!("the table could not be kept: {error}"));
         }
         Ok(Self { digits, steps: steps.into() })
     }
 
-    /// The entry for the placement in which each tile is in the cell `cells[tile]`.
-    #[inline]
-    pub(super) fn steps(&self, cells: &[u8; MAX_CELLS]) -> u32 {
-        let digit = |&(tile, place): &(u8, u32)| u32::from(cells[usize::from(tile)]) * place;
-        let index = self.digits.iter().map(digit).sum::<u32>() as usize;
-        self.steps[index / 8].to_le_bytes()[index % 8].into()
+    /// The same, only if it is there.
+    pub(super) fn load(
+        board: &Board,
+        goal: &Tiles,
+        tiles: &[u16],
+        cache: &Cache,
+        control: &Control,
+    ) -> Option<Self> {
+        let steps = cache.load(fingerprint(board, goal), &recipe(tiles), control)?;
+        Some(Self { digits: digits(board, tiles), steps })
     }
+
+    /// What `tile` adds to the index when it is in `cell`.
+    pub(super) fn term(&self, cell: usize, tile: u16) -> u32 {
+        let digit = self.digits.iter().find(|&&(own, _)| u16::from(own) == tile);
+        digit.map_or(0, |&(_, place)| cell as u32 * place)
+    }
+
+    /// Reads the entry at the sum of the [terms](Self::term) of all the cells.
+    #[inline]
+    pub(super) fn steps(&self) -> impl Fn(u32) -> u32 {
+        let words: &[u64] = &self.steps;
+        move |index| (words[index as usize / 8] >> (index % 8 * 8) & 0xff) as u32
+    }
+}
+
+/// Whether the table of `tiles` is large enough to have a file.
+pub(super) fn is_worth_keeping(board: &Board, tiles: &[u16]) -> bool {
+    entries(board, tiles.len()) >= CACHED_ENTRIES
+}
+
+fn digits(board: &Board, tiles: &[u16]) -> Vec<(u8, u32)> {
+    let places = successors(Some(1), |place| Some(place * board.cells() as u32));
+    tiles.iter().map(|&tile| tile as u8).zip(places).collect()
+}
+
+fn recipe(tiles: &[u16]) -> Vec<u64> {
+    tiles.iter().map(|&tile| tile.into()).collect()
 }
 
 /// Stands for all that a table depends on, its tiles apart. The moves in force are not among it.
@@ -85,7 +115,16 @@ pub(super) fn entries(board: &Board, tiles: usize) -> usize {
 /// The bytes that building such a table takes besides the table: a set of cells for each entry,
 /// and an allowance for two layers of nodes.
 pub(super) fn scratch(board: &Board, tiles: usize) -> usize {
-    entries(board, tiles).saturating_mul(board.cells().next_power_of_two().div_ceil(8) + 4)
+    let entries = entries(board, tiles);
+    let seen = entries.saturating_mul(board.cells().next_power_of_two().div_ceil(8));
+    let layers = entries.saturating_mul(LAYER_BYTES_AN_ENTRY);
+    let sparse_layers = placements(board, tiles).saturating_mul(LAYER_BYTES_A_PLACEMENT);
+    seen.saturating_add(layers.min(sparse_layers))
+}
+
+/// The entries in which no two tiles share a cell.
+fn placements(board: &Board, tiles: usize) -> usize {
+    (0..tiles).map(|placed| board.cells() - placed).fold(1, usize::saturating_mul)
 }
 
 /// A placement, and the region of the blank.
@@ -138,7 +177,7 @@ impl<'a> Search<'a> {
         let free = self.digits.iter().fold(self.all, |free, d| free ^ 1 << home(d.0.into()));
         let mut layer = vec![Vec::from_iter(self.visit(index, home(BLANK), free, 0))];
 
-        let total = (0..self.digits.len()).map(|i| (self.board.cells() - i) as u64).product();
+        let total = placements(self.board, self.digits.len()) as u64;
         let mut depth = 0u8;
         let mut done = 0;
         while !layer.is_empty() {
@@ -250,11 +289,8 @@ mod tests {
                 if !states.insert(state.clone()) {
                     continue;
                 }
-                let mut cells = [0; MAX_CELLS];
-                for cell in state.iter().positions(|tile| tiles.contains(tile)) {
-                    cells[usize::from(state[cell])] = cell as u8;
-                }
-                assert!(!placements.insert(cells) || pattern.steps(&cells) == steps, "{state:?}");
+                let index = state.iter().enumerate().map(|(cell, &t)| pattern.term(cell, t)).sum();
+                assert!(!placements.insert(index) || pattern.steps()(index) == steps, "{state:?}");
                 for next in board.moves().searched().iter().filter_map(|&m| board.apply(&state, m))
                 {
                     match next[blank(&state)] {

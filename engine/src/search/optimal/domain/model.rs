@@ -1,7 +1,8 @@
 //! An action with states of its own, of which the engine knows only what [`Guided`] tells.
 //!
 //! Its children are made one at a time, as states. It is pruned by its own bound, before a child is
-//! packed, and by a perimeter for as long as it has none.
+//! packed, and by a perimeter for as long as it has none. If that bound reads keys, the children are
+//! made as keys, and no state is unpacked.
 
 use itertools::Itertools;
 
@@ -9,7 +10,7 @@ use super::Domain;
 use crate::action::key_of;
 use crate::search::bfs::graph::Quotient;
 use crate::search::optimal::automaton::Automaton;
-use crate::search::optimal::children::{Children, Expander, Origin, Unpacked};
+use crate::search::optimal::children::{Children, Expander, Origin, Unpacked, retain};
 use crate::search::optimal::planner::{Planner, cost};
 use crate::search::optimal::tables::{BoundBuilder, Builder, PerimeterBuilder, PruningTable};
 use crate::search::{Guided, SearchError};
@@ -20,6 +21,10 @@ pub(crate) struct ModelDomain<'a, A>(pub(crate) &'a A);
 impl<'a, A: Guided> Domain<'a, A> for ModelDomain<'a, A> {
     fn obstacle(&self, state: &A::State, _: &Control) -> Result<Option<String>, Stop> {
         Ok(self.0.obstacle(state))
+    }
+
+    fn parity(&self, state: &A::State, _: &Control) -> Result<Option<usize>, Stop> {
+        Ok(self.0.parity(state))
     }
 
     fn automaton(&self, free: &[Move], _: bool) -> Automaton {
@@ -57,14 +62,37 @@ struct ModelExpander<'a, A: Packed> {
 impl<A: Packed> Expander for ModelExpander<'_, A> {
     fn expand(&self, parents: &[u64], depth: usize, children: &mut Children) {
         self.tables.iter().for_each(|table| table.prune_moves(parents, children, depth));
-        let mut unpacked = self.make_states(parents, children);
-        self.tables.iter().for_each(|table| table.prune_states(&mut unpacked, depth));
-        self.make_keys(&unpacked, children);
+        if self.tables.iter().any(|table| table.prefers_keys()) {
+            self.move_keys(parents, children);
+        } else {
+            let mut unpacked = self.make_states(parents, children);
+            self.tables.iter().for_each(|table| table.prune_states(&mut unpacked, depth));
+            self.make_keys(&unpacked, children);
+        }
         self.tables.iter().for_each(|table| table.prune_keys(children, depth));
     }
 }
 
 impl<A: Packed> ModelExpander<'_, A> {
+    /// Makes the keys of the living children from their parents', and drops the illegal ones.
+    fn move_keys(&self, parents: &[u64], children: &mut Children) {
+        let Children { words, positions, ref mut keys, ref mut alive, .. } = *children;
+        let moves = self.action.moves().searched();
+        let mut moved = Vec::with_capacity(alive.len() * words);
+        retain(alive, |_, child| {
+            let Origin { m, parent } = positions.origin(child);
+            let before = moved.len();
+            self.action.expand(&parents[parent * words..][..words], &moves[m..=m], &mut moved);
+            moved.len() > before
+        });
+        keys.resize(positions.count(moves.len()) * words, 0);
+        for word in 0..words {
+            for (at, &child) in alive.iter().enumerate() {
+                keys[child as usize * words + word] = moved[at * words + word];
+            }
+        }
+    }
+
     /// The living children whose moves are legal.
     fn make_states(&self, parents: &[u64], children: &Children) -> Vec<Unpacked<A::State>> {
         let moves = self.action.moves().searched();

@@ -17,7 +17,7 @@ use crate::search::optimal::children::{Children, Expander, Origin};
 use crate::search::optimal::ends::Ends;
 use crate::search::optimal::planner::{Planner, cost};
 use crate::search::optimal::tables::{
-    Builder, CachedTables, DatabaseBuilder, PerimeterBuilder, PruningTable,
+    Builder, CachedTables, DatabaseBuilder, PerimeterBuilder, PruningTable, formula_builders,
 };
 use crate::{Action, Cache, Control, Move, Packed, Stop, Trivial};
 
@@ -62,7 +62,12 @@ impl<'a> Domain<'a, Puzzle> for PuzzleDomain<'a> {
         cache: Option<&'a Cache>,
         control: &Control,
     ) -> Result<Planner<'a, State>, SearchError> {
-        puzzle_planner(self.puzzle, cache, control)
+        let formulas = formula_builders(self.puzzle);
+        match puzzle_planner(self.puzzle, cache, control) {
+            // The tables need room for the symmetries, and the formulas do not.
+            Err(SearchError::Stopped(Stop::Memory)) => Ok(Planner::new(formulas, None)),
+            planner => Ok(planner?.led_by(formulas)),
+        }
     }
 
     fn expander<'t>(&'t self, tables: Vec<&'t dyn PruningTable<State>>) -> impl Expander {

@@ -45,9 +45,22 @@ pub(crate) const MEETING_WORD_NANOS: f64 = 25.0;
 pub(crate) const MODEL_CHILD_NANOS: f64 = 60.0;
 /// What a plugin's bound is taken to cost, since it cannot be forecast. Bench: the same.
 pub(crate) const BOUND_NANOS: f64 = 1e7;
+/// A child that a formula prunes. Bench: `solve torus:4 --optimal`.
+pub(crate) const FORMULA_CHILD_NANOS: f64 = 12.0;
+/// Setting up a formula, for each pair of a slot and a piece. Bench: `solve pancake:30 --optimal`.
+pub(crate) const FORMULA_FACT_NANOS: f64 = 100.0;
+
+/// Sorting the moves into classes, and choosing their cuts. Bench: `solve torus:5 --optimal`.
+pub(crate) fn additive_nanos(moves: usize, slots: usize) -> f64 {
+    const BASE_NANOS: f64 = 1e6;
+    BASE_NANOS + (moves * moves * slots) as f64 + FORMULA_FACT_NANOS * (slots * slots) as f64
+}
 
 // When a table pays.
 
+/// The moves by which a formula may trail the farthest horizon, and still prune enough of what the
+/// tables let pass. Bench: `solve torus:4 --optimal`.
+pub(crate) const FORMULA_LAG: f64 = 1.0;
 /// The share of the forecast search that a table may cost. Bench: "cold start".
 pub(crate) const TABLE_SHARE: f64 = 0.5;
 /// The ratio of a budget to the one that is best for the next iteration alone. Bench: "cold start".
@@ -128,6 +141,8 @@ pub(crate) const SAMPLE_WALKS: usize = 1024;
 pub(crate) const SAMPLE_EXTRA_MOVES: usize = 3;
 /// The moves by which the states of a trial lie beyond the horizon to beat.
 pub(crate) const TRIAL_EXTRA_MOVES: usize = 5;
+/// The states of one random walk on which a formula is tried.
+pub(crate) const FORMULA_SAMPLES: usize = 512;
 /// The random moves that make a state pass for random.
 pub(crate) const MIXING_MOVES: usize = 1000;
 

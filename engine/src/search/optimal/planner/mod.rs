@@ -40,6 +40,12 @@ impl<'a, State> Planner<'a, State> {
         Self { builders, cache, invested: 0.0 }
     }
 
+    /// The same, with `builders` at the head of the list.
+    pub(super) fn led_by(mut self, builders: Vec<Box<dyn Builder<State> + 'a>>) -> Self {
+        self.builders.splice(..0, builders);
+        self
+    }
+
     /// The tables in hand, in the order in which they prune.
     pub(super) fn tables(&self) -> impl Iterator<Item = &dyn PruningTable<State>> {
         self.builders.iter().filter_map(|builder| builder.table())
@@ -62,7 +68,11 @@ impl<'a, State> Planner<'a, State> {
 
     /// The time for a child, if the table that prunes most of them sets it.
     pub(super) fn child_nanos(&self) -> Option<f64> {
-        self.builders[self.leader()?].child_nanos()
+        let leader = self.leader()?;
+        let earlier = self.builders[..leader].iter().filter_map(|builder| builder.table());
+        let passing: f64 = earlier.map(|table| table.passing(self.horizon())).product();
+        let nanos = self.builders[leader].child_nanos()?;
+        Some(passing * nanos + (1.0 - passing) * cost::FORMULA_CHILD_NANOS)
     }
 
     /// Loads and builds whatever `workload` pays for.
@@ -118,7 +128,8 @@ impl<'a, State> Planner<'a, State> {
     /// Grows one table for as long as each step takes at most `nanos`.
     fn build_small(&mut self, at: usize, nanos: f64, control: &Control) -> Result<(), SearchError> {
         let room = self.room(at, control);
-        while let Some(offer) = self.builders[at].offer(&Budget::of(nanos), &room)? {
+        let budget = Budget { to_beat: self.horizon(), ..Budget::of(nanos) };
+        while let Some(offer) = self.builders[at].offer(&budget, &room)? {
             self.build(&Choice { at, offer }, None, &Workload::UNKNOWN, control)?;
             if self.builders[at].table().is_none() {
                 break;

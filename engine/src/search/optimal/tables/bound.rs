@@ -1,19 +1,29 @@
-//! A plugin's own bound, as a pruning table.
+//! A model's own bound, as a pruning table.
 //!
 //! Nothing can be forecast of it. So it is asked for once, when a search has become hard, and is
 //! then trusted to see farther than any table that the engine could derive.
 
 use super::{Budget, Builder, Offer, PruningTable, Workload};
-use crate::search::optimal::children::Unpacked;
+use crate::search::optimal::children::{Children, Unpacked, retain};
 use crate::search::optimal::planner::cost;
 use crate::search::{Guided, SearchError};
-use crate::{Cache, Control, Heuristic, Stop, Table};
+use crate::{Cache, Control, Heuristic, KeyHeuristic, Stop, Table};
 
 struct Bound<State>(Box<dyn Heuristic<State>>);
 
 impl<State> PruningTable<State> for Bound<State> {
     fn prune_states(&self, children: &mut Vec<Unpacked<State>>, depth: usize) {
         children.retain(|child| self.0.estimate(&child.state) as usize <= depth);
+    }
+
+    fn prune_keys(&self, children: &mut Children, depth: usize) {
+        if let Some(bound) = self.0.keyed() {
+            prune_by_keys(bound, children, depth);
+        }
+    }
+
+    fn prefers_keys(&self) -> bool {
+        self.0.keyed().is_some()
     }
 
     fn horizon(&self) -> f64 {
@@ -24,6 +34,18 @@ impl<State> PruningTable<State> for Bound<State> {
     fn bytes(&self) -> usize {
         0
     }
+}
+
+/// Drops the children whose keys `bound` puts more than `depth` moves from the goal.
+pub(super) fn prune_by_keys(bound: &dyn KeyHeuristic, children: &mut Children, depth: usize) {
+    let Children { words, ref keys, ref mut alive, addresses: ref mut living, .. } = *children;
+    living.clear();
+    for &child in alive.iter() {
+        keys[child as usize * words..][..words].iter().for_each(|&word| living.push(word));
+    }
+    let mut estimates = vec![0; alive.len()];
+    bound.estimate_keys(living, &mut estimates);
+    retain(alive, |at, _| estimates[at] as usize <= depth);
 }
 
 pub(crate) struct BoundBuilder<'a, A: Guided> {

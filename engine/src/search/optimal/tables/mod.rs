@@ -7,22 +7,30 @@
 //! | `perimeter` | the states near the goal | any action whose moves can be undone |
 //! | `database` | the distances of abstract states | permutation puzzles |
 //! | `bound` | whatever a plugin likes | models |
+//! | `supplied` | a plugin's formula | permutation puzzles |
+//! | `additive` | a bound on each class of moves, by `cuts` | permutation puzzles |
 //!
 //! A new kind implements [`PruningTable`] for the search and [`Builder`] for the planner, and joins
 //! the list of its [`Domain`](super::domain::Domain). If it is to be cached, it gets a [`Recipe`].
 
+mod additive;
 mod bound;
+mod cuts;
 mod database;
 mod database_builder;
+mod formula;
 mod perimeter;
 mod perimeter_builder;
+mod profile;
 mod recipe;
+mod supplied;
 #[cfg(test)]
 mod tests;
 mod two_bit;
 
 pub(super) use self::bound::BoundBuilder;
 pub(super) use self::database_builder::{DatabaseBuilder, random_walk};
+pub(super) use self::formula::formula_builders;
 pub(super) use self::perimeter_builder::PerimeterBuilder;
 pub(super) use self::recipe::{CachedTables, Recipe, Stored};
 use super::children::{Children, Unpacked};
@@ -61,9 +69,19 @@ pub(super) trait PruningTable<State>: Send + Sync {
         None
     }
 
+    /// Whether it is worth making a model's children as keys alone, without their states.
+    fn prefers_keys(&self) -> bool {
+        false
+    }
+
     fn horizon(&self) -> f64;
 
     fn bytes(&self) -> usize;
+
+    /// The share of the children with `depth` moves left that it leaves for dearer tables to judge.
+    fn passing(&self, _depth: f64) -> f64 {
+        1.0
+    }
 
     /// The ratio of the states at one distance to those a move nearer, if the table has counted them.
     fn growth(&self) -> Option<f64> {
