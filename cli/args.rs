@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::context::Context;
 use crate::engine::Metric;
 use crate::engine::puzzle::Puzzle;
-use crate::plugins::{Error, Instance, Result, Shape, Source, Under};
+use crate::plugins::{Error, Instance, Result, Shape, Source, Under, parse_bytes};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -138,30 +138,8 @@ pub(crate) fn read_once<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result
     }
 }
 
-/// Reads `512M`, `1.5G`, `2GiB` or a number of bytes. The units are powers of 1024.
-fn parse_bytes(text: &str) -> Result<usize, String> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
-    let bytes = bytes.filter(|&bytes| bytes >= 1 << 20).and_then(|bytes| bytes.try_into().ok());
-    bytes.ok_or_else(|| "expected a size of at least 1M, such as 512M or 4G".to_owned())
-}
-
 pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_read_as_people_type_them() {
-        for text in ["1.5G", "1536m", "1536 MB", "1.5GiB", "1610612736"] {
-            assert_eq!(parse_bytes(text), Ok(3 << 29), "{text}");
-        }
-        for text in ["", "512", "-1G", "1X", "G", "nanG"] {
-            assert!(parse_bytes(text).is_err(), "{text}");
-        }
-    }
 }

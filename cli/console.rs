@@ -13,9 +13,9 @@ use terminal_size::terminal_size_of;
 
 use crate::engine::Event;
 use crate::pictures::terminal;
+use crate::plugins::picture::printable;
 use crate::plugins::{Error, Instance, Result};
 use crate::status::{Status, explain};
-use crate::text::printable;
 
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -22,7 +22,6 @@ mod jobs;
 mod limits;
 mod pictures;
 mod status;
-mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;

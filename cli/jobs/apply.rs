@@ -16,7 +16,10 @@ Examples:
 pub(crate) struct Apply {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    #[arg(help = "Moves separated by spaces: A, A', A2, (A B)3, [A, B] or [A: B]")]
+    #[arg(
+        allow_hyphen_values = true,
+        help = "Moves separated by spaces: A, A', A2, (A B)3, [A, B] or [A: B]"
+    )]
     sequence: String,
     /// The state to start from [default: the goal]
     #[arg(long, allow_hyphen_values = true)]

@@ -9,8 +9,8 @@ use crate::engine::num_bigint::BigUint;
 use crate::engine::puzzle::PieceSet;
 use crate::engine::{Move, Moves};
 use crate::plugins::Result;
+use crate::plugins::picture::printable;
 use crate::status::Status;
-use crate::text::printable;
 
 /// Show what the engine finds out about a puzzle: its group, states, pieces and moves
 #[derive(Args)]

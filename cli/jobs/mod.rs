@@ -15,6 +15,7 @@ mod manual;
 mod scramble;
 mod shorten;
 mod solve;
+mod symmetries;
 mod tables;
 
 use clap::Subcommand;
@@ -34,6 +35,7 @@ use self::manual::{Completions, Manual};
 use self::scramble::Scramble;
 use self::shorten::Shorten;
 use self::solve::Solve;
+use self::symmetries::Symmetries;
 use self::tables::Tables;
 use crate::args::Common;
 use crate::backstop::Watchdog;
@@ -47,6 +49,7 @@ use crate::{cluster, limits};
 pub(crate) enum Command {
     List(List),
     Info(Info),
+    Symmetries(Symmetries),
     Bfs(Bfs),
     Solve(Box<Solve>),
     Shorten(Shorten),
@@ -79,6 +82,7 @@ pub(crate) fn run(
     pool.install(|| match command {
         Command::List(job) => job.run(context),
         Command::Info(job) => job.run(context),
+        Command::Symmetries(job) => job.run(context),
         Command::Bfs(job) => cluster::share(console, |cluster| job.run(context, cluster)),
         Command::Solve(job) => job.run(context),
         Command::Shorten(job) => job.run(context),

@@ -21,6 +21,7 @@ pub(crate) struct Shorten {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// Moves separated by spaces, or - to read them from standard input
+    #[arg(allow_hyphen_values = true)]
     sequence: String,
     /// Time spent improving it; 0 gives the first result, reproducibly
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "1")]

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use crate::args::PuzzleArgs;
 use crate::context::Context;
+use crate::plugins::picture::printable;
 use crate::plugins::{Error, Result};
 use crate::status::Status;
-use crate::text::printable;
 
 /// Build the best pruning tables for --memory ahead of time, or list or clear the cache
 #[derive(Args)]

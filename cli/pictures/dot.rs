@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::engine::search::StateGraph;
 use crate::engine::{Move, Moves};
-use crate::text::printable;
+use crate::plugins::picture::printable;
 
 /// The most characters of a label. Graphviz reads no string of more than 16,384 bytes.
 const MAX_LABEL: usize = 2000;

@@ -1,11 +1,10 @@
-//! Paints results: boards on a terminal, growth as SVG, graphs as DOT, and answers as a web page.
+//! Paints results: boards on a terminal, graphs as DOT, and answers as a web page.
 //!
 //! Names and labels are the user's, so each painter escapes them for its own format.
 
 pub(crate) mod dot;
 mod file;
 mod page;
-pub(crate) mod plot;
 pub(crate) mod terminal;
 
 pub(crate) use self::file::{OutputFile, unwritable};

@@ -4,8 +4,8 @@ use anstyle::{Ansi256Color, Style};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use crate::plugins::picture::printable;
 use crate::plugins::picture::{Panel, Tint};
-use crate::text::printable;
 
 /// The lines that show `panels`, unless they need more than `room`, in columns and lines.
 pub(crate) fn paint(panels: &[Panel], room: (usize, usize)) -> Option<String> {

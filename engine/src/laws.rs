@@ -85,7 +85,7 @@ pub fn packed<A: Packed>(packed: &A) -> Result<(), Violation> {
     FULL.packed(packed)
 }
 
-/// Ranks are within the size, and give their states back.
+/// Ranks are within the size and give their states back, and moves rotate the fibres whole.
 ///
 /// # Errors
 /// The first law that is broken.
@@ -308,6 +308,17 @@ impl Glance {
                 ranking.unrank(rank) == state,
                 "{state:?} does not come back from its rank: do two states share one?"
             );
+            let fibre = ranking.fibre();
+            if fibre > 1 {
+                let next = |rank: u64| rank - rank % fibre + (rank + 1) % fibre;
+                let beside = ranking.unrank(next(rank));
+                let child = |state, m| action.apply(state, m).map(|child| ranking.rank(&child));
+                let mut moves = action.moves().searched().iter();
+                require!(
+                    moves.all(|&m| child(&state, m).map(next) == child(&beside, m)),
+                    "a move does not rotate the fibre of {state:?} whole"
+                );
+            }
         }
         Ok(())
     }

@@ -35,6 +35,7 @@ mod control;
 pub mod group;
 pub mod index;
 pub mod laws;
+pub mod matrix;
 pub mod memory;
 mod moves;
 mod orbit;

@@ -21,7 +21,7 @@ use std::convert::Infallible;
 ///
 /// assert_eq!(Dials.unrank(Dials.rank(&[4, 2])), [4, 2]);
 /// ```
-pub trait Ranking<State>: Sync {
+pub trait Ranking<State>: Send + Sync {
     /// One more than the highest rank.
     fn size(&self) -> u64;
 
@@ -30,6 +30,49 @@ pub trait Ranking<State>: Sync {
 
     /// The state that has this number. It is asked only for numbers that `rank` gave.
     fn unrank(&self, rank: u64) -> State;
+
+    /// The number of any `state`, reachable or not, unless it has none of its own. The default is right
+    /// if [`rank`](Self::rank) takes every state.
+    fn find(&self, state: &State) -> Option<u64>
+    where
+        State: PartialEq,
+    {
+        Some(self.rank(state)).filter(|&rank| rank < self.size() && self.unrank(rank) == *state)
+    }
+
+    /// The length of the *fibres*: runs of numbers that every move takes whole to another run, which
+    /// it rotates. The cosets of a cyclic subgroup, each in the order of its powers, are such runs.
+    ///
+    /// A search then moves many states at once. If it is more than 1, every number must have a state
+    /// that the generators reach.
+    fn fibre(&self) -> u64 {
+        1
+    }
+}
+
+impl<State, R: Ranking<State>> Ranking<State> for &R {
+    fn size(&self) -> u64 {
+        R::size(self)
+    }
+
+    fn rank(&self, state: &State) -> u64 {
+        R::rank(self, state)
+    }
+
+    fn unrank(&self, rank: u64) -> State {
+        R::unrank(self, rank)
+    }
+
+    fn find(&self, state: &State) -> Option<u64>
+    where
+        State: PartialEq,
+    {
+        R::find(self, state)
+    }
+
+    fn fibre(&self) -> u64 {
+        R::fibre(self)
+    }
 }
 
 /// Lets `None::<Infallible>` say that there is no ranking.

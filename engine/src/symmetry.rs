@@ -43,6 +43,11 @@ pub trait Symmetry<State: Clone + Eq + Hash>: Send + Sync {
     /// Elements that generate the group.
     fn generators(&self) -> Vec<Self::Element>;
 
+    /// The number of elements that differ on the states, if it is known.
+    fn known_order(&self) -> Option<BigUint> {
+        None
+    }
+
     /// The image of `state` under `element`.
     fn act(&self, state: &State, element: &Self::Element) -> State;
 
@@ -64,6 +69,12 @@ pub trait Symmetry<State: Clone + Eq + Hash>: Send + Sync {
     /// The number of states in the orbit of `state`. The default lists them.
     fn orbit_size(&self, state: &State) -> BigUint {
         orbit(self, [state.clone()]).count().into()
+    }
+
+    /// The inverse of `state`, if the states are the elements of a group, the goal is its identity,
+    /// and the moves are closed under inverse. It must take each orbit to an orbit.
+    fn invert(&self, _state: &State) -> Option<State> {
+        None
     }
 }
 

@@ -28,6 +28,7 @@ fn every_command_works_or_refuses_on_every_plugin() {
         let word = names.collect::<Vec<_>>().join(" ");
         for line in [
             format!("info {puzzle}"),
+            format!("symmetries {puzzle}"),
             format!("bfs {puzzle} --depth 2 --classes --plot {svg}"),
             format!("graph {puzzle} --depth 1 --classes"),
             format!("solve {puzzle} --state '{state}' --effort 0 --html {html}"),

@@ -1,9 +1,11 @@
 //! The command line, run as a user runs it.
 
+mod abelian;
 mod bfs;
 mod browser;
 mod canon;
 mod catalogue;
+mod cayleypy;
 mod contest;
 mod count;
 mod everywhere;
@@ -13,6 +15,7 @@ mod groups;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod matrices;
 mod optimal;
 mod outsider;
 mod pictures;
@@ -21,6 +24,7 @@ mod resume;
 mod rules;
 mod shorten;
 mod solve;
+mod symmetries;
 
 use std::path::Path;
 

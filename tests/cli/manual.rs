@@ -6,6 +6,7 @@
 //! | `console` | each `$ ` command prints the lines below it; `$ cat FILE` makes a file that is missing |
 //! | `toml` | it is a definition, and is saved under the name in its first comment |
 //! | `rust` | it is a doctest of the library |
+//! | `pycon` | it is a doctest of the Python package |
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// nested in a test.
 const PRELUDE: &str = r#"
 orbitry() { "$ORBITRY" "$@"; }
+pip() { [ "$*" = 'install ./python' ]; }
 cargo() {
   case "$*" in
     'run --release -- '*) shift 3; orbitry "$@" ;;
@@ -65,7 +67,10 @@ fn check_block(folder: &Path, language: &str, block: &str) {
             fs::write(folder.join(name), block).unwrap();
             shell(folder, &format!("orbitry info {name}"));
         }
-        _ => assert!(["rust", "text"].contains(&language), "no test for a block of `{language}`"),
+        _ => assert!(
+            ["rust", "pycon", "text"].contains(&language),
+            "no test for a block of `{language}`"
+        ),
     }
 }
 

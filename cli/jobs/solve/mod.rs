@@ -30,7 +30,7 @@ pub(crate) struct Solve {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// Solve the state that these moves make of the goal
-    #[arg(long, value_name = "SEQ", group = "start")]
+    #[arg(long, value_name = "SEQ", allow_hyphen_values = true, group = "start")]
     scramble: Option<String>,
     /// Solve this state
     #[arg(long, group = "start", allow_hyphen_values = true)]

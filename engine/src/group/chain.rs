@@ -1,8 +1,8 @@
 //! Stabiliser chains, by the Schreier–Sims algorithm.
 //!
-//! A chain is built in one of two ways, and both prove their result. With no order known, every
+//! A chain is built in one of three ways, and each proves its result. With no order known, every
 //! Schreier generator is sifted. With the order known, random elements are sifted until the
-//! transversals account for all of it.
+//! transversals account for all of it. Generators that commute are brought to echelon form.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -142,6 +142,41 @@ impl Chain {
             chain.extend(0, element, &mut budget)?;
         }
         Ok(chain)
+    }
+
+    /// The chain of `generators` that commute, by Gaussian elimination.
+    ///
+    /// If a new generator makes an orbit `k` times as long, its `k`-th power is the first that stays in
+    /// the old orbit. Stripped, that is the only Schreier generator that can be new.
+    pub(super) fn abelian(
+        degree: usize,
+        generators: &[Cycles],
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let mut levels: Vec<Level> = Vec::new();
+        let mut budget = Budget::new(control);
+        for mut element in generators.iter().map(|generator| generator.to_perm(degree)) {
+            budget.spend(0)?;
+            for depth in 0.. {
+                if depth == levels.len() {
+                    let moved = (0..degree).find(|&point| element.image(point) != point);
+                    let Some(base) = moved else { break };
+                    if depth == MAX_LEVELS {
+                        return Err(Stop::Memory);
+                    }
+                    levels.push(Level::new(degree, base));
+                }
+                let level = &mut levels[depth];
+                if !level.strip(&mut element) {
+                    let before = level.orbit.len();
+                    let generator = element.clone();
+                    level.add(generator.clone(), &mut budget)?;
+                    (1..level.orbit.len() / before).for_each(|_| element.append(&generator));
+                    level.strip(&mut element);
+                }
+            }
+        }
+        Ok(Self { degree, levels })
     }
 
     /// Enlarges the group of the levels from `depth` on to hold `element`, leaving them complete.

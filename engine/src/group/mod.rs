@@ -11,6 +11,7 @@ mod backtrack;
 mod burnside;
 pub(crate) mod chain;
 mod colouring;
+mod commute;
 mod crossings;
 mod cycles;
 mod factorial;
@@ -36,6 +37,7 @@ use rand::Rng;
 pub use self::burnside::count;
 use self::chain::Chain;
 pub use self::colouring::Stabiliser;
+pub(crate) use self::commute::commute;
 use self::crossings::Crossings;
 pub use self::cycles::Cycles;
 pub use self::images::Images;
@@ -89,6 +91,7 @@ impl Group {
         let project = |generator| control.check().map(|()| quotient.project(generator));
         let images: Vec<Cycles> = generators.iter().map(project).try_collect()?;
         let chain = match &quotient.factors[..] {
+            _ if commute(&images, control)? => Chain::abelian(quotient.points(), &images, control)?,
             [only] if !only.giant && quotient.points() >= WORTH_CROSSING => {
                 transitive_chain(quotient.points(), &images, control)?
             }

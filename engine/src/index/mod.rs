@@ -17,18 +17,26 @@ pub(crate) use coordinates::{
 };
 pub(crate) use halves::{Halves, Splitter};
 pub(crate) use multiset::MultisetIndex;
-pub(crate) use rows::{CosetRows, Cut, Pull, Recolourings, Shape};
+pub(crate) use rows::{CosetRows, Cut, Locator, Pull, Recolourings, Shape};
 
 use crate::puzzle::Core;
 
 /// A numbering of keys.
-pub(crate) trait KeyIndex: Sync {
+pub(crate) trait KeyIndex: Send + Sync {
     fn size(&self) -> u64;
 
     fn rank(&self, key: &[u64]) -> u64;
 
     /// Writes into a zeroed `key`.
     fn unrank(&self, rank: u64, key: &mut [u64]);
+
+    /// The rank of any key, unless it has none of its own.
+    fn find(&self, key: &[u64]) -> Option<u64>;
+
+    /// As [`Ranking::fibre`](crate::Ranking::fibre).
+    fn fibre(&self) -> u64 {
+        1
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,6 +14,8 @@ use crate::puzzle::{Part, Puzzle};
 /// The numbering of one orbit.
 struct Digit<'a> {
     part: &'a Part,
+    /// The pieces of each kind.
+    counts: Vec<usize>,
     arrangements: Arrangements,
     /// Whether the goal is an odd arrangement, if the pieces are distinct and every move is even.
     odd: Option<bool>,
@@ -26,7 +28,8 @@ impl<'a> Digit<'a> {
     fn new(puzzle: &Puzzle, part: &'a Part, goal: &[u32]) -> Option<Self> {
         let goal = &goal[part.slots.clone()];
         let counts = goal.iter().counts_by(|&code| part.kind_index(code));
-        let arrangements = Arrangements::new((0..part.kinds.len()).map(|kind| counts[&kind]))?;
+        let counts = (0..part.kinds.len()).map(|kind| counts[&kind]).collect_vec();
+        let arrangements = Arrangements::new(counts.iter().copied())?;
         let mut even = true;
         let mut balanced = true;
         for &m in puzzle.moves().basic() {
@@ -45,11 +48,23 @@ impl<'a> Digit<'a> {
             goal.iter().skip(total.is_some().into()).map(|&code| part.kind(code).period);
         let twistings =
             periods.try_fold(1u64, |product, period| product.checked_mul(period.into()))?;
-        Some(Self { part, arrangements, odd, total, twistings })
+        Some(Self { part, counts, arrangements, odd, total, twistings })
     }
 
     fn size(&self) -> Option<u64> {
         (self.arrangements.size() >> u32::from(self.odd.is_some())).checked_mul(self.twistings)
+    }
+
+    /// Whether `key` has the goal's pieces, with its parity and total twist where no move changes them.
+    fn admits(&self, layout: &Layout, key: &[u64]) -> bool {
+        let codes = self.part.slots.clone().map(|slot| layout.field(slot).get(key));
+        let kinds = codes.clone().map(|code| self.part.kind_index(code));
+        let mut counts = [0; 64];
+        kinds.clone().for_each(|kind| counts[kind] += 1);
+        let twists = codes.map(|code| code - self.part.kind(code).first);
+        counts.starts_with(&self.counts)
+            && self.odd.is_none_or(|odd| odd == is_odd(&kinds.collect_vec()))
+            && self.total.is_none_or(|total| total == twists.sum::<u32>() % self.part.twists)
     }
 
     fn rank(&self, layout: &Layout, key: &[u64]) -> u64 {
@@ -118,6 +133,10 @@ impl KeyIndex for MultisetIndex<'_> {
 
     fn rank(&self, key: &[u64]) -> u64 {
         self.digits.iter().fold(0, |rank, (digit, size)| rank * size + digit.rank(self.layout, key))
+    }
+
+    fn find(&self, key: &[u64]) -> Option<u64> {
+        self.digits.iter().all(|(digit, _)| digit.admits(self.layout, key)).then(|| self.rank(key))
     }
 
     fn unrank(&self, mut rank: u64, key: &mut [u64]) {

@@ -80,6 +80,16 @@ pub enum PuzzleError {
         /// The number of twists in its set.
         twists: usize,
     },
+    /// An entry of a vector stands for no piece.
+    #[error("expected an entry from 0 to {} at position {slot}, found {entry}", entries - 1)]
+    BadEntry {
+        /// The entry.
+        entry: super::Entry,
+        /// Its position, which prints from 0 as the entries do.
+        slot: usize,
+        /// The number of entries that its set has.
+        entries: usize,
+    },
     /// A piece set cannot be dropped, since a rule speaks of it.
     #[error(
         "the piece set `{0}` must be kept: a rule about its pieces decides which moves are legal"

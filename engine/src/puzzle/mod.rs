@@ -29,6 +29,7 @@ mod slots;
 mod state;
 pub(crate) mod symmetries;
 mod transform;
+mod vectors;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -56,6 +57,7 @@ pub use self::state::{Piece, State};
 pub(crate) use self::symmetries::Listed;
 pub use self::symmetries::{Automorphism, Symmetries};
 use self::transform::{Arrow, Transform};
+pub use self::vectors::{Entry, Vector, Vectors};
 use crate::group::{Cycles, Group};
 use crate::{Action, Move, Moves};
 

@@ -93,6 +93,11 @@ impl Reach<'_> {
         Ok(scrambling.map(|element| self.puzzle.core().restrict(&element).inverse()))
     }
 
+    /// Generators of the elements that fix the goal, on the points of the core.
+    pub(crate) fn unseen(&self) -> impl Iterator<Item = Perm> {
+        self.goal.generators().map(|element| self.puzzle.core().restrict(&element))
+    }
+
     /// For each part of the core, whether the group holds all its 3-cycles.
     pub(crate) fn giants(&self) -> impl Iterator<Item = bool> {
         self.puzzle.core().parts.iter().map(|part| self.group.is_giant(part.any_point()))

@@ -1,5 +1,6 @@
 //! The searches.
 
+mod abelian;
 mod beam;
 mod bfs;
 mod bidirectional;
@@ -8,11 +9,13 @@ mod guided;
 mod optimal;
 mod options;
 mod short;
+mod walk;
 
-pub use beam::{BeamOptions, beam};
+pub use abelian::Abelian;
+pub use beam::{BeamOptions, batch_beam, beam};
 pub use bfs::{
-    BfsOptions, Classes, Cluster, Growth, Method, Plan, Reduction, bfs, bfs_with, estimate,
-    estimate_with,
+    BfsOptions, Classes, Cluster, DistanceOptions, Distances, Growth, Method, Plan, Reduction, bfs,
+    bfs_with, distances, distances_with, estimate, estimate_with,
 };
 pub use bidirectional::bidirectional;
 pub use graph::{GraphOptions, Node, StateGraph, state_graph};
@@ -20,6 +23,7 @@ pub use guided::Guided;
 pub use optimal::{Emit, Goals, Listing, Optimal, build_tables};
 pub use options::{Solution, SolveOptions};
 pub use short::{Short, Witnesses, Words, phase_fingerprints, shorten};
+pub use walk::walk;
 
 use crate::{Action, Move, Stop};
 

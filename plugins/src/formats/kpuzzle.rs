@@ -1,22 +1,16 @@
 //! KPuzzle JSON, as cubing.js and twips use it: definitions, and bare patterns.
-//!
-//! The JSON parser tells the line of a fault in syntax only. For a fault in meaning, a key that is
-//! borrowed from the text tells its own line by its address.
-
-use std::fmt;
-use std::marker::PhantomData;
 
 use hashbrown::HashSet;
 use itertools::izip;
 use orbitry_engine::Metric;
 use orbitry_engine::puzzle::{Motion, Piece, PieceSet};
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::draft::{Body, Draft, Role};
+use super::json::{Json, Name, Object};
 use super::layout::{Layout, Parts, Set};
-use super::{Definition, LineIndex, OnLine, expected, in_plain_words};
-use crate::{Error, Result, Source};
+use super::{Definition, OnLine, expected};
+use crate::{Result, Source};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a KPuzzle definition")]
@@ -55,37 +49,6 @@ struct Transformation {
     orientation_delta: Option<Vec<usize>>,
 }
 
-/// A string, and its address in the text unless it was written with escapes.
-struct Name {
-    text: String,
-    address: Option<usize>,
-}
-
-impl<'de> Deserialize<'de> for Name {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Names;
-        impl<'de> Visitor<'de> for Names {
-            type Value = Name;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a name")
-            }
-
-            fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Name, E> {
-                Ok(Name { text: text.to_owned(), address: Some(text.as_ptr().addr()) })
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Name, E> {
-                Ok(Name { text: text.to_owned(), address: None })
-            }
-        }
-        deserializer.deserialize_str(Names)
-    }
-}
-
-/// An object's entries in their order, without such notes as `$schema`.
-struct Object<T>(Vec<(Name, T)>);
-
 impl<T> Object<T> {
     /// Drops the orbits that `layout` leaves out, if they are known to be `spare` or if each of its
     /// own is here too. Otherwise such a name is more likely a slip, and stays to be refused.
@@ -98,60 +61,7 @@ impl<T> Object<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
-            type Value = Object<T>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<T>, A::Error> {
-                let mut entries = Vec::new();
-                let mut seen = HashSet::new();
-                while let Some(key) = map.next_key::<Name>()? {
-                    if key.text.starts_with('$') {
-                        map.next_value::<IgnoredAny>()?;
-                    } else if seen.insert(key.text.clone()) {
-                        entries.push((key, map.next_value()?));
-                    } else {
-                        return Err(de::Error::custom(format!("`{}` is defined twice", key.text)));
-                    }
-                }
-                Ok(Object(entries))
-            }
-        }
-        deserializer.deserialize_map(Entries(PhantomData))
-    }
-}
-
-struct Reader<'a> {
-    source: &'a Source,
-    lines: LineIndex,
-}
-
-impl<'a> Reader<'a> {
-    fn new(source: &'a Source) -> Self {
-        Self { source, lines: LineIndex::new(source) }
-    }
-
-    fn line(&self, name: &Name) -> usize {
-        let start = self.source.text().as_ptr().addr();
-        self.lines.line(name.address.map_or(0, |address| address - start))
-    }
-
-    fn syntax(&self, error: &serde_json::Error) -> Error {
-        let message = error.to_string();
-        let line = error.line();
-        let column = error.column();
-        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        // The parser puts the end of the file on the line after the last.
-        let line = line.clamp(1, self.lines.last());
-        self.source.error(line, format!("{}, at column {column}", in_plain_words(cause)))
-    }
-
+impl Json<'_> {
     /// Reads a pattern, over `pieces` for the orbits left out.
     fn pattern(
         &self,
@@ -218,8 +128,8 @@ impl Transformation {
 }
 
 pub(super) fn read(source: &Source) -> Result<Definition> {
-    let reader = Reader::new(source);
-    let file: File = serde_json::from_str(source.text()).map_err(|error| reader.syntax(&error))?;
+    let reader = Json::new(source);
+    let file: File = reader.parse()?;
     let mut layout = Layout::default();
     for Orbit { orbit_name, num_pieces, num_orientations } in file.orbits {
         let set = PieceSet::new(&orbit_name.text, num_pieces, num_orientations);
@@ -261,7 +171,7 @@ pub(super) fn patterns(
     layout: Layout,
     goal: Vec<Piece>,
 ) -> impl Iterator<Item = (usize, Result<Vec<Piece>>)> {
-    let reader = Reader::new(source);
+    let reader = Json::new(source);
     let text = source.text();
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Pattern>();
     std::iter::from_fn(move || {

@@ -1,12 +1,15 @@
 //! The files that people have: definitions of puzzles, and scrambles and patterns for them.
 //!
 //! Each reader turns its syntax into a `Draft`, which composes derived moves and puts the engine's
-//! objections on the right line. Labels are numbers from 1 in every foreign format.
+//! objections on the right line. Labels are numbers from 1 in every foreign format but
+//! CayleyPy's.
 
 mod blocks;
+mod cayleypy;
 mod collection;
 mod draft;
 mod gap;
+mod json;
 mod kpuzzle;
 mod layout;
 mod records;
@@ -24,7 +27,7 @@ pub(crate) use self::records::read_state;
 pub use self::records::{Notation, Record, Records, Terms};
 pub use self::toml::to_toml;
 use self::tws::Dialect;
-use crate::{Error, Result, Source};
+use crate::{Error, Instance, Result, Shape, Source};
 
 /// The most bytes in the text of a state, or in a record of a collection. Each label takes many times
 /// its own length once it is read, so a longer text is refused unread.
@@ -73,8 +76,8 @@ impl Objection {
     }
 }
 
-/// Reads the puzzle that `source` defines: as TOML, twsearch or ksolve, KPuzzle JSON or GAP,
-/// according to the extension of its name, or else to its first line.
+/// Reads the permutation puzzle that `source` defines: as TOML, twsearch or ksolve, KPuzzle's or CayleyPy's
+/// JSON, or GAP, according to the extension of its name, or else to its first line.
 ///
 /// ```
 /// use orbitry_plugins::{Source, formats};
@@ -94,24 +97,54 @@ pub fn read(source: &Source) -> Result<Definition> {
     }
 }
 
-/// The same where the goal will be replaced, so that the rules may name the new one's labels.
-pub(crate) fn read_for_another_goal(source: &Source) -> Result<Definition> {
+/// Opens what `source` defines, which may be a permutation puzzle or a group of matrices.
+///
+/// # Errors
+/// The definition is malformed or past a limit, or `shape` does not fit it.
+pub fn open(source: &Source, shape: &Shape) -> Result<Box<dyn Instance>> {
+    check_size(source)?;
+    let opened = if toml::matrices::has_modulus(source) {
+        toml::matrices::read(source)
+            .and_then(|matrices| shape.modelled(matrices))
+            .map(|own| Box::new(own) as _)
+    } else if shape.goals.is_empty() {
+        shape.definition(read(source)?)
+    } else {
+        shape.definition(read_for_another_goal(source)?)
+    };
+    opened.map_err(|error| error.at(source.name(), None))
+}
+
+fn check_size(source: &Source) -> Result<()> {
     let ((bytes, items), text) = (MAX_DEFINITION, source.text());
     if text.len() > bytes || text.bytes().filter(|byte| b"\n,=[{".contains(byte)).count() > items {
         let cause =
             format!("a definition has at most {} MiB, and {items} lines and items", bytes >> 20);
         return Err(Error::input(cause).at(source.name(), None));
     }
+    Ok(())
+}
+
+/// As [`read`] where the goal will be replaced, so that the rules may name the new one's labels.
+fn read_for_another_goal(source: &Source) -> Result<Definition> {
+    check_size(source)?;
     let extension = Path::new(source.name()).extension().unwrap_or_default().to_ascii_lowercase();
     let reader: fn(&Source) -> Result<Definition> = match extension.to_str() {
         Some("toml") => toml::read,
         Some("tws") => |source: &Source| tws::read(source, Some(Dialect::Twsearch)),
         Some("def") => |source: &Source| tws::read(source, Some(Dialect::Ksolve)),
-        Some("json") => kpuzzle::read,
+        Some("json") => read_json,
         Some("g" | "gap") => gap::read,
         _ => reader_by_content(source),
     };
     reader(source)
+}
+
+fn read_json(source: &Source) -> Result<Definition> {
+    match cayleypy::line_of_goal(source) {
+        Some(line) => cayleypy::read(source, line),
+        None => kpuzzle::read(source),
+    }
 }
 
 fn reader_by_content(source: &Source) -> fn(&Source) -> Result<Definition> {
@@ -119,7 +152,7 @@ fn reader_by_content(source: &Source) -> fn(&Source) -> Result<Definition> {
     let rest = first.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
     let word = &first[..first.len() - rest.len()];
     match rest.trim_start().as_bytes() {
-        [b'{', ..] if word.is_empty() => kpuzzle::read,
+        [b'{', ..] if word.is_empty() => read_json,
         [b'=' | b'.', ..] => toml::read,
         _ if blocks::Keyword::of(word).is_some() && !rest.contains(":=") => {
             |source| tws::read(source, None)

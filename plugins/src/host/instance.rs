@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use orbitry_engine::group::Palette;
-use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::puzzle::{Entry, Puzzle};
 use orbitry_engine::search::{
     self, BfsOptions, GraphOptions, Growth, Plan, SolveOptions, StateGraph,
 };
@@ -10,10 +10,11 @@ use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
 
 use crate::jobs::counting::Colourings;
+use crate::jobs::symmetries::{Lent, Word};
 use crate::jobs::{canon, symmetries};
 use crate::picture::{Panel, Stage};
 use crate::reports::{Info, Sequence, Table};
-use crate::{Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
+use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
 
 pub(crate) mod sealed {
     use super::*;
@@ -45,7 +46,8 @@ pub(crate) mod sealed {
             control: &Control,
         ) -> Result<Box<dyn Canon + '_>>;
 
-        fn lend_symmetries(&self, control: &Control) -> Result<Box<dyn Symmetries + '_>>;
+        /// The symmetries, or the subgroup that some `chosen` words generate.
+        fn lend_symmetries(&self, chosen: Option<&[Word]>, control: &Control) -> Result<Lent<'_>>;
 
         /// What the pruning tables of an optimal search are kept under, if there can be any.
         fn fingerprint(&self) -> Option<Fingerprint>;
@@ -172,7 +174,23 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// A limit was reached.
     fn symmetries(&self, control: &Control) -> Result<Box<dyn Symmetries>> {
-        symmetries::owned(self.share(), control)
+        symmetries::owned(self.share(), None, control)
+    }
+
+    /// A permutation puzzle's states in bulk, as vectors.
+    ///
+    /// # Errors
+    /// It has states of its own, or too many pieces for an [`Entry`] to number.
+    fn vectors(&self) -> Result<Box<dyn Bulk<Entry>>> {
+        Err(Error::input("this puzzle has states of its own, which are texts and not vectors"))
+    }
+
+    /// The states of any other puzzle in bulk, as texts.
+    ///
+    /// # Errors
+    /// It is a permutation puzzle.
+    fn texts(&self) -> Result<Box<dyn Bulk<String>>> {
+        Err(Error::input("a permutation puzzle's states come in bulk as vectors"))
     }
 
     /// The colourings of the slots, under what the searched moves do to the slots.

@@ -1,7 +1,9 @@
 //! What hosts the puzzles. The `registry` finds a `plugin` by name, the plugin hands its puzzle to a
-//! `shape`, and that makes an `instance`: of a `permutation` puzzle, or of a `model`.
+//! `shape`, and that makes an `instance`: of a `permutation` puzzle, or of a `model`, such as a
+//! group of `matrices`.
 
 pub(crate) mod instance;
+pub(crate) mod matrices;
 pub(crate) mod model;
 pub(crate) mod permutation;
 pub(crate) mod placement;

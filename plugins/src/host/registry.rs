@@ -53,9 +53,7 @@ impl Registry {
             let cause = format!("no such file or plugin: the plugins are {names}");
             return Err(Error::input(cause).at(puzzle, None));
         }
-        let read =
-            if shape.goals.is_empty() { formats::read } else { formats::read_for_another_goal };
-        shape.definition(read(&Source::open(puzzle)?)?).map_err(|e| e.at(puzzle, None))
+        formats::open(&Source::open(puzzle)?, shape)
     }
 
     /// The contest problem of the plugin called `name`.

@@ -98,6 +98,15 @@ impl Shape {
     /// An option does not fit the puzzle, or a glance shows that it breaks one of the
     /// [laws](orbitry_engine::laws).
     pub fn model<M: Model>(&self, model: M) -> Result<Box<dyn Instance>> {
+        let opened = self.modelled(model)?;
+        opened
+            .check_laws()
+            .map_err(|law| Error::input(format!("the model breaks a law: {law}")))?;
+        Ok(Box::new(opened))
+    }
+
+    /// The same without the glance, which would ask for a ranking that may take seconds to set up.
+    pub(crate) fn modelled<M: Model>(&self, model: M) -> Result<Modelled<M>> {
         if !self.only.is_empty() || !self.same.is_empty() || !self.ignore_twist.is_empty() {
             return Err(Error::input("this puzzle has no piece sets to keep, merge or untwist"));
         }
@@ -107,11 +116,7 @@ impl Shape {
         let goal = if others.is_empty() { model.goal() } else { others.remove(0) };
         let (basic, metric) = self.selection(model.moves())?;
         let moves = model.moves().select(basic.as_deref(), metric)?;
-        let opened = Modelled { model: model.into(), moves: moves.into(), goal, others };
-        opened
-            .check_laws()
-            .map_err(|law| Error::input(format!("the model breaks a law: {law}")))?;
-        Ok(Box::new(opened))
+        Ok(Modelled { model: model.into(), moves: moves.into(), goal, others })
     }
 
     fn only(&self, puzzle: Puzzle) -> Result<Puzzle> {

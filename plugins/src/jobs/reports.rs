@@ -121,6 +121,11 @@ impl Answer {
         let Solution { moves: word, length, optimal, .. } = solution;
         Self { moves: names(moves, &word), length, optimal, word }
     }
+
+    /// A solution that is known to be shortest only if it is empty.
+    pub(crate) fn unproved(moves: &Moves, word: Vec<Move>) -> Self {
+        Self { moves: names(moves, &word), length: word.len(), optimal: word.is_empty(), word }
+    }
 }
 
 impl Display for Answer {

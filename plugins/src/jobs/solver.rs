@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use orbitry_engine::search::{Emit, Goals, Optimal, SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::search::{
+    Emit, Goals, Listing, Optimal, SearchError, Short, Solution, SolveOptions,
+};
 use orbitry_engine::{Action, Control, Move};
 use self_cell::self_cell;
 
@@ -90,7 +92,13 @@ impl Solver {
         control: &Control,
     ) -> Result<Self> {
         let aim = match options.optimal {
-            true => Aim::Shortest(A::goals(&targets, options)?),
+            true => {
+                let goals = A::goals(&targets, options)?;
+                let is_plain = options.listing == Listing::default()
+                    && options.free.is_empty()
+                    && options.rotations.is_empty();
+                Aim::Shortest(goals, targets.into_iter().exactly_one().ok().filter(|_| is_plain))
+            }
             false => {
                 let share = options.effort / targets.len().try_into().unwrap_or(u32::MAX);
                 Aim::Short(targets, options.clone().with_effort(share))
@@ -110,7 +118,15 @@ pub(crate) trait Target: Action + Send + Sized + 'static {
         options: &SolveOptions,
         control: &Control,
     ) -> Result<Short<'_, Self::State>, SearchError>;
+
+    /// A way to a shortest solution that is quicker than any search of the states, if there is one.
+    fn algebra(&self, _: &Control) -> Result<Option<Box<Shortest<'_, Self::State>>>, SearchError> {
+        Ok(None)
+    }
 }
+
+pub(crate) type Shortest<'a, State> =
+    dyn Fn(&State, &Control) -> Result<Solution, SearchError> + Send + 'a;
 
 /// Searches from a state, given a solution to beat if one is known.
 type Search<'a> =
@@ -150,7 +166,8 @@ struct Plan<A: Action> {
 }
 
 enum Aim<A: Action> {
-    Shortest(Goals<A>),
+    /// With the only target, if just one shortest way to its goal is wanted.
+    Shortest(Goals<A>, Option<A>),
     /// The goals, and the options for each, which share the effort.
     Short(Vec<A>, SolveOptions),
 }
@@ -159,7 +176,15 @@ impl<A: Target> Searchable for Plan<A> {
     fn search(&self, control: &Control) -> Result<Search<'_>> {
         let read = &self.read;
         match &self.aim {
-            Aim::Shortest(goals) => {
+            Aim::Shortest(goals, only) => {
+                if let Some(shortest) =
+                    only.as_ref().map_or(Ok(None), |own| own.algebra(control))?
+                {
+                    return Ok(Box::new(move |state, _, control, emit| {
+                        let _ = emit(shortest(&read(state)?[0], control)?);
+                        Ok(())
+                    }));
+                }
                 let mut optimal = Optimal::new(goals, control)?;
                 Ok(Box::new(move |state, _, control, emit| {
                     Ok(optimal.solve(&read(state)?, control, emit)?)

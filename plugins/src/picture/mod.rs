@@ -10,10 +10,14 @@
 //! # Ok::<(), orbitry_plugins::Error>(())
 //! ```
 
+pub mod plot;
+mod text;
+
 use hashbrown::HashMap;
 use itertools::Itertools;
 use orbitry_engine::{Action, Move};
 
+pub use self::text::printable;
 use crate::{Error, Result};
 
 /// The most cells in a picture.

@@ -16,10 +16,12 @@ use orbitry_plugins::{ContestOptions, Error, Instance, Registry, Result, Shape, 
 /// Panics if a reader mistreats the input.
 pub(crate) type Property = fn(&[u8]);
 
-pub(crate) const READERS: [(&str, Property); 16] = [
+pub(crate) const READERS: [(&str, Property); 18] = [
     ("toml", |input| definition("input.toml", input)),
     ("tws", |input| definition("input.tws", input)),
     ("kpuzzle", |input| definition("input.json", input)),
+    ("cayleypy", |input| definition("input.json", &[b"{\"central_state\":", input].concat())),
+    ("matrices", matrices),
     ("gap", |input| definition("input.g", input)),
     ("text", text),
     ("search", search),
@@ -122,6 +124,12 @@ fn instance_reads_back(puzzle: &dyn Instance) {
 fn definition(name: &str, input: &[u8]) {
     let source = Source::new(name, input);
     accepted(formats::read(&source), &source).inspect(|read| puzzle_reads_back(&read.puzzle));
+}
+
+fn matrices(input: &[u8]) {
+    let source = Source::new("input.toml", [b"modulus = ", input].concat());
+    let opened = accepted(formats::open(&source, &Shape::default()), &source);
+    opened.inspect(|puzzle| instance_reads_back(&**puzzle));
 }
 
 /// Any encoding of any format, with no extension to say which.

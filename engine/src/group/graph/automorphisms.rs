@@ -2,6 +2,8 @@
 //!
 //! Orbits here run to thousands of vertices, so transversals are kept as Schreier trees.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 
 use crate::Orbit;
@@ -25,13 +27,14 @@ impl Automorphisms {
         self.generators.push(generator);
     }
 
-    /// Puts `base` before the other base points, once the generators give all of its orbit.
-    pub(super) fn add_level(&mut self, base: u32) {
-        // Most generators fix most vertices, and those images need no look-up.
-        let orbit = Orbit::new(base as usize).whole(|&vertex| {
-            self.generators.iter().map(move |g| Some(g.image(vertex)).filter(|&to| to != vertex))
-        });
-        self.levels.push(orbit);
+    /// Puts `base` before the other base points, once the generators give all of its orbit, which lies
+    /// in a cell of so many vertices.
+    pub(super) fn add_level(&mut self, base: u32, cell: usize) {
+        self.levels.push(orbits(vec![base as usize], self.generators.iter(), self.degree, cell));
+    }
+
+    pub(crate) fn degree(&self) -> usize {
+        self.degree
     }
 
     pub(crate) fn generators(&self) -> &[Perm] {
@@ -42,21 +45,19 @@ impl Automorphisms {
         self.levels.iter().map(Orbit::len).product()
     }
 
-    /// Whether some element does to the first vertices what `wanted` does. Those must be all the
-    /// vertices of the least colour, with which the base starts.
-    pub(crate) fn extends(&self, wanted: &Perm) -> bool {
+    /// An element that does to the first vertices what `wanted` does. Those must be all the vertices
+    /// of the least colour, with which the base starts.
+    pub(crate) fn extension(&self, wanted: &Perm) -> Option<Perm> {
         let leading = wanted.degree();
-        let mut element = Perm::identity(leading);
+        let mut element = Perm::identity(self.degree);
         for orbit in self.levels.iter().rev().filter(|orbit| orbit.points()[0] < leading) {
             let target = wanted.image(orbit.points()[0]);
             let arrives = |&vertex: &usize| element.image(vertex) == target;
-            let Some(at) = orbit.points().iter().position(arrives) else { return false };
-            for generator in orbit.path_reversed(at) {
-                let step = &self.generators[generator];
-                element = Perm::trusted((0..leading).map(|v| element.image(step.image(v)) as u32));
+            for generator in orbit.path_reversed(orbit.points().iter().position(arrives)?) {
+                element = self.generators[generator].then(&element);
             }
         }
-        element == *wanted
+        element.images().starts_with(wanted.images()).then_some(element)
     }
 
     /// The element that takes the base to the vertices with the least `labels`, point by point.
@@ -71,4 +72,21 @@ impl Automorphisms {
         }
         element
     }
+}
+
+/// The orbits of some `roots` among `degree` vertices, which are known to have at `most` so many.
+///
+/// Hundreds of generators may each give an image of each vertex, so only the new images are hashed.
+pub(super) fn orbits<'a>(
+    roots: Vec<usize>,
+    generators: impl Iterator<Item = &'a Perm> + Clone,
+    degree: usize,
+    most: usize,
+) -> Orbit<usize> {
+    let seen = &vec![Cell::new(false); degree];
+    Orbit::of_all(roots).nearest(most, |&vertex| {
+        generators
+            .clone()
+            .map(move |own| Some(own.image(vertex)).filter(|&to| !seen[to].replace(true)))
+    })
 }

@@ -9,10 +9,11 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 
+use super::automorphisms::orbits;
 use super::partition::Partition;
 use super::{Automorphisms, Graph};
 use crate::group::Perm;
-use crate::{Control, Orbit, Stop};
+use crate::{Control, Stop};
 
 /// The steps of a refinement between two looks at the limits.
 const STEPS_A_CHECK: usize = 64;
@@ -255,7 +256,7 @@ impl<'a> Search<'a> {
                 return true;
             }
             if let Some(first) = self.first.as_ref().filter(|_| node.on_first_path) {
-                self.group.add_level(first.path[above.len()]);
+                self.group.add_level(first.path[above.len()], node.cell.len());
             }
             self.stack.pop();
         }
@@ -278,11 +279,10 @@ impl Node {
         self.covered.insert(self.child);
         let grew = self.fixing.len() > known;
         let roots = if grew { self.covered.iter().copied().collect() } else { vec![self.child] };
-        let orbits = Orbit::of_all(roots).whole(|&vertex| {
-            let images =
-                self.fixing.iter().map(move |&g| generators[g].image(vertex as usize) as u32);
-            images.filter(move |&image| image != vertex)
-        });
-        self.covered.extend(orbits.points());
+        let roots = roots.into_iter().map(|vertex: u32| vertex as usize).collect();
+        let fixing = self.fixing.iter().map(|&index| &generators[index]);
+        let degree = generators.first().map_or(0, Perm::degree);
+        let orbits = orbits(roots, fixing, degree, self.cell.len());
+        self.covered.extend(orbits.points().iter().map(|&vertex| vertex as u32));
     }
 }

@@ -143,7 +143,8 @@ impl Classifier<'_> {
             self.symmetries.iter().for_each(|own| alike.order(contest.enter(own.image(&before))));
             let least = self.of_row.least(&mut contest);
             states.extend_from_slice(least.images);
-            let digits = self.digits(least.route.entry * row_states + least.route.digits);
+            let digits =
+                digits(least.route.entry * row_states + least.route.digits, self.factor_sizes);
             Parent {
                 edge: Edge { row: 0, symmetry: least.route.entry as u16, digits },
                 weight: (self.symmetries.len() / least.ties) as u16,
@@ -153,14 +154,15 @@ impl Classifier<'_> {
         let parents = rows.iter().cartesian_product(backwards).map(parent).collect();
         (parents, states)
     }
+}
 
-    /// Splits the number of a map into its factors.
-    fn digits(&self, mut number: u32) -> [u16; MAX_FACTORS] {
-        let mut digits = [0; MAX_FACTORS];
-        for (digit, size) in digits.iter_mut().zip(self.factor_sizes).rev() {
-            *digit = (number % size) as u16;
-            number /= size;
-        }
-        digits
+/// Splits the number of a map into factors of these `sizes`.
+#[inline]
+pub(super) fn digits(mut number: u32, sizes: [u32; MAX_FACTORS]) -> [u16; MAX_FACTORS] {
+    let mut digits = [0; MAX_FACTORS];
+    for (digit, size) in digits.iter_mut().zip(sizes).rev() {
+        *digit = (number % size) as u16;
+        number /= size;
     }
+    digits
 }

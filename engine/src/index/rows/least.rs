@@ -103,9 +103,7 @@ impl Cosets {
         for (level, outward) in self.chain.levels.iter().zip(&self.outward) {
             let mut best = u32::MAX;
             for (images, Route { entry, digits }) in running.iter() {
-                let offers = level.orbit.iter().zip(0..);
-                let offers = offers.map(|(&point, digit)| u64::from(images[point]) << 32 | digit);
-                let offer = offers.min().expect("an orbit has a point");
+                let offer = best_offer(&level.orbit, images);
                 let (image, digit) = ((offer >> 32) as u32, offer as u32);
                 if image < best {
                     best = image;
@@ -136,12 +134,38 @@ impl Cosets {
         self.least(contest)
     }
 
+    /// Brings each of some permutations, end to end, to the least in its own coset, and appends a digit
+    /// for each level to its route. They go level by level, so that none waits for its last step.
+    pub(super) fn least_of_each(&self, images: &mut Vec<u32>, routes: &mut [Route]) {
+        let degree = self.chain.degree.max(1);
+        let mut ahead = vec![0; images.len()];
+        for (level, outward) in self.chain.levels.iter().zip(&self.outward) {
+            let pairs = images.chunks_exact(degree).zip(ahead.chunks_exact_mut(degree));
+            for ((images, ahead), route) in pairs.zip(&mut *routes) {
+                let digit = best_offer(&level.orbit, images) as u32;
+                route.digits = route.digits * outward.len() as u32 + digit;
+                for (own, &point) in ahead.iter_mut().zip(outward[digit as usize].images()) {
+                    *own = images[point as usize];
+                }
+            }
+            std::mem::swap(images, &mut ahead);
+        }
+    }
+
     /// The subgroup's elements, in the order of their digits.
     pub(super) fn elements(&self) -> Vec<Perm> {
         self.chain.levels.iter().fold(vec![Perm::identity(self.chain.degree)], |first, level| {
             first.iter().cartesian_product(&level.homeward).map(|(a, b)| a.then(b)).collect()
         })
     }
+}
+
+/// The least image of a point of `orbit` in the high half, and that point's position in the low one.
+#[inline(always)]
+fn best_offer(orbit: &[usize], images: &[u32]) -> u64 {
+    let offers =
+        orbit.iter().zip(0..).map(|(&point, digit)| u64::from(images[point]) << 32 | digit);
+    offers.fold(u64::MAX, u64::min)
 }
 
 #[cfg(test)]

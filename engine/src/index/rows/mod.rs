@@ -19,12 +19,13 @@
 //! care. A `cut` names the two subgroups, and is drawn from a random `series`.
 //!
 //! Where every move is odd, `H` is even. Each row then lies on one of two *sides*, and gathers only
-//! from the other.
+//! from the other. For a table of distances, a `locator` finds the bit of any state.
 
 mod classes;
 mod cut;
 mod kernel;
 mod least;
+mod locator;
 mod maps;
 mod recolourings;
 mod series;
@@ -34,9 +35,10 @@ use self::classes::{Classifier, Side};
 pub(crate) use self::cut::{Cut, Shape};
 pub(crate) use self::kernel::Pull;
 use self::least::Cosets;
-use self::maps::{Maps, Row};
-use self::recolourings::Conjugator;
+pub(crate) use self::locator::Locator;
+use self::maps::{MAX_FACTORS, Maps, Row};
 pub(crate) use self::recolourings::Recolourings;
+use self::recolourings::{Alike, Conjugator};
 use crate::group::Perm;
 use crate::{Control, Stop};
 
@@ -47,6 +49,10 @@ pub(crate) struct CosetRows {
     sides: Vec<Side>,
     row: Row,
     maps: Maps,
+    /// What it takes to find the row of a state, and its bit.
+    alike: Alike,
+    of_row: Cosets,
+    factor_sizes: [u32; MAX_FACTORS],
 }
 
 impl CosetRows {
@@ -72,6 +78,9 @@ impl CosetRows {
             maps: row.maps(of_row, &symmetries, &factors, control)?,
             row,
             symmetries,
+            alike: recolourings.alike.clone(),
+            of_row: of_row.clone(),
+            factor_sizes,
         })
     }
 

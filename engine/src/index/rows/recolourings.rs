@@ -135,6 +135,13 @@ impl Recolourings {
         })
     }
 
+    /// Whether the goal's stabiliser mixes all the points of each colour. Only then do the colours of a
+    /// state tell which permutation stands for it, without a search in the group.
+    pub(crate) fn is_told_by_colours(&self, legend: &Legend) -> bool {
+        let repeats: usize = self.alike.0.iter().map(|set| set.len() - 1).sum();
+        self.points() - repeats == legend.goal.iter().unique().count()
+    }
+
     pub(super) fn points(&self) -> usize {
         self.group.degree
     }

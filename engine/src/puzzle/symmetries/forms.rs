@@ -10,10 +10,7 @@ use num_bigint::BigUint;
 use super::Symmetries;
 use crate::group::{Cycles, Group, Images, Perm};
 use crate::puzzle::State;
-use crate::{Control, Orbit, Stop};
-
-/// What listing a state takes beside its codes, with room for the tables to grow.
-const LISTING_BYTES: usize = 128;
+use crate::{Control, Stop};
 
 /// How the symmetries act on one state.
 enum Acting<'a> {
@@ -51,7 +48,7 @@ impl Symmetries<'_> {
     pub fn least(&self, state: &State, control: &Control) -> Result<Option<State>, Stop> {
         let slots = &self.puzzle.slots;
         let image = |acting| match acting {
-            Acting::Renaming(codes) => self.least_in_orbit(codes, control),
+            Acting::Renaming(codes) => self.least_in_orbit(&codes, control),
             Acting::Carrying(images) => {
                 Ok(state.after(&images.least(&state.colours(slots), control)?, slots))
             }
@@ -90,7 +87,7 @@ impl Symmetries<'_> {
             Acting::Renaming(codes) => {
                 let fixes = |g| self.list(g).act(self.core, &codes).eq(codes.iter().copied());
                 let unseen = self.idle.generators().iter().all(fixes);
-                let order = if unseen { self.order() } else { self.group.order() };
+                let order = if unseen { self.order() } else { self.order_on_diagram() };
                 Ok(order / self.canonise(&codes, |_| (), control)?.1)
             }
             Acting::Carrying(images) => {
@@ -136,26 +133,14 @@ impl Symmetries<'_> {
                 (0..core.points()).map(|point| (slots[point], slots[g.image(point)])),
             )
         };
-        let generators = self.group.generators().iter().map(on_slots).collect();
+        let generators = self.on_diagram().iter().map(on_slots).collect();
         Group::new(puzzle.size(), generators, control).map(Some)
     }
 
-    fn least_in_orbit(&self, codes: Vec<u32>, control: &Control) -> Result<State, Stop> {
+    fn least_in_orbit(&self, codes: &[u32], control: &Control) -> Result<State, Stop> {
         let Self { puzzle, core, .. } = *self;
-        let generators = self.group.generators().iter().map(|g| self.list(g)).collect_vec();
-        let mut least = core.decode(puzzle, &codes);
-        let most = control.memory() / 2 / (size_of_val(&codes[..]) + LISTING_BYTES);
-        let images = |codes: &Vec<u32>| {
-            generators.iter().map(|g| g.act(core, codes).collect_vec()).collect_vec()
-        };
-        let mut orbit = Orbit::new(codes);
-        while orbit.grow(images) {
-            control.check()?;
-            if orbit.len() > most {
-                return Err(Stop::Memory);
-            }
-        }
-        for codes in orbit.points() {
+        let mut least = core.decode(puzzle, codes);
+        for codes in self.orbit_of(codes, control)?.points() {
             control.check()?;
             let image = core.decode(puzzle, codes);
             least = std::cmp::min_by(least, image, |a, b| a.cells.cmp(&b.cells));

@@ -7,8 +7,10 @@
 mod diagram;
 mod effects;
 mod forms;
+mod images;
 mod legality;
 mod listed;
+mod subgroup;
 
 use std::cmp::Ordering;
 use std::sync::OnceLock;
@@ -18,6 +20,7 @@ use num_bigint::BigUint;
 
 use self::diagram::Diagram;
 pub(crate) use self::listed::Listed;
+use self::subgroup::Subgroup;
 use super::core::Core;
 use super::{Puzzle, State};
 use crate::group::graph::Automorphisms;
@@ -56,6 +59,8 @@ pub struct Symmetries<'a> {
     core: &'a Core,
     diagram: Diagram,
     group: Automorphisms,
+    /// The part of `group` that is meant, unless it is all.
+    subgroup: Option<Subgroup>,
     /// The automorphisms that fix every reachable state.
     idle: Automorphisms,
     /// Effects that only those fix.
@@ -66,9 +71,12 @@ pub struct Symmetries<'a> {
     carrying: OnceLock<Option<Images>>,
 }
 
-/// One of the [`Symmetries`] of a puzzle. It has a meaning for that puzzle only.
-#[derive(Clone, Debug)]
-pub struct Automorphism(Perm);
+/// One of the [`Symmetries`] of a puzzle, which tell what it does to the [slots](Symmetries::slots)
+/// and to the [moves](Symmetries::moves). It has a meaning for that puzzle only.
+///
+/// Two are equal if they move and twist all pieces alike.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Automorphism(pub(crate) Perm);
 
 impl Puzzle {
     /// Whether `state` has the goal's pieces, each in an orbit where the goal has it, and agrees with
@@ -88,7 +96,17 @@ impl Puzzle {
         let group = diagram.graph.automorphisms(control)?;
         let (idle, base) = diagram.graph.stabiliser(diagram.effects.clone(), control)?;
         let (table, carrying) = Default::default();
-        Ok(Symmetries { puzzle: self, core, diagram, group, idle, base, table, carrying })
+        Ok(Symmetries {
+            puzzle: self,
+            core,
+            diagram,
+            group,
+            subgroup: None,
+            idle,
+            base,
+            table,
+            carrying,
+        })
     }
 }
 
@@ -96,7 +114,20 @@ impl Symmetries<'_> {
     /// The number of symmetries that differ on the states that the puzzle's group reaches.
     /// Inversion is not counted.
     pub fn order(&self) -> BigUint {
-        self.group.order() / self.idle.order()
+        match &self.subgroup {
+            Some(subgroup) => subgroup.order.clone(),
+            None => self.group.order() / self.idle.order(),
+        }
+    }
+
+    /// The number of automorphisms of the diagram, with those that fix every reachable state.
+    fn order_on_diagram(&self) -> BigUint {
+        self.subgroup.as_ref().map_or_else(|| self.group.order(), |own| own.group.order())
+    }
+
+    /// Automorphisms of the diagram that generate the group.
+    fn on_diagram(&self) -> &[Perm] {
+        self.subgroup.as_ref().map_or(self.group.generators(), |own| &own.generators)
     }
 
     /// Whether each state has an inverse at the same distance. That takes distinct pieces, twists
@@ -111,7 +142,7 @@ impl Symmetries<'_> {
     /// products.
     pub(crate) fn listed(&self, limit: usize) -> Vec<Listed> {
         let acts = |g: &&Perm| self.base.iter().any(|&effect| g.image(effect) != effect);
-        let acting = self.group.generators().iter().filter(acts).collect_vec();
+        let acting = self.on_diagram().iter().filter(acts).collect_vec();
         let elements = listed::subgroup(&acting, &self.base, self.core.points(), limit);
         elements.iter().map(|element| self.list(element)).collect()
     }
@@ -119,9 +150,8 @@ impl Symmetries<'_> {
     /// The identity, and then the symmetries that do `others` to the core's points, if all are ones.
     pub(crate) fn relisted(&self, others: &[Perm]) -> Option<Vec<Listed>> {
         let identity = Perm::identity(self.core.points());
-        let belongs = |own: &Perm| own.degree() == identity.degree() && self.group.extends(own);
         let all = [&identity].into_iter().chain(others);
-        all.map(|own| belongs(own).then(|| self.list(own))).collect()
+        all.map(|own| self.extension(own).map(|_| self.list(own))).collect()
     }
 
     /// The canonical form of a state of the core under the whole group, and the size of its orbit.
@@ -141,6 +171,9 @@ impl Symmetries<'_> {
         control: &Control,
     ) -> Result<(Vec<u32>, BigUint), Stop> {
         let Some(table) = self.table() else {
+            if self.subgroup.is_some() {
+                return self.canonise_by_orbit(codes, witness, control);
+            }
             // Canonical labels order the vertices alike all over an orbit, and so pick an element.
             let graph = self.diagram.with_state(self.core, codes);
             let (own, labels) = graph.canonical(control)?;
@@ -197,7 +230,11 @@ impl Symmetry<State> for Symmetries<'_> {
     type Element = Automorphism;
 
     fn generators(&self) -> Vec<Automorphism> {
-        self.group.generators().iter().map(|g| Automorphism(self.on_points(g))).collect()
+        self.on_diagram().iter().map(|g| Automorphism(self.on_points(g))).collect()
+    }
+
+    fn known_order(&self) -> Option<BigUint> {
+        Some(self.order())
     }
 
     fn act(&self, state: &State, Automorphism(points): &Automorphism) -> State {

@@ -93,6 +93,20 @@ impl Forecast {
         self.end().1
     }
 
+    /// The states that the search finds: those, and the next layer if a limit leaves one.
+    pub(super) fn found(&self) -> f64 {
+        let next = match self.bands[..] {
+            [.., before, last] => last.states * (last.states / before.states),
+            _ => 1.0,
+        };
+        (self.parents() + next).min(self.states)
+    }
+
+    /// The layers that they lie in.
+    pub(super) fn layers(&self) -> f64 {
+        self.end().0 + f64::from(self.parents() + 1.0 <= self.states)
+    }
+
     /// The states in the widest.
     pub(super) fn widest(&self) -> f64 {
         self.bands.iter().map(|band| band.states).fold(1.0, f64::max)

@@ -181,6 +181,14 @@ impl<'a> KeySweep<'a> {
     pub(super) fn new(graph: &'a dyn KeyGraph, goal: &[u64], team: &Team, frugal: bool) -> Self {
         Self { graph, frontier: Frontier::shared(goal, team.clone(), frugal) }
     }
+
+    pub(super) fn last(&mut self) -> &Layer {
+        self.frontier.last()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.frontier.bytes()
+    }
 }
 
 impl Sweep for KeySweep<'_> {

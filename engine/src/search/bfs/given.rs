@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::cost::{Reducer, Sizes, Work};
 use super::graph::{KeyGraph, Quotient};
+use super::inverted::Inverted;
 use super::layout::Layout;
 use super::manifest::Manifest;
 use super::plan::Method;
 use super::planner::{Planner, Way};
 use super::space::{Built, Identity, Size, Space};
-use super::{BfsOptions, Reduction};
+use super::{BfsOptions, Classes, Reduction, fibres};
 use crate::index::KeyIndex;
 use crate::search::SearchError;
 use crate::{Control, Fingerprint, Packed, Symmetry};
@@ -20,6 +21,7 @@ const SLOTS_A_WORD: usize = 12;
 pub(super) struct Given<'a, A, S> {
     plain: Quotient<'a, A, S>,
     reduced: Quotient<'a, A, S>,
+    symmetry: &'a S,
     index: Option<&'a dyn KeyIndex>,
     goal: Vec<u64>,
     size: Size,
@@ -32,23 +34,39 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Given<'a, A, S> {
         index: Option<&'a dyn KeyIndex>,
     ) -> Result<Self, SearchError> {
         let reduced = Quotient::new(action, symmetry);
+        let moves = action.moves();
+        let has_each =
+            moves.basic().iter().filter(|m| m.power == 1).count() == moves.generators().len();
         Ok(Self {
             plain: reduced.clone().unreduced(),
             goal: reduced.key(&action.goal()).ok_or(SearchError::Inconsistent)?,
             reduced,
+            symmetry,
             index,
-            size: index.map_or(Size::Unknown, |index| Size::AtMost(index.size().into())),
+            size: match index {
+                Some(index) if index.fibre() > 1 && has_each => Size::Exactly(index.size().into()),
+                Some(index) => Size::AtMost(index.size().into()),
+                None => Size::Unknown,
+            },
         })
     }
 
-    fn way(&self, method: Method, reduce: bool) -> Option<Way> {
-        let work = match method {
-            Method::Rows => return None,
-            Method::Ranks => Work::Ranks(Reducer::None, self.index?.size()),
-            Method::Frontier => Work::Frontier(Reducer::None),
-        };
+    fn way(&self, method: Method, reduce: bool, inversion: bool) -> Option<Way> {
         let order = (!(reduce && self.reduced.is_reduced())).then(|| 1u8.into());
-        Some(Way { layout: Layout { order, ..Layout::plain(method) }, work })
+        let layout = Layout { order, inversion, ..Layout::plain(method) };
+        let work = match (method, self.index) {
+            (Method::Frontier, _) => Work::Frontier(Reducer::None),
+            (Method::Ranks, Some(index)) if layout.is_plain() && self.has_fibres() => {
+                Work::Fibres(index.size(), index.fibre())
+            }
+            (Method::Ranks, Some(index)) => Work::Ranks(Reducer::None, index.size()),
+            _ => return None,
+        };
+        Some(Way { layout, work })
+    }
+
+    fn has_fibres(&self) -> bool {
+        self.index.is_some_and(|index| fibres::pay(index.fibre(), self.plain.degree()))
     }
 }
 
@@ -91,25 +109,39 @@ impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
         let options = planner.options;
         let reduce = options.classes.is_some() || options.symmetry != Reduction::Off;
         let methods = Method::ALL.into_iter().filter(|&method| planner.allows(method));
-        Ok(methods.filter_map(|method| self.way(method, reduce)).collect())
+        let inversion = options.classes == Some(Classes::Inverse);
+        let mut ways =
+            methods.filter_map(|method| self.way(method, reduce, inversion)).collect_vec();
+        // Fibres save more than a symmetry does, and the two do not combine.
+        let may_be_plain = options.classes.is_none() && planner.allows(Method::Ranks);
+        if may_be_plain && self.has_fibres() && reduce && self.reduced.is_reduced() {
+            ways.extend(self.way(Method::Ranks, false, false));
+        }
+        Ok(ways)
     }
 
     fn counts_classes(
         &self,
         layout: &Layout,
-        _: &BfsOptions,
+        options: &BfsOptions,
         _: &Control,
     ) -> Result<bool, SearchError> {
-        Ok(layout.order.is_none() == self.reduced.is_reduced())
+        Ok(layout.order.is_none() == self.reduced.is_reduced()
+            && layout.inversion == (options.classes == Some(Classes::Inverse)))
     }
 
     fn recorded(&self, manifest: &Manifest, _: &Control) -> Result<Option<Way>, SearchError> {
         let layout = &manifest.layout;
-        Ok(self.way(layout.method, layout.order.is_none()).filter(|way| way.layout == *layout))
+        let way = self.way(layout.method, layout.order.is_none(), layout.inversion);
+        Ok(way.filter(|way| way.layout == *layout))
     }
 
     fn build<'a>(&'a self, layout: &Layout, _: &'a Control) -> Result<Built<'a>, SearchError> {
-        let graph = Box::new(if layout.is_plain() { &self.plain } else { &self.reduced }.clone());
+        let graph: Box<dyn KeyGraph> = if layout.inversion {
+            Box::new(Inverted { action: self.plain.action(), symmetry: self.symmetry })
+        } else {
+            Box::new(if layout.is_plain() { &self.plain } else { &self.reduced }.clone())
+        };
         Ok(match self.index.filter(|_| layout.method == Method::Ranks) {
             Some(index) => Built::Ranks(graph, index),
             None => Built::Frontier(graph),

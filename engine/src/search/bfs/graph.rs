@@ -166,7 +166,7 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Quotient<'_, A, S> {
 /// A ranking of an action's states, as a numbering of its keys.
 pub(super) struct Ranked<'a, A, R> {
     pub(super) action: &'a A,
-    pub(super) ranking: &'a R,
+    pub(super) ranking: R,
 }
 
 impl<A: Packed, R: Ranking<A::State>> KeyIndex for Ranked<'_, A, R> {
@@ -181,5 +181,13 @@ impl<A: Packed, R: Ranking<A::State>> KeyIndex for Ranked<'_, A, R> {
     fn unrank(&self, rank: u64, key: &mut [u64]) {
         let packed = self.action.pack(&self.ranking.unrank(rank), key);
         debug_assert!(packed, "a reachable state has a key");
+    }
+
+    fn find(&self, key: &[u64]) -> Option<u64> {
+        self.ranking.find(&self.action.unpack(key))
+    }
+
+    fn fibre(&self) -> u64 {
+        self.ranking.fibre()
     }
 }

@@ -17,7 +17,7 @@ const MAGIC: &[u8] = b"ORBITRYN\x01\0\0\0\0\0\0\0";
 const TASK: u64 = 1 << 14;
 /// The ranks in a cell. Its low half has a bit for each at an even depth, and its high half for
 /// each at an odd one. An old rank has both.
-const CELL: u64 = 32;
+pub(super) const CELL: u64 = 32;
 
 /// The bytes that so many ranks take.
 pub(super) fn bytes(size: f64) -> f64 {
@@ -150,8 +150,7 @@ impl Marks<'_> {
 
     /// The tasks that have some of the layer at `depth`.
     pub(super) fn busy_tasks(&self, depth: usize) -> Vec<Range<u64>> {
-        let tasks = self.tasks().zip(&self.busy[depth % 2]);
-        tasks.filter(|(_, busy)| busy.load(Relaxed)).map(|(task, _)| task).collect()
+        self.busy_parts(0..self.size, depth).collect()
     }
 
     #[inline(always)]
@@ -196,12 +195,61 @@ impl Marks<'_> {
     /// Puts at `depth` a rank that was not seen before this step. Says whether that was news.
     #[inline(always)]
     pub(super) fn put(&self, rank: u64, depth: usize) -> bool {
+        self.set_busy(rank, depth);
+        let bit = 1 << (rank % CELL + 32 * (depth as u64 % 2));
+        self.cell(rank).fetch_or(bit, Relaxed) & bit == 0
+    }
+
+    /// Puts at `depth` those of the ranks from `first` on that `bits` has and that have not been seen,
+    /// and counts them.
+    #[inline(always)]
+    pub(super) fn put_bits(&self, first: u64, bits: u32, depth: usize) -> u32 {
+        let put = |rank: u64, bits: u32| {
+            let new = if bits == 0 { 0 } else { bits & !seen(self.cell(rank).load(Relaxed)) };
+            if new == 0 {
+                return 0;
+            }
+            self.set_busy(rank, depth);
+            (new & !seen(self.cell(rank).fetch_or(at_depth(new, depth), Relaxed))).count_ones()
+        };
+        let spread = u64::from(bits) << (first % CELL);
+        put(first, spread as u32) + put(first + CELL, (spread >> CELL) as u32)
+    }
+
+    #[inline(always)]
+    fn set_busy(&self, rank: u64, depth: usize) {
         let busy = &self.busy[depth % 2][(rank / TASK) as usize];
         if !busy.load(Relaxed) {
             busy.store(true, Relaxed);
         }
-        let bit = 1 << (rank % CELL + 32 * (depth as u64 % 2));
-        self.cell(rank).fetch_or(bit, Relaxed) & bit == 0
+    }
+
+    /// Passes `visit` the ranks of `range` that are at `depth`, as the bits of one cell at a time, with
+    /// the rank of the lowest bit.
+    #[inline(always)]
+    pub(super) fn for_each_cell(
+        &self,
+        range: Range<u64>,
+        depth: usize,
+        mut visit: impl FnMut(u64, u32),
+    ) {
+        let visit = |cell: usize, bits: u32| {
+            let first = range.start.max(cell as u64 * CELL);
+            visit(first, (bits & within(&range, cell)) >> (first % CELL));
+        };
+        self.scan(cells(&range), |cell| layer(cell, depth), visit);
+    }
+
+    /// Those parts of `range` that lie in tasks with some of the layer at `depth`.
+    pub(super) fn busy_parts(
+        &self,
+        range: Range<u64>,
+        depth: usize,
+    ) -> impl Iterator<Item = Range<u64>> {
+        let end = range.end.min(self.size);
+        let tasks = range.start / TASK..end.div_ceil(TASK);
+        let busy = tasks.filter(move |&task| self.busy[depth % 2][task as usize].load(Relaxed));
+        busy.map(move |task| range.start.max(task * TASK)..end.min((task + 1) * TASK))
     }
 
     /// Appends the ranks of `range` that are at `depth`.

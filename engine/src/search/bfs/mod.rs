@@ -5,7 +5,8 @@
 //! out with one of four kinds of `sweep`: over `rows` of cosets, over another index of `cosets`, over
 //! the `ranks` of keys, or over a `frontier` of keys. The last two run on any `graph` of keys, plain or
 //! of `classes`. With a `folder`, layers are kept as a `checkpoint`, the frontier lives on `disk`, and
-//! rows may too. A `team` of processes may share rows or a frontier.
+//! rows may too. A `team` of processes may share rows or a frontier. Any sweep but
+//! that of cosets can also fill a table of `distances`.
 
 mod antipodes;
 mod census;
@@ -15,11 +16,14 @@ mod cosets;
 mod cost;
 mod derived;
 mod disk;
+mod distances;
+mod fibres;
 mod folder;
 mod forecast;
 pub(super) mod frontier;
 mod given;
 pub(super) mod graph;
+mod inverted;
 mod layer;
 mod layout;
 mod manifest;
@@ -46,15 +50,16 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use self::derived::Derived;
+pub use self::distances::{DistanceOptions, Distances, distances, distances_with};
 use self::given::Given;
 use self::graph::Ranked;
 pub use self::plan::{Method, Plan};
-use self::run::{Outcome, run};
+use self::run::{Outcome, Product, run};
 use self::space::Space;
 pub use self::team::Cluster;
 use self::team::Team;
 use super::SearchError;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Automorphism, Puzzle};
 use crate::{Control, Move, Packed, Ranking, Stop, Symmetry};
 
 /// What a search may divide the states by. The counts do not depend on it.
@@ -74,7 +79,7 @@ pub enum Reduction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Classes {
-    /// An orbit of the whole symmetry group.
+    /// An orbit of the symmetry group, or of the options' subgroup.
     Symmetry,
     /// Such an orbit with the inverses of its states.
     Inverse,
@@ -88,6 +93,9 @@ pub struct BfsOptions {
     pub depth: Option<usize>,
     /// What it may divide the states by.
     pub symmetry: Reduction,
+    /// Generators of a [subgroup](crate::puzzle::Symmetries::subgroup) of a permutation puzzle's
+    /// symmetries, to stand in for them all: for dividing by, and for `classes`.
+    pub subgroup: Option<Vec<Automorphism>>,
     /// Counts the classes at each distance too. If `symmetry` forbids dividing by them, the states
     /// are counted in a second search.
     pub classes: Option<Classes>,
@@ -106,6 +114,7 @@ impl BfsOptions {
     crate::setters! {
         optional with_depth(depth: usize);
         with_symmetry(symmetry: Reduction);
+        optional with_subgroup(subgroup: Vec<Automorphism>);
         optional with_classes(classes: Classes);
         with_antipodes(antipodes: usize);
         optional with_method(method: Method);
@@ -184,7 +193,7 @@ pub fn bfs(
     control: &Control,
 ) -> Result<Growth, SearchError> {
     let team = Team::new(options.cluster.clone());
-    let space = team.settle(Derived::new(puzzle, control))?;
+    let space = team.settle(Derived::under(puzzle, options, control))?;
     let growth = search(puzzle, &space, options, &team, control)?;
     Ok(Growth { vertex_transitive: space.is_cayley, ..growth })
 }
@@ -219,7 +228,7 @@ pub fn estimate(
     control: &Control,
 ) -> Result<Plan, SearchError> {
     let team = Team::new(options.cluster.clone());
-    let space = team.settle(Derived::new(puzzle, control))?;
+    let space = team.settle(Derived::under(puzzle, options, control))?;
     team.settle(run::estimate(&space, options, &team, &control.remaining()))
 }
 
@@ -247,8 +256,10 @@ fn given<A: Packed, T>(
     options: &BfsOptions,
     job: impl FnOnce(&dyn Space) -> Result<T, SearchError>,
 ) -> Result<T, SearchError> {
-    if options.classes == Some(Classes::Inverse) {
+    if options.classes == Some(Classes::Inverse) && symmetry.invert(&action.goal()).is_none() {
         return Err(no_inversion());
+    } else if options.subgroup.is_some() {
+        return Err(SearchError::Unsupported("only a permutation puzzle takes a subgroup"));
     }
     let ranked = ranking.map(|ranking| Ranked { action, ranking });
     job(&Given::new(action, symmetry, ranked.as_ref().map(|ranked| ranked as _))?)
@@ -263,7 +274,7 @@ fn search<A: Packed>(
     control: &Control,
 ) -> Result<Growth, SearchError> {
     let (outcome, classes) = team.settle(count(space, options, team, &control.remaining()))?;
-    let Outcome { plan, layers, stop, farthest } = outcome;
+    let Outcome { plan, layers, stop, farthest, .. } = outcome;
     let (stored, layers) = layers.into_iter().map(|layer| (layer.keys, layer.states)).unzip();
     let (antipodes, cut_short) = farthest.trace(action, &control.remaining())?;
     Ok(Growth {
@@ -294,12 +305,12 @@ fn count(
         first.antipodes = 0;
         first.work_dir.iter_mut().for_each(|folder| folder.push("classes"));
     }
-    let mut outcome = run(space, &first, team, control)?;
+    let mut outcome = run(space, &first, Product::Counts, team, control)?;
     let mut classes =
         options.classes.map(|_| outcome.layers.iter().map(|layer| layer.keys).collect_vec());
     if apart && matches!(outcome.stop, None | Some(Stop::Depth)) {
         let second = BfsOptions { classes: None, ..options.clone() };
-        outcome = run(space, &second, team, &control.without_layers())?;
+        outcome = run(space, &second, Product::Counts, team, &control.without_layers())?;
         classes.iter_mut().for_each(|classes| classes.truncate(outcome.layers.len()));
     }
     Ok((outcome, classes))

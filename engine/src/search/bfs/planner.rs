@@ -15,6 +15,7 @@ use super::forecast::Forecast;
 use super::frontier::{Frontier, Keep};
 use super::layout::Layout;
 use super::plan::{Method, Plan, amount};
+use super::run::Product;
 use super::space::{Size, Space};
 use super::team::Team;
 use crate::search::SearchError;
@@ -69,6 +70,7 @@ impl<'a> Planner<'a> {
     pub(super) fn new(
         space: &'a dyn Space,
         options: &'a BfsOptions,
+        product: Product,
         team: &'a Team,
         control: &Control,
     ) -> Result<Self, SearchError> {
@@ -76,6 +78,7 @@ impl<'a> Planner<'a> {
         let disk = team.settle(capacity.transpose())?.map(|bytes| team.min(bytes as usize));
         let model = CostModel {
             sizes: space.sizes(),
+            product,
             threads: team.min(rayon::current_num_threads())?,
             ranks: team.ranks(),
             memory: team.min(control.memory())?,
@@ -201,9 +204,10 @@ impl<'a> Planner<'a> {
             "a work folder with {} free",
             amount(spilling.disk_bytes(work, &self.forecast))
         );
-        if least <= self.model.memory as f64 {
+        let may_spill = self.model.product == Product::Counts;
+        if may_spill && least <= self.model.memory as f64 {
             remedies.push(folder);
-        } else if least < memory {
+        } else if may_spill && least < memory {
             remedies.push(format!("{} of memory and {folder}", amount(least)));
         }
         if memory <= self.model.memory as f64 {

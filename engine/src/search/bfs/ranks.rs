@@ -2,6 +2,7 @@
 //!
 //! Each key of a layer is unranked and expanded, and each child ranked. That is slower than an index
 //! of cosets, but needs no group: it serves rules, plugins' own ranks, and counts of classes.
+//! Where the ranks fall into `fibres`, a step ranks nothing.
 
 use std::io;
 use std::ops::Range;
@@ -11,10 +12,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::Census;
+use super::cost::Work;
+use super::distances::Depths;
+use super::fibres::Fibres;
 use super::folder::Folder;
 use super::graph::{KeyGraph, Keys};
 use super::manifest::Entry;
-use super::marks::{Marks, Store};
+use super::marks::{CELL, Marks, Store};
 use super::sweep::Sweep;
 use crate::index::KeyIndex;
 use crate::packed::hash;
@@ -28,6 +32,7 @@ const BURST: usize = 4096;
 
 pub(super) struct RankSweep<'a> {
     ranked: RankedGraph<'a>,
+    fibres: Option<Fibres>,
     goal: &'a [u64],
     store: Store,
     depth: usize,
@@ -43,12 +48,30 @@ impl<'a> RankSweep<'a> {
     pub(super) fn new(
         graph: &'a dyn KeyGraph,
         index: &'a dyn KeyIndex,
+        work: &Work,
         goal: &'a [u64],
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut store = Store::new(index.size(), control)?;
         store.marks().put(index.rank(goal), 0);
-        Ok(Self { ranked: RankedGraph { graph, index }, goal, store, depth: 0 })
+        let fibres = matches!(work, Work::Fibres(..)).then(|| Fibres::new(graph, index, control));
+        let fibres = fibres.transpose()?;
+        Ok(Self { ranked: RankedGraph { graph, index }, fibres, goal, store, depth: 0 })
+    }
+
+    /// Adds the last layer to `depths`, which has a place for each rank.
+    pub(super) fn record(&mut self, depths: &mut Depths) -> Result<(), Stop> {
+        let depth = self.depth;
+        let marks = self.store.marks();
+        depths.add(|chunks, add| {
+            for part in
+                marks.busy_parts(chunks.start as u64 * CELL..chunks.end as u64 * CELL, depth)
+            {
+                marks.for_each_cell(part, depth, |first, bits| {
+                    add((first / CELL) as usize, &[bits]);
+                });
+            }
+        })
     }
 }
 
@@ -89,6 +112,12 @@ impl Sweep for RankSweep<'_> {
         let done = AtomicUsize::new(0);
         let burst = (BURST / ranked.graph.degree().max(1)).max(8);
         let task = |range: &Range<u64>| {
+            if let Some(fibres) = &self.fibres {
+                control.check()?;
+                control.progress(stage, done.fetch_add(1, Relaxed) as u64, tasks.len() as u64);
+                let new = fibres.visit(range.clone(), marks, depth);
+                return Ok(Census { keys: new, states: new.into() });
+            }
             let mut parents = Vec::new();
             let mut census = Census::default();
             marks.list(range.clone(), depth, &mut parents);

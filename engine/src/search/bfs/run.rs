@@ -13,6 +13,7 @@ use super::checkpoint::{Checkpoints, Progress};
 use super::cosets::CosetSweep;
 use super::cost::Work;
 use super::disk::DiskSweep;
+use super::distances::{Table, Tabulating};
 use super::folder::{ANOTHER_PUZZLE, Folder};
 use super::frontier::KeySweep;
 use super::manifest::Manifest;
@@ -28,6 +29,15 @@ use crate::{Control, Event, Stop};
 
 const RESUMED: &str = "the folder's search was begun so";
 
+/// What a search is run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Product {
+    /// The sizes of the layers.
+    Counts,
+    /// Those, and the layer of each state. It takes no folder and no cluster.
+    Distances,
+}
+
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) plan: Option<Plan>,
@@ -36,6 +46,8 @@ pub(super) struct Outcome {
     pub(super) stop: Option<Stop>,
     /// States of the last layer, if the search ended as it was asked to.
     pub(super) farthest: Farthest,
+    /// The distances that the last way found, if they were asked for.
+    pub(super) table: Option<Table>,
 }
 
 /// How a sweep ends, if no limit on time or memory ends it.
@@ -75,6 +87,7 @@ struct Run<'a> {
 pub(super) fn run(
     space: &dyn Space,
     options: &BfsOptions,
+    product: Product,
     team: &Team,
     control: &Control,
 ) -> Result<Outcome, SearchError> {
@@ -88,7 +101,7 @@ pub(super) fn run(
         options,
         control,
         team,
-        planner: Planner::new(space, options, team, control)?,
+        planner: Planner::new(space, options, product, team, control)?,
         checkpoints: folder.as_ref().map(checkpoints),
         last_depth: None,
         unproved: None,
@@ -110,7 +123,7 @@ pub(super) fn estimate(
     team: &Team,
     control: &Control,
 ) -> Result<Plan, SearchError> {
-    let mut planner = Planner::new(space, options, team, control)?;
+    let mut planner = Planner::new(space, options, Product::Counts, team, control)?;
     let choice = team.settle(planner.choose())?;
     let plan = planner.nearest_plan().or_else(|| Some(planner.plan(&choice?)));
     plan.ok_or_else(no_room)
@@ -236,21 +249,30 @@ impl Run<'_> {
             Work::Frontier(reducer) => self.planner.model.table_bytes(reducer) as usize,
             _ => 0,
         };
+        self.outcome.table = None;
         let built = space.build(&way.layout, control)?;
         let room = &control.reserving(reserved).remaining();
         let folder = self.checkpoints.as_ref().map(|checkpoints| checkpoints.folder);
         let goal = space.goal();
         match (built, folder) {
+            (built, _) if self.planner.model.product == Product::Distances => {
+                let mut graph = None;
+                let mut sweep = Tabulating::new(built, &mut graph, &way.work, goal, team, room)?;
+                let ending = self.sweep(&mut sweep, way, Start::Goal, room);
+                self.outcome.table = Some(sweep.into_table());
+                ending
+            }
             (Built::Rows(puzzle, rows), _) => {
                 let antipodes = self.options.antipodes;
-                let mut sweep = RowSweep::new(puzzle, rows, antipodes, folder, team, control)?;
+                let mut sweep = RowSweep::new(puzzle, *rows, antipodes, folder, team, control)?;
                 self.sweep(&mut sweep, way, start, control)
             }
             (Built::Cosets(puzzle, index, symmetries), _) => {
                 self.sweep(&mut CosetSweep::new(puzzle, index, symmetries, room)?, way, start, room)
             }
             (Built::Ranks(graph, index), _) => {
-                self.sweep(&mut RankSweep::new(&*graph, index, goal, room)?, way, start, room)
+                let mut sweep = RankSweep::new(&*graph, index, &way.work, goal, room)?;
+                self.sweep(&mut sweep, way, start, room)
             }
             (Built::Frontier(graph), Some(folder)) => {
                 self.sweep(&mut DiskSweep::new(&*graph, goal, folder, team), way, start, room)

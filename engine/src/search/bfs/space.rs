@@ -40,7 +40,7 @@ impl Identity {
 
 /// What a layout is built into.
 pub(super) enum Built<'a> {
-    Rows(&'a Puzzle, CosetRows),
+    Rows(&'a Puzzle, Box<CosetRows>),
     /// With the group that the index is reduced by.
     Cosets(&'a Puzzle, Box<dyn CosetIndex + 'a>, Vec<Listed>),
     Ranks(Box<dyn KeyGraph + 'a>, &'a dyn KeyIndex),

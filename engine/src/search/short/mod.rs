@@ -3,6 +3,7 @@
 //! One `portfolio` serves solving, shortening and witnesses. It races some `method`s: the
 //! `searches` that suit any action, and those that `permutations` or a `guided` action adds.
 
+mod algebra;
 mod cycles;
 mod guided;
 mod method;

@@ -1,5 +1,6 @@
 //! The portfolio of a permutation puzzle.
 
+use super::algebra;
 use super::cycles::ThreeCycles;
 use super::method::{self, Problem, Task};
 use super::phases::Phases;
@@ -17,7 +18,8 @@ pub(super) fn portfolio<'a>(puzzle: &'a Puzzle, options: &SolveOptions) -> Portf
         let options = options.clone();
         entrants.extend([
             Entrant::planned(Role::Construction, move |control| {
-                Ok(Some(ThreeCycles::new(puzzle, puzzle.reach(control)?, control)?))
+                let cycles = || Ok(ThreeCycles::new(puzzle, puzzle.reach(control)?, control)?);
+                algebra::or_else(puzzle, control, cycles).map(Some)
             }),
             Entrant::planned(Role::Search, move |control| Phases::new(puzzle, &options, control)),
             Entrant::planned(Role::Shortener, move |control| {

@@ -1,5 +1,6 @@
 //! Our own format, which can say all that a [`Puzzle`] holds.
 
+pub(super) mod matrices;
 mod moves;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use itertools::Itertools;
 use orbitry_engine::puzzle::{Bandaging, Piece, PieceSet, Puzzle, PuzzleError};
 use orbitry_engine::{Action, Metric};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use self::moves::{MoveReader, Written};
@@ -68,11 +70,20 @@ struct Reader<'a> {
 
 pub(super) fn read(source: &Source) -> Result<Definition> {
     let lines = LineIndex::new(source);
-    let file = toml::from_str(source.text()).map_err(|error| {
-        let line = error.span().map_or(1, |span| lines.line(span.start));
-        source.error(line, with_hint(&in_plain_words(error.message())))
-    })?;
+    let file = parse(source, &lines, with_hint)?;
     Reader { source, lines, file }.read()
+}
+
+/// Parses `source`, and lets `explain` add to any complaint.
+fn parse<T: DeserializeOwned>(
+    source: &Source,
+    lines: &LineIndex,
+    explain: fn(&str) -> String,
+) -> Result<T> {
+    toml::from_str(source.text()).map_err(|error| {
+        let line = error.span().map_or(1, |span| lines.line(span.start));
+        source.error(line, explain(&in_plain_words(error.message())))
+    })
 }
 
 /// The keys that belong to no table. Below a header, TOML gives them to its table.

@@ -2,8 +2,10 @@
 
 mod listed;
 mod opened;
+mod symmetries;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 use std::convert::Infallible;
 

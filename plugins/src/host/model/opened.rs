@@ -14,14 +14,16 @@ use rand::Rng;
 
 use super::Model;
 use super::listed::Listed;
+use super::symmetries::Given;
 use crate::host::instance::sealed::Hosted;
 use crate::host::play::play;
 use crate::host::rotations::rotations;
+use crate::jobs::bulk::bulk;
 use crate::jobs::solver::Target;
-use crate::jobs::symmetries::OnText;
+use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{self, Panel, Stage};
 use crate::reports::Info;
-use crate::{Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Symmetries, Under};
+use crate::{Bulk, Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Under};
 
 /// A model under the moves and the goal that the user chose.
 pub(crate) struct Modelled<M: Model> {
@@ -47,8 +49,28 @@ impl<M: Model> Modelled<M> {
     }
 
     /// The model's ranking, unless the chosen moves may lead outside it.
-    fn ranking(&self) -> Option<impl Ranking<M::State>> {
+    pub(super) fn ranking(&self) -> Option<impl Ranking<M::State>> {
         self.model.ranking(&self.goal).filter(|_| self.moves_are_own())
+    }
+
+    pub(super) fn random_state(&self, rng: &mut dyn Rng) -> Result<M::State> {
+        let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
+        let cause = "a state cannot be drawn uniformly with these moves and this goal";
+        state.ok_or_else(|| Error::input(cause))
+    }
+
+    pub(super) fn bfs_under(
+        &self,
+        symmetry: &impl Symmetry<M::State>,
+        options: &BfsOptions,
+        control: &Control,
+    ) -> Result<Growth> {
+        let mut growth =
+            search::bfs_with(self, symmetry, self.ranking().as_ref(), options, control)?;
+        // The group acts regularly if it has as many elements as there are states.
+        let order = self.unchanged().and_then(M::group_order);
+        growth.vertex_transitive = order.is_some() && order == self.model.states(&self.goal);
+        Ok(growth)
     }
 
     /// Glances at the laws that the searches rely on, under the chosen moves and goal.
@@ -173,10 +195,9 @@ impl<M: Model> Hosted for Modelled<M> {
         Ok(self.model.fill_cache(&self.moves, &self.goal, cache, control)?)
     }
 
-    fn lend_symmetries(&self, _: &Control) -> Result<Box<dyn Symmetries + '_>> {
-        let read = |text: &str| self.model.read_state(text);
-        let write = |state: &M::State| self.model.write_state(state);
-        Ok(Box::new(OnText { symmetry: self.symmetry(), order: None, read, write }))
+    fn lend_symmetries(&self, chosen: Option<&[Word]>, _: &Control) -> Result<Lent<'_>> {
+        let chosen = chosen.map(<[Word]>::to_vec);
+        Ok(Lent(Box::new(Given { opened: self, whole: self.symmetry(), chosen })))
     }
 }
 
@@ -190,7 +211,10 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn info(&self, _: &Control) -> Result<Info> {
+        let symmetry = self.symmetry();
         Ok(Info {
+            symmetries: symmetry.known_order(),
+            inversion: symmetry.invert(&self.goal).map(|_| true),
             group_order: self.unchanged().and_then(M::group_order),
             states: self.unchanged().and_then(|model| model.states(&self.goal)),
             ..Info::declared(&self.moves, None)
@@ -204,12 +228,11 @@ impl<M: Model> Instance for Modelled<M> {
         _: &Control,
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        let unknown =
-            || Error::input("a state cannot be drawn uniformly with these moves and this goal");
-        (0..count).try_for_each(|_| {
-            let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
-            emit(&self.model.write_state(&state.ok_or_else(unknown)?))
-        })
+        (0..count).try_for_each(|_| emit(&self.model.write_state(&self.random_state(rng)?)))
+    }
+
+    fn texts(&self) -> Result<Box<dyn Bulk<String>>> {
+        Ok(bulk(self.with_goal(self.goal())))
     }
 
     fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String> {
@@ -234,9 +257,7 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        let symmetry = self.model.symmetry(&self.moves, &self.goal);
-        let ranking = self.ranking();
-        Ok(search::bfs_with(self, &symmetry, ranking.as_ref(), options, control)?)
+        self.bfs_under(&self.symmetry(), options, control)
     }
 
     fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan> {

@@ -2,14 +2,16 @@
 
 mod moved;
 mod symmetric;
+mod symmetries;
+mod vectors;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use orbitry_engine::group::Cycles;
-use orbitry_engine::puzzle::{Piece, Puzzle, State};
+use orbitry_engine::puzzle::{Entry, Piece, Puzzle, Reach, State};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, Short, SolveOptions,
+    self, Abelian, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, Short, SolveOptions,
     StateGraph,
 };
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
@@ -17,16 +19,19 @@ use rand::Rng;
 
 use self::moved::Moved;
 use self::symmetric::Symmetric;
+use self::symmetries::Found;
+use self::vectors::AsVectors;
 use crate::formats::Objection;
 use crate::host::instance::sealed::Hosted;
 use crate::host::play::play;
 use crate::host::relabel::{check_rules_bind, coarsen, sets};
 use crate::host::rotations::rotations;
-use crate::jobs::solver::Target;
-use crate::jobs::symmetries::OnText;
+use crate::jobs::bulk::bulk;
+use crate::jobs::solver::{Shortest, Target};
+use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{self, Panel, Stage};
 use crate::reports::Info;
-use crate::{Canon, CanonOptions, Error, Instance, Result, Solver, Symmetries, Under};
+use crate::{Bulk, Canon, CanonOptions, Error, Instance, Result, Solver, Under};
 
 /// A set is drawn in even rows of at most this many slots, or as a square if that is wider.
 const ROW: usize = 16;
@@ -68,6 +73,16 @@ impl Permutation {
             return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
         }
         Ok(state)
+    }
+
+    /// The states that can be drawn uniformly.
+    fn uniform(&self, control: &Control) -> Result<Reach<'_>> {
+        if self.first().has_rules() {
+            return Err(Error::input(
+                "a state cannot be drawn uniformly: the rules make some of the group unreachable",
+            ));
+        }
+        Ok(self.first().reach(control)?)
     }
 
     /// Checks that the rules will find their pieces in `state` while `word` is made.
@@ -162,15 +177,8 @@ impl Hosted for Permutation {
         Ok(search::build_tables(self.first(), cache, control)?)
     }
 
-    fn lend_symmetries(&self, control: &Control) -> Result<Box<dyn Symmetries + '_>> {
-        let puzzle = self.first();
-        let symmetry = puzzle.symmetries(control)?;
-        let read = |text: &str| {
-            let state = self.read_state(text)?;
-            puzzle.has_goals_pieces(&state).then_some(state).ok_or_else(symmetric::no_action)
-        };
-        let write = |state: &State| puzzle.write_state(state);
-        Ok(Box::new(OnText { order: Some(symmetry.order()), symmetry, read, write }))
+    fn lend_symmetries(&self, chosen: Option<&[Word]>, control: &Control) -> Result<Lent<'_>> {
+        Ok(Lent(Box::new(Found::new(self, chosen, control)?)))
     }
 }
 
@@ -226,13 +234,12 @@ impl Instance for Permutation {
         control: &Control,
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        if self.first().has_rules() {
-            return Err(Error::input(
-                "a state cannot be drawn uniformly: the rules make some of the group unreachable",
-            ));
-        }
-        let reach = self.first().reach(control)?;
+        let reach = self.uniform(control)?;
         (0..count).try_for_each(|_| emit(&self.first().write_state(&reach.random(rng))))
+    }
+
+    fn vectors(&self) -> Result<Box<dyn Bulk<Entry>>> {
+        Ok(bulk(AsVectors::new(self)?))
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
@@ -269,5 +276,11 @@ impl Target for Puzzle {
 
     fn short(&self, options: &SolveOptions, control: &Control) -> Result<Short<'_>, SearchError> {
         Short::new(self, options, control)
+    }
+
+    fn algebra(&self, control: &Control) -> Result<Option<Box<Shortest<'_, State>>>, SearchError> {
+        let algebra = Abelian::new(self, control)?.filter(Abelian::is_quick);
+        Ok(algebra
+            .map(|own| Box::new(move |start: &_, control: &_| own.shortest(start, control)) as _))
     }
 }

@@ -7,6 +7,7 @@
 mod rows;
 
 use super::forecast::{Band, Forecast};
+use super::run::Product;
 use super::step::frugal_bytes;
 use super::{checkpoint, cosets, disk, marks};
 use crate::index::{Extent, Recolourings, Shape};
@@ -93,6 +94,14 @@ const CACHED_RANKS: f64 = 4e6;
 /// The parents that a state has tried when it finds one, as a share of the moves.
 const TRIED: f64 = 0.4;
 
+/// Moving the states of one cell of marks along an edge between fibres, and finding such an edge.
+const FIBRE_CELL: f64 = 8.0;
+const FIBRE_EDGE: f64 = 200.0;
+
+/// Putting a key in a table of distances, and the bytes that it takes there beside itself.
+const TABULATE: f64 = 60.0;
+const TABULATED_BYTES: f64 = 16.0;
+
 /// The layers' worth of the widest that an undirected frontier holds at once.
 const HELD_LAYERS: f64 = 2.5;
 /// The bytes beside its key that a state takes in the set of those visited.
@@ -127,6 +136,8 @@ pub(super) enum Work {
     Frontier(Reducer),
     /// With the size of the index.
     Ranks(Reducer, u64),
+    /// With the size of the index, and that of a fibre.
+    Fibres(u64, u64),
     Cosets(Extent),
     Rows(Shape),
 }
@@ -147,6 +158,7 @@ pub(super) struct Sizes {
 #[derive(Clone, Copy)]
 pub(super) struct CostModel {
     pub(super) sizes: Sizes,
+    pub(super) product: Product,
     pub(super) threads: usize,
     pub(super) ranks: usize,
     pub(super) memory: usize,
@@ -189,6 +201,7 @@ impl CostModel {
         let step = |band: &Band| match *work {
             Work::Frontier(reducer) => self.frontier_step(reducer, band),
             Work::Ranks(reducer, size) => self.ranks_step(reducer, size, band),
+            Work::Fibres(size, _) => self.fibres_step(size, band),
             Work::Cosets(extent) => self.cosets_step(&extent, band, forecast.states),
             Work::Rows(shape) => self.rows_step(&shape, band, forecast.states),
         };
@@ -253,7 +266,7 @@ impl CostModel {
 
     /// The least bytes that a search can make do with, on each rank.
     pub(super) fn least_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
-        match *work {
+        let searching = match *work {
             Work::Frontier(reducer) => {
                 let key = self.sizes.words as f64 * 8.0;
                 let each = if self.sizes.undirected { key } else { key + VISITED_BYTES };
@@ -263,9 +276,28 @@ impl CostModel {
                 if self.disk.is_some() { bytes.min(self.memory as f64) } else { bytes }
             }
             Work::Ranks(reducer, _) => self.marks(work) + self.table_bytes(reducer),
+            Work::Fibres(size, fibre) => self.marks(work) + self.fibre_edges(size, fibre) * 8.0,
             Work::Cosets(extent) => self.marks(work) + extent.entries * 8.0,
             Work::Rows(shape) => self.rows_least_bytes(&shape),
+        };
+        searching + self.distances_bytes(work, forecast)
+    }
+
+    /// The bytes of the table of distances, if one is made.
+    fn distances_bytes(&self, work: &Work, forecast: &Forecast) -> f64 {
+        let bits = (forecast.layers() + 1.0).log2().ceil();
+        match work {
+            _ if self.product == Product::Counts => 0.0,
+            Work::Frontier(_) => {
+                forecast.found() * (self.sizes.words as f64 * 8.0 + TABULATED_BYTES)
+            }
+            Work::Rows(shape) => self.plane(shape) * shape.sides * bits,
+            _ => self.marks(work) / 2.0 * bits,
         }
+    }
+
+    fn fibre_edges(&self, size: u64, fibre: u64) -> f64 {
+        (size / fibre) as f64 * self.sizes.moves as f64
     }
 
     /// The bytes that it will take. A frontier fills what is spare with children.
@@ -300,7 +332,7 @@ impl CostModel {
     fn marks(&self, work: &Work) -> f64 {
         match work {
             Work::Frontier(_) => 0.0,
-            Work::Ranks(_, size) => marks::bytes(*size as f64),
+            Work::Ranks(_, size) | Work::Fibres(size, _) => marks::bytes(*size as f64),
             Work::Cosets(extent) => marks::bytes(extent.size),
             Work::Rows(shape) => self.planes_in_memory(shape).min(self.memory as f64),
         }
@@ -312,6 +344,7 @@ impl CostModel {
             Work::Frontier(reducer) | Work::Ranks(reducer, _) => {
                 self.table_bytes(reducer) * FOLD_TABLE_BYTE
             }
+            Work::Fibres(size, fibre) => self.fibre_edges(size, fibre) * FIBRE_EDGE / threads,
             Work::Cosets(extent) => extent.entries * COSET_ENTRY,
             Work::Rows(shape) => self.rows_set_up(&shape),
         };
@@ -344,6 +377,7 @@ impl CostModel {
     fn frontier_step(&self, reducer: Reducer, band: &Band) -> f64 {
         let child = self.child(reducer) + SIEVE + self.sizes.words as f64 * SIEVE_WORD;
         let keep = if self.sizes.undirected { KEEP } else { KEEP + KEEP_DIRECTED };
+        let keep = if self.product == Product::Distances { keep + TABULATE } else { keep };
         let time = FRONTIER_STEP
             + self.children(reducer, band.states) * child
             + reducer.stored(band.states) * keep;
@@ -357,6 +391,12 @@ impl CostModel {
         self.children(reducer, band.states) * child
             + parents * slots * UNRANK_SLOT
             + 2.0 * marks::scanned_bytes(size as f64, parents) * SCANNED_BYTE
+    }
+
+    fn fibres_step(&self, size: u64, band: &Band) -> f64 {
+        let cells = band.states.min(size as f64 / marks::CELL as f64);
+        cells * self.sizes.moves as f64 * FIBRE_CELL
+            + 2.0 * marks::scanned_bytes(size as f64, band.states) * SCANNED_BYTE
     }
 
     fn cosets_step(&self, extent: &Extent, band: &Band, states: f64) -> f64 {

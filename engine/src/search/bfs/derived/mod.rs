@@ -1,6 +1,7 @@
 //! The space of a permutation puzzle, whose group, symmetries and indices the engine derives.
 
 mod cosets;
+mod distances;
 mod keyed;
 mod orbits;
 mod rows;
@@ -18,13 +19,14 @@ use super::layout::{Index, Layout};
 use super::manifest::Manifest;
 use super::plan::Method;
 use super::planner::{Planner, Way, as_float, no_room};
+use super::run::Product;
 use super::space::{Built, Identity, Size, Space};
 use super::{BfsOptions, Classes, Reduction};
 use crate::group::Perm;
 use crate::index::{MultisetIndex, Recolourings};
-use crate::puzzle::{Listed, Puzzle, Symmetries, facts};
+use crate::puzzle::{Automorphism, Listed, Puzzle, Symmetries, facts};
 use crate::search::SearchError;
-use crate::{Action, Control, Stop, Trivial};
+use crate::{Action, Control, Fingerprint, Stop, Symmetry, Trivial};
 
 /// The most symmetries that are listed, and the most entries in their table. The table also keeps
 /// to one entry for so many bytes of memory. Checkpoints of version 1 were listed by these.
@@ -43,6 +45,8 @@ pub(super) struct Derived<'a> {
     size: Size,
     /// Whether the states are the elements of a group, so that the graph is its Cayley graph.
     pub(super) is_cayley: bool,
+    /// Whether `symmetries` is a subgroup that was chosen.
+    has_subgroup: bool,
     /// Each is found when it is first needed.
     symmetries: OnceCell<Symmetries<'a>>,
     index: OnceCell<Option<MultisetIndex<'a>>>,
@@ -70,10 +74,23 @@ impl<'a> Derived<'a> {
             plain,
             size,
             is_cayley,
+            has_subgroup: false,
             symmetries: OnceCell::new(),
             index: OnceCell::new(),
             recolourings: OnceCell::new(),
         })
+    }
+
+    /// The space under the subgroup of `options`, if they have one.
+    pub(super) fn under(
+        puzzle: &'a Puzzle,
+        options: &BfsOptions,
+        control: &Control,
+    ) -> Result<Self, SearchError> {
+        let space = Self::new(puzzle, control)?;
+        let Some(generators) = &options.subgroup else { return Ok(space) };
+        let subgroup = puzzle.symmetries(control)?.subgroup(generators, control)?;
+        Ok(Self { has_subgroup: true, symmetries: subgroup.into(), ..space })
     }
 
     fn symmetries(&self, control: &Control) -> Result<&Symmetries<'a>, Stop> {
@@ -144,8 +161,15 @@ impl<'a> Derived<'a> {
 }
 
 impl Space for Derived<'_> {
+    /// A labelled layout records only the order of its group, so a subgroup is told here.
     fn fingerprint(&self) -> u128 {
-        self.puzzle.fingerprint().0
+        let own = self.puzzle.fingerprint().0;
+        let Some(subgroup) = self.symmetries.get().filter(|_| self.has_subgroup) else {
+            return own;
+        };
+        let generators = subgroup.generators();
+        let points = generators.iter().flat_map(|Automorphism(points)| points.images());
+        Fingerprint::of(points.map(|&point| point.into()).chain([own as u64, (own >> 64) as u64])).0
     }
 
     fn identity(&self) -> Identity {
@@ -177,6 +201,9 @@ impl Space for Derived<'_> {
     }
 
     fn ways(&self, planner: &Planner<'_>) -> Result<Vec<Way>, SearchError> {
+        if planner.model.product == Product::Distances {
+            return self.ways_to_distances(planner);
+        }
         let Planner { options, control, .. } = planner;
         let honoured = |ways: Vec<Way>| -> Result<Vec<Way>, SearchError> {
             let one = |way: Way| Ok(self.honours(&way.layout, options, control)?.then_some(way));

@@ -119,6 +119,6 @@ impl Derived<'_> {
         let recolourings = self.recolourings(control)?;
         let rows =
             CosetRows::new(recolourings, cut, recolourings.conjugators(symmetries), control)?;
-        Ok(Built::Rows(self.puzzle, rows))
+        Ok(Built::Rows(self.puzzle, rows.into()))
     }
 }

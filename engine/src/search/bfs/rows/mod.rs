@@ -28,6 +28,7 @@ use self::plane::{Page, Plane};
 use self::slice::{PARCEL_BYTES, Slice, Supply};
 use super::antipodes;
 use super::census::Census;
+use super::distances::Depths;
 use super::folder::Folder;
 use super::graph::Keys;
 use super::manifest::Entry;
@@ -144,6 +145,26 @@ impl<'a> RowSweep<'a> {
             self.gained = 1;
         }
         Ok(())
+    }
+
+    /// Adds the last layer to `depths`, which has the rows of one side and then of the other. The planes
+    /// must be in this process's memory.
+    pub(super) fn record(&self, depths: &mut Depths) -> Result<(), Stop> {
+        let width = self.index.row_chunks();
+        let start = self.side(self.depth) * self.index.len(0) * width;
+        let plane = self.source.chunks().unwrap_or_default();
+        depths.add(|chunks, add| {
+            let [from, to] = [chunks.start, chunks.end].map(|chunk| chunk.saturating_sub(start));
+            let rows = from / width..to.div_ceil(width).min(self.fresh.len());
+            for row in rows.filter(|&row| self.fresh[row]) {
+                let part = from.max(row * width)..to.min((row + 1) * width);
+                add(start + part.start, &plane[part]);
+            }
+        })
+    }
+
+    pub(super) fn into_index(self) -> CosetRows {
+        self.index
     }
 
     /// The side of the states at a depth.

@@ -7,12 +7,15 @@
 //! The hash also stands for a state when duplicates are dropped. A collision costs the beam one
 //! state, and cannot make an answer wrong.
 
+mod batch;
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
+pub use self::batch::batch_beam;
 use super::{SearchError, replayed};
 use crate::{Action, Control, Heuristic, Move, Stop};
 
@@ -81,11 +84,23 @@ pub fn beam<A: Action, H: Heuristic<A::State>>(
     options: &BeamOptions,
     control: &Control,
 ) -> Result<Vec<Move>, SearchError> {
+    let layer = &mut States { action, heuristic, states: vec![start.clone()] };
+    search(action, layer, start, options, control)
+}
+
+/// Searches from a `layer` that holds only `start`.
+fn search<A: Action>(
+    action: &A,
+    layer: &mut dyn Layer,
+    start: &A::State,
+    options: &BeamOptions,
+    control: &Control,
+) -> Result<Vec<Move>, SearchError> {
     if *start == action.goal() {
         return Ok(Vec::new());
     }
     let beam = Beam {
-        layer: &mut States { action, heuristic, states: vec![start.clone()] },
+        layer,
         moves: action.moves().searched(),
         control,
         width: options.width.clamp(1, u32::MAX as usize),
@@ -118,6 +133,11 @@ struct Candidate {
 /// It is all that depends on the action, so the rest of the search is compiled only once.
 trait Layer: Sync {
     fn len(&self) -> usize;
+
+    /// Does what must be done to all the children together, within the memory of `control`.
+    fn prepare(&mut self, _seen: &HashSet<u64>, _control: &Control) -> Result<(), SearchError> {
+        Ok(())
+    }
 
     /// The children of some of its states that beat `cut_off`, and have not been `seen`.
     fn children(&self, parents: Range<usize>, cut_off: Rank, seen: &HashSet<u64>)
@@ -164,13 +184,22 @@ impl<A: Action, H: Heuristic<A::State>> Layer for States<'_, A, H> {
     }
 
     fn advance(&mut self, children: &[Candidate]) -> Result<(), SearchError> {
-        let moves = self.action.moves().searched();
-        let states = children.par_iter().map(|&Candidate { edge, .. }| {
-            self.action.apply(&self.states[edge.parent as usize], moves[edge.step as usize])
-        });
-        self.states = states.collect::<Option<_>>().ok_or(SearchError::Inconsistent)?;
+        self.states = states_of(self.action, &self.states, children)?;
         Ok(())
     }
+}
+
+/// Makes the states of some `children` of `parents`.
+fn states_of<A: Action>(
+    action: &A,
+    parents: &[A::State],
+    children: &[Candidate],
+) -> Result<Vec<A::State>, SearchError> {
+    let moves = action.moves().searched();
+    let states = children.par_iter().map(|&Candidate { edge, .. }| {
+        action.apply(&parents[edge.parent as usize], moves[edge.step as usize])
+    });
+    states.collect::<Option<_>>().ok_or(SearchError::Inconsistent)
 }
 
 struct Beam<'a> {
@@ -188,6 +217,7 @@ struct Beam<'a> {
 impl Beam<'_> {
     fn run(mut self, max_depth: usize) -> Result<Vec<Move>, SearchError> {
         for depth in 1..=max_depth {
+            self.layer.prepare(&self.seen, &self.control.reserving(self.held()))?;
             let children = self.best_children(&format!("depth {depth}"))?;
             match children.first() {
                 None => break,
@@ -245,12 +275,20 @@ impl Beam<'_> {
         Ok(())
     }
 
-    /// Whether `bytes` more fit under the memory cap.
-    fn reserve(&self, bytes: usize) -> Result<(), Stop> {
+    /// The bytes of the deepest layer, and of what is kept of the others.
+    fn held(&self) -> usize {
         // While the set of fingerprints grows, it holds its old table and one of twice the size.
         let history = 3 * self.seen.allocation_size() + self.seen.len() * size_of::<Edge>();
-        let held = history.saturating_add(self.layer.len().saturating_mul(self.state_bytes));
-        if held.saturating_add(bytes) > self.control.memory() { Err(Stop::Memory) } else { Ok(()) }
+        history.saturating_add(self.layer.len().saturating_mul(self.state_bytes))
+    }
+
+    /// Whether `bytes` more fit under the memory cap.
+    fn reserve(&self, bytes: usize) -> Result<(), Stop> {
+        if self.held().saturating_add(bytes) > self.control.memory() {
+            Err(Stop::Memory)
+        } else {
+            Ok(())
+        }
     }
 
     /// The moves from the start that end with `last`, an edge out of the deepest layer.

@@ -1,11 +1,11 @@
 //! The growth of a search, as an SVG chart with a logarithmic scale.
 
 use itertools::Itertools;
+use orbitry_engine::search::Growth;
 use plotters::prelude::*;
 
-use crate::engine::search::Growth;
-use crate::plugins::{Error, Result};
-use crate::text::printable;
+use super::printable;
+use crate::{Error, Result};
 
 const SIZE: (u32, u32) = (720, 440);
 const FONT: &str = "sans-serif";
@@ -14,14 +14,18 @@ const CLASSES: RGBColor = RGBColor(213, 94, 0);
 /// Past this many layers their dots would hide the line.
 const MAX_DOTS: usize = 100;
 
-pub(crate) fn growth(title: &str, growth: &Growth) -> Result<String> {
+/// The chart of the states at each distance, and of the classes if they were counted.
+///
+/// # Errors
+/// None is expected: the chart is drawn in memory.
+pub fn growth(title: &str, growth: &Growth) -> Result<String> {
     let mut svg = String::new();
     draw(&mut svg, title, growth).map_err(|error| Error::Internal(error.to_string()))?;
     Ok(svg)
 }
 
 /// How far the layers go. It is a diameter only if the graph looks the same from every state.
-pub(crate) fn extent(growth: &Growth) -> String {
+pub fn extent(growth: &Growth) -> String {
     match growth.diameter() {
         None => "not complete".to_owned(),
         Some(depth) if growth.vertex_transitive => format!("diameter {depth}"),

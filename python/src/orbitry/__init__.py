@@ -1,0 +1,30 @@
+"""Search over group actions: growth, distances, symmetries and solutions, as NumPy arrays.
+
+>>> import orbitry
+>>> orbitry.Puzzle("pancake:4").bfs().layers
+[1, 3, 6, 11, 3]
+"""
+
+from orbitry._distances import Distances
+from orbitry._errors import LimitReached, Unreachable
+from orbitry._native import Symmetry
+from orbitry._options import Limits, Shape
+from orbitry._puzzle import Puzzle
+from orbitry._results import Count, Equivalence, Growth, Info, Solution
+from orbitry._symmetries import Symmetries
+
+__all__ = [
+    "Count",
+    "Distances",
+    "Equivalence",
+    "Growth",
+    "Info",
+    "LimitReached",
+    "Limits",
+    "Puzzle",
+    "Shape",
+    "Solution",
+    "Symmetries",
+    "Symmetry",
+    "Unreachable",
+]
