@@ -49,7 +49,7 @@ mod symmetry;
 pub use action::{Action, Heuristic, KeyHeuristic, Packed};
 pub use cache::{Cache, CacheEntry, Fingerprint, Table};
 pub use control::{Control, Event, Stop};
-pub use moves::{Generator, Metric, Move, MoveError, Moves};
+pub use moves::{Generator, Metric, Move, MoveError, Moves, Shorthand};
 pub use orbit::Orbit;
 pub use ranking::Ranking;
 pub use symmetry::{Symmetry, Trivial};

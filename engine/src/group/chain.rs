@@ -305,6 +305,17 @@ impl Chain {
         self.sifts(0, element)
     }
 
+    /// The element of the right coset of `element` that has the least images of the base. Two elements
+    /// lie in one coset just if they give the same.
+    pub(crate) fn least_in_coset(&self, mut element: Perm) -> Perm {
+        for Level { orbit, homeward, .. } in &self.levels {
+            if let Some(at @ 1..) = orbit.iter().position_min_by_key(|&&point| element.image(point)) {
+                element = Perm::trusted(homeward[at].permute(element.images()));
+            }
+        }
+        element
+    }
+
     fn sifts(&self, depth: usize, mut element: Perm) -> bool {
         self.levels[depth..].iter().all(|level| level.strip(&mut element)) && element.is_identity()
     }

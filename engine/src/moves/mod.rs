@@ -1,13 +1,16 @@
 //! Generators, their powers, and the metrics that say which powers count as one move.
 
+mod brackets;
 mod error;
 mod generator;
 mod metric;
 mod notation;
 mod sequence;
+mod shorthand;
 mod spelling;
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 use itertools::Itertools;
@@ -17,6 +20,8 @@ pub use self::error::MoveError;
 pub use self::generator::Generator;
 use self::generator::Powers;
 pub use self::metric::Metric;
+use self::shorthand::Expansion;
+pub use self::shorthand::Shorthand;
 
 /// A power of a generator: `R`, `R2` or `R'`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -50,6 +55,8 @@ impl Move {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Moves {
     generators: Vec<Generator>,
+    shorthands: Arc<[Expansion]>,
+    /// The number of each generator and shorthand.
     by_name: HashMap<String, u32>,
     metric: Metric,
     basic: Vec<Move>,
@@ -92,7 +99,8 @@ impl Moves {
         }
         let basic = generators.iter().positions(|g| !g.input_only).map(|g| Move::new(g, 1));
         let basic = basic.collect();
-        Self { generators, by_name, metric, basic, searched: Vec::new(), undirected: true }
+        let (shorthands, searched) = Default::default();
+        Self { generators, shorthands, by_name, metric, basic, searched, undirected: true }
             .with_powers()
     }
 

@@ -46,8 +46,7 @@ impl Moves {
         let mut reader = Reader { moves: self, text, rest: text.trim_start() };
         let mut list = Vec::new();
         loop {
-            let generator = reader.name().ok_or_else(|| reader.unknown())?;
-            list.push(reader.power_of(generator)?);
+            list.push(reader.single_move()?);
             reader.skip_spaces();
             reader.eat(&[',']);
             reader.skip_spaces();
@@ -80,6 +79,10 @@ impl Moves {
     /// A sequence as names separated by spaces.
     pub fn write(&self, word: &[Move]) -> String {
         word.iter().map(|&m| self.name(m)).join(" ")
+    }
+
+    fn declared_name(&self, number: u32) -> &str {
+        self.shorthand(number).map_or_else(|| &self.generators[number as usize].name, |own| &own.name)
     }
 
     fn longest_name(&self, text: &str) -> Option<u32> {
@@ -122,8 +125,11 @@ impl<'a> Reader<'a> {
         loop {
             self.skip_spaces();
             let start = self.rest;
-            if let Some(generator) = self.name() {
-                let m = self.power_of(generator)?;
+            if let Some(number) = self.name() {
+                match Sequence::of_shorthand(self.moves, number)? {
+                    Some(part) => sequence.push_power(&part, self.power_after(number)?)?,
+                    None => sequence.push(self.power_of(number)?)?,
+                }
                 // `RU` is two moves, but `R10` is not `R1` and a stray digit.
                 if self.rest.starts_with(char::is_alphanumeric)
                     && self.moves.longest_name(self.rest).is_none()
@@ -131,7 +137,6 @@ impl<'a> Reader<'a> {
                     self.rest = start;
                     return Err(self.unknown());
                 }
-                sequence.push(m)?;
             } else if let Some(group) = self.bracket(nesting)? {
                 let power = self.times()?.map_or_else(|| self.power(true), Ok)?;
                 sequence.push_power(&group, power)?;
@@ -178,7 +183,7 @@ impl<'a> Reader<'a> {
             self.rest = &count[digits..];
             return Ok(Some(times));
         };
-        let declared = &self.moves.generators[generator as usize];
+        let Some(declared) = self.moves.generators.get(generator as usize) else { return Ok(None) };
         let is_longer_name = declared.name.chars().count() > 1;
         let is_apart = ahead.len() < self.rest.len();
         if is_longer_name || (is_apart && declared.reduce(times) == times) {
@@ -203,15 +208,35 @@ impl<'a> Reader<'a> {
         Ok(Some(whole.into()))
     }
 
+    /// Reads a name, and gives the number of its generator or shorthand.
     fn name(&mut self) -> Option<u32> {
-        let generator = self.moves.longest_name(self.rest)?;
-        self.rest = &self.rest[self.moves.generators[generator as usize].name.len()..];
-        Some(generator)
+        let number = self.moves.longest_name(self.rest)?;
+        self.rest = &self.rest[self.moves.declared_name(number).len()..];
+        Some(number)
+    }
+
+    /// Reads a move, which may be a shorthand for just one.
+    fn single_move(&mut self) -> Result<Move, MoveError> {
+        let number = self.name().ok_or_else(|| self.unknown())?;
+        let Some(shorthand) = self.moves.shorthand(number) else { return self.power_of(number) };
+        let ([m], []) = (&shorthand.word[..], &shorthand.regrip[..]) else {
+            return Err(self.expected("one move, not a name for several,"));
+        };
+        let power = self.power_after(number)?.saturating_mul(m.power.into());
+        self.raised(m.generator, power)
+    }
+
+    fn power_after(&mut self, number: u32) -> Result<i64, MoveError> {
+        self.power(!ends_in_digit(self.moves.declared_name(number)))
     }
 
     fn power_of(&mut self, generator: u32) -> Result<Move, MoveError> {
-        let declared = &self.moves.generators[generator as usize];
-        let power = declared.reduce(self.power(!ends_in_digit(&declared.name))?);
+        let power = self.power_after(generator)?;
+        self.raised(generator, power)
+    }
+
+    fn raised(&self, generator: u32, power: i64) -> Result<Move, MoveError> {
+        let power = self.moves.generators[generator as usize].reduce(power);
         // Each move that is read has an inverse that can be written, so -2^31 is out too.
         let power = i32::try_from(power).ok().filter(|&power| power != i32::MIN);
         let m = Move { generator, power: power.ok_or(MoveError::HugePower)? };

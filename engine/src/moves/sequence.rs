@@ -17,12 +17,23 @@ pub(super) struct Sequence {
 
 enum Term {
     Move(Move),
+    /// That of the shorthand with this number.
+    Regrip(u32),
     Power(Rc<Sequence>, i32),
 }
 
 impl Sequence {
     pub(super) fn push(&mut self, m: Move) -> Result<(), MoveError> {
         self.add(Term::Move(m), u64::from(m.power != 0))
+    }
+
+    /// The moves of the shorthand with this number, if it is one's.
+    pub(super) fn of_shorthand(moves: &Moves, number: u32) -> Result<Option<Rc<Self>>, MoveError> {
+        let Some(shorthand) = moves.shorthand(number) else { return Ok(None) };
+        let mut sequence = Self::default();
+        shorthand.word.iter().try_for_each(|&m| sequence.push(m))?;
+        sequence.add(Term::Regrip(number), (!shorthand.regrip.is_empty()).into())?;
+        Ok(Some(sequence.into()))
     }
 
     pub(super) fn push_power(&mut self, part: &Rc<Self>, power: i64) -> Result<(), MoveError> {
@@ -42,7 +53,9 @@ impl Sequence {
 
     pub(super) fn expand(&self, moves: &Moves) -> Result<Vec<Move>, MoveError> {
         let mut word = Vec::with_capacity(self.length);
-        self.append_to(&mut word, moves, false).map(|()| word)
+        self.append_to(&mut word, moves, false)?;
+        moves.settle_regrips(&mut word);
+        Ok(word)
     }
 
     fn append_to(
@@ -58,6 +71,9 @@ impl Sequence {
                     word.push(moves.inverse(m).ok_or_else(|| moves.one_way(m))?);
                 }
                 Term::Move(m) => word.push(m),
+                Term::Regrip(generator) => {
+                    word.push(Move { generator, power: if undone { -1 } else { 1 } });
+                }
                 Term::Power(ref part, power) => {
                     let once = word.len()..word.len() + part.length;
                     part.append_to(word, moves, undone != (power < 0))?;

@@ -6,7 +6,7 @@ use super::bound::{Formula, Placed};
 use super::rules::{Bandaging, Rules};
 use super::slots::Slots;
 use super::{Effect, Motion, Piece, PieceSet, Puzzle, PuzzleError, State};
-use crate::{Generator, Metric, Moves};
+use crate::{Generator, Metric, Moves, Shorthand};
 
 /// A [`Puzzle`] being defined. Nothing is checked until [`build`](Self::build).
 ///
@@ -31,6 +31,7 @@ pub struct Builder {
     goal: Option<Vec<Piece>>,
     metric: Metric,
     generators: Vec<Definition>,
+    shorthands: Vec<Shorthand>,
     rules: Rules,
     bound: Option<Formula>,
 }
@@ -89,6 +90,12 @@ impl Builder {
         self.define(Definition { name: name.into(), motion: motion.into(), input_only: true })
     }
 
+    /// Adds a name that sequences may use for several moves.
+    pub fn shorthand(mut self, shorthand: Shorthand) -> Self {
+        self.shorthands.push(shorthand);
+        self
+    }
+
     fn define(mut self, definition: Definition) -> Self {
         self.generators.push(definition);
         self
@@ -129,7 +136,7 @@ impl Builder {
     /// # Errors
     /// The first fault found.
     pub fn build(self) -> Result<Puzzle, PuzzleError> {
-        let Self { name, sets, grid, goal, metric, generators, rules, bound: formula } = self;
+        let Self { name, sets, grid, goal, metric, generators, shorthands, rules, bound: formula } = self;
         let slots = Slots::new(sets)?;
         if let Some((rows, columns)) = grid.filter(|(r, c)| r.checked_mul(*c) != Some(slots.len()))
         {
@@ -152,10 +159,10 @@ impl Builder {
             };
             if definition.input_only { generator.input_only() } else { generator }
         });
-        let moves = Moves::new(declared, metric)?;
-        let (book, bound, kernel, group) = Default::default();
+        let moves = Moves::new(declared, metric)?.with_shorthands(shorthands)?;
+        let (book, bound, kernel, group, shapes) = Default::default();
         let puzzle =
-            Puzzle { name, slots, grid, goal, moves, effects, rules, book, bound, kernel, group };
+            Puzzle { name, slots, grid, goal, moves, effects, rules, book, bound, kernel, group, shapes };
         match formula {
             Some(formula) => puzzle.checked()?.bounded_by(formula),
             None => puzzle.checked(),

@@ -7,6 +7,7 @@
 mod bound;
 mod builder;
 mod core;
+mod description;
 mod error;
 mod essence;
 mod fingerprint;
@@ -24,11 +25,13 @@ mod referee;
 mod renaming;
 mod reshape;
 mod rules;
+mod shapes;
 mod sights;
 mod slots;
 mod state;
 pub(crate) mod symmetries;
 mod transform;
+mod until;
 mod vectors;
 
 use std::fmt;
@@ -40,6 +43,7 @@ pub use self::bound::Placed;
 use self::bound::Supplied;
 pub use self::builder::Builder;
 pub(crate) use self::core::{Core, Part};
+pub use self::description::Description;
 pub use self::error::PuzzleError;
 pub(crate) use self::folding::{Folding, facts};
 pub use self::forms::Forms;
@@ -51,12 +55,14 @@ pub(crate) use self::nearest::Nearest;
 pub use self::reach::Reach;
 pub use self::rules::Bandaging;
 use self::rules::{Rulebook, Rules};
+pub(crate) use self::shapes::{ShapeGraph, Shapes};
 pub use self::slots::PieceSet;
 use self::slots::Slots;
 pub use self::state::{Piece, State};
 pub(crate) use self::symmetries::Listed;
 pub use self::symmetries::{Automorphism, Symmetries};
 use self::transform::{Arrow, Transform};
+pub use self::until::{Cosets, Until};
 pub use self::vectors::{Entry, Vector, Vectors};
 use crate::group::{Cycles, Group};
 use crate::{Action, Move, Moves};
@@ -92,6 +98,7 @@ pub struct Puzzle {
     bound: Option<Arc<Supplied>>,
     kernel: OnceLock<Arc<Kernel>>,
     group: OnceLock<Group>,
+    shapes: OnceLock<Option<Arc<Shapes>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,6 +113,9 @@ impl Puzzle {
     pub const MAX_SLOTS: usize = u16::MAX as usize;
     /// The most pieces shifted, summed over the searched moves.
     pub(crate) const MAX_SHIFTED: usize = 1 << 26;
+    /// Why the [`Reach`] of a puzzle with rules may not be exact.
+    pub const NO_SHAPES: &str = "the rules make too many shapes to search, or a move has no \
+                                 inverse among the searched moves";
 
     /// Starts a definition.
     pub fn builder() -> Builder {
@@ -135,6 +145,7 @@ impl Puzzle {
 
     /// Ties the rules to the goal's pieces, and checks that it obeys them.
     fn bind_rules(&mut self) -> Result<(), PuzzleError> {
+        self.shapes.take();
         self.book = Rulebook::new(&self.rules, &self.slots, &self.goal);
         self.book.offence(&self.goal).map_or(Ok(()), |slot| Err(PuzzleError::IllegalGoal(slot)))
     }

@@ -114,7 +114,7 @@ impl Motion {
         others.fold(self.degree, usize::max)
     }
 
-    fn transform(&self, twists: impl Fn(usize) -> u16) -> Transform {
+    pub(super) fn transform(&self, twists: impl Fn(usize) -> u16) -> Transform {
         let turned = self.twists.range(..Perm::MAX_DEGREE).map(|(&slot, _)| (slot, slot));
         // The sort is stable, so a slot turns in place only if it is on no cycle.
         let pairs = self.cycles.arrows().chain(turned).sorted_by_key(|pair| pair.0);

@@ -1,18 +1,21 @@
 //! What a puzzle's group says of its states: how many there are, and which can be solved.
 
+use std::fmt;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use super::state::Cell;
-use super::{Puzzle, State};
+use super::{Puzzle, Shapes, State};
 use crate::group::{Feature, Group, Obstacle, Perm, Stabiliser};
 use crate::{Control, Stop};
 
-/// The orbit of the goal under the group of the searched moves.
+/// The states that the searched moves reach from the goal.
 ///
-/// Rules are not looked at. With them the reachable states are some of these, so what is ruled out
-/// here is ruled out for good, and the rest is left to search.
+/// Rules are obeyed by searching the shapes that they allow. Where that cannot be done, the reach is
+/// not [exact](Self::is_exact): the reachable states are some of these, so what is ruled out here is
+/// ruled out for good, and the rest is left to search.
 ///
 /// ```
 /// use orbitry_engine::Control;
@@ -31,9 +34,11 @@ use crate::{Control, Stop};
 /// assert_eq!(why.unwrap(), "the moves cannot make this parity of pieces");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Reach<'a> {
     pub(super) puzzle: &'a Puzzle,
+    shapes: Option<&'a Shapes>,
+    /// That of the loops, if there are shapes.
     group: &'a Group,
     goal: Stabiliser<'a, Cell>,
 }
@@ -53,44 +58,97 @@ impl Puzzle {
         Ok(self.group.get_or_init(|| group))
     }
 
-    /// The states that the group reaches from the goal.
+    /// The states that the moves reach from the goal.
     ///
     /// # Errors
     /// A limit was reached.
     pub fn reach(&self, control: &Control) -> Result<Reach<'_>, Stop> {
-        let group = self.group(control)?;
-        let goal = group.stabiliser(&self.goal.colours(&self.slots), control)?;
-        Ok(Reach { puzzle: self, group, goal })
+        Reach::new(self, self.shapes(control)?, control)
+    }
+
+    /// The states that they would reach without the rules.
+    pub(crate) fn free_reach(&self, control: &Control) -> Result<Reach<'_>, Stop> {
+        Reach::new(self, None, control)
     }
 }
 
-impl Reach<'_> {
+impl<'a> Reach<'a> {
+    fn new(puzzle: &'a Puzzle, shapes: Option<&'a Shapes>, control: &Control) -> Result<Self, Stop> {
+        let group = shapes.map_or_else(|| puzzle.group(control), |own| Ok(&own.group))?;
+        let goal = group.stabiliser(&puzzle.goal.colours(&puzzle.slots), control)?;
+        Ok(Self { puzzle, shapes, group, goal })
+    }
+
+    /// Whether legal moves reach all of these states. [`Puzzle::NO_SHAPES`] says why they may not.
+    pub fn is_exact(&self) -> bool {
+        self.shapes.is_some() || !self.puzzle.has_rules()
+    }
+
     /// The number of states.
     pub fn states(&self) -> BigUint {
-        self.group.order() / self.goal.order()
+        self.group.order() / self.goal.order() * self.shapes.map_or(1, |own| own.graph.len())
     }
 
     /// A state, each as likely as any other.
     pub fn random(&self, rng: &mut (impl Rng + ?Sized)) -> State {
-        self.puzzle.goal.after(&self.group.random(rng), &self.puzzle.slots)
+        let mut element = self.group.random(rng);
+        if let Some(Shapes { ways, .. }) = self.shapes {
+            element.append(&ways[rng.random_range(0..ways.len())]);
+        }
+        self.puzzle.goal.after(&element, &self.puzzle.slots)
     }
 
-    /// Why the group cannot take `state` to the goal, in the puzzle's terms, if it cannot.
+    /// Why the moves cannot take `state` to the goal, in the puzzle's terms, if they cannot.
     ///
     /// # Errors
     /// A limit was reached.
     pub fn obstacle(&self, state: &State, control: &Control) -> Result<Option<String>, Stop> {
         if let Some(why) = self.foreign(state) {
             return Ok(Some(why));
+        } else if self.shapes.is_some() {
+            return self.obstacle_under_rules(state, control);
         }
         let obstacle = self.goal.obstacle(&state.colours(&self.puzzle.slots), control)?;
         Ok(obstacle.map(|obstacle| self.explain(state, obstacle)))
     }
 
+    fn obstacle_under_rules(&self, state: &State, control: &Control) -> Result<Option<String>, Stop> {
+        if self.making(state, control)?.is_some() {
+            return Ok(None);
+        }
+        let why = match self.shapes.and_then(|own| own.graph.of(self.puzzle, state)) {
+            Some(_) => "legal moves reach this shape, but not with the pieces placed like this",
+            None => "no legal moves reach this shape",
+        };
+        let plainer = self.puzzle.free_reach(control)?.obstacle(state, control)?;
+        Ok(Some(plainer.unwrap_or_else(|| why.to_owned())))
+    }
+
+    /// The shape of a state that has the goal's pieces, and what some legal moves that make it of the
+    /// goal do to the points.
+    pub(crate) fn making(
+        &self,
+        state: &State,
+        control: &Control,
+    ) -> Result<Option<(usize, Perm)>, Stop> {
+        let colours = state.colours(&self.puzzle.slots);
+        let Some(Shapes { graph, ways, .. }) = self.shapes else {
+            return Ok(self.goal.transporter(&colours, control)?.map(|element| (0, element)));
+        };
+        let Some(shape) = graph.of(self.puzzle, state) else { return Ok(None) };
+        let in_shape = ways[shape].inverse().permute(&colours);
+        Ok(self.goal.transporter(&in_shape, control)?.map(|own| (shape, own.then(&ways[shape]))))
+    }
+
+    /// The elements that fix the goal.
+    pub(super) fn stabiliser(&self) -> &Stabiliser<'a, Cell> {
+        &self.goal
+    }
+
     /// An element of the group that takes `state` to the goal, on the points of the core.
     pub(crate) fn solving(&self, state: &State, control: &Control) -> Result<Option<Perm>, Stop> {
-        let scrambling = self.goal.transporter(&state.colours(&self.puzzle.slots), control)?;
-        Ok(scrambling.map(|element| self.puzzle.core().restrict(&element).inverse()))
+        let making = self.making(state, control)?;
+        Ok(making.map(|(_, element)| self.puzzle.core().restrict(&element).inverse()))
     }
 
     /// Generators of the elements that fix the goal, on the points of the core.
@@ -178,5 +236,11 @@ impl Reach<'_> {
             [_] => format!("slot {name}"),
             _ => format!("slot {name} of {}", set.name()),
         }
+    }
+}
+
+impl fmt::Debug for Reach<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reach").field("states", &self.states()).finish_non_exhaustive()
     }
 }

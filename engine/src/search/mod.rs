@@ -4,6 +4,7 @@ mod abelian;
 mod beam;
 mod bfs;
 mod bidirectional;
+mod goals;
 mod graph;
 mod guided;
 mod optimal;
@@ -15,15 +16,16 @@ pub use abelian::Abelian;
 pub use beam::{BeamOptions, batch_beam, beam};
 pub use bfs::{
     BfsOptions, Classes, Cluster, DistanceOptions, Distances, Growth, Method, Plan, Reduction, bfs,
-    bfs_with, distances, distances_with, estimate, estimate_with,
+    bfs_from, bfs_with, distances, distances_with, estimate, estimate_from, estimate_with,
 };
 pub use bidirectional::bidirectional;
+pub use goals::{Goals, rotated_goals};
 pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use guided::Guided;
-pub use optimal::{Emit, Goals, Listing, Optimal, build_tables};
+pub use optimal::{Emit, Listing, Optimal, build_tables};
 pub use options::{Solution, SolveOptions};
-pub use short::{Short, Witnesses, Words, phase_fingerprints, shorten};
-pub use walk::walk;
+pub use short::{AlgorithmOptions, Algorithms, AnyGoal, Short, Witnesses, Words, algorithms, phase_fingerprints, shorten};
+pub use walk::{random_moves, walk};
 
 use crate::{Action, Move, Stop};
 

@@ -21,8 +21,11 @@ pub struct SolveOptions {
     pub listing: Listing,
     /// For an optimal search: moves that cost nothing before and after a solution.
     pub free: Vec<Move>,
-    /// For an optimal search: turns of the whole puzzle, whose images of the goal are goals too.
+    /// For [`Goals`](super::Goals): turns of the whole puzzle, whose images of the goal are goals too.
     pub rotations: Vec<Move>,
+    /// For `Goals`: turns of the whole puzzle that may end a solution, at no cost, if there is no
+    /// solution without them.
+    pub regrips: Vec<Move>,
     /// Where tables are kept between runs.
     pub cache: Option<Cache>,
     /// About how many states will be solved, so that tables which pay over all of them come early.
@@ -44,6 +47,7 @@ impl Default for SolveOptions {
             listing: Listing::default(),
             free: Vec::new(),
             rotations: Vec::new(),
+            regrips: Vec::new(),
             cache: None,
             batch: 1,
             effort: DEFAULT_EFFORT,
@@ -59,6 +63,7 @@ impl SolveOptions {
         with_listing(listing: Listing);
         with_free(free: Vec<Move>);
         with_rotations(rotations: Vec<Move>);
+        with_regrips(regrips: Vec<Move>);
         optional with_cache(cache: Cache);
         with_batch(batch: usize);
         with_effort(effort: Duration);
@@ -78,7 +83,8 @@ impl SolveOptions {
         refuse(self.optimal, "a proof of the length needs an optimal search")?;
         refuse(self.listing != Listing::default(), "a listing needs an optimal search")?;
         refuse(!self.free.is_empty(), "free moves need an optimal search")?;
-        refuse(!self.rotations.is_empty(), "rotations need an optimal search")
+        let turns = self.rotations.len() + self.regrips.len();
+        refuse(turns > 0, "rotations make several goals, and this solver has one")
     }
 
     /// Whether nothing shorter than `solution` need be looked for.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::census::Census;
 use super::graph::{KeyGraph, Keys};
-use super::layer::{Layer, owner_of};
+use super::layer::{Layer, owned};
 use super::sieve::scratch_bytes;
 pub(crate) use super::step::Keep;
 use super::step::{Step, bucket_bits};
@@ -37,12 +37,12 @@ pub(crate) struct Frontier {
 
 impl Frontier {
     pub(crate) fn new(start: &[u64]) -> Self {
-        Self::shared(start, Team::default(), false)
+        Self::shared(start, start.len(), Team::default(), false)
     }
 
-    fn shared(start: &[u64], team: Team, frugal: bool) -> Self {
-        let ours = owner_of(start, team.ranks()) == team.rank();
-        let first = Layer::new(start.len(), vec![if ours { start.into() } else { Box::default() }]);
+    /// The same round several distinct keys of so many `words`, of which each rank takes its own.
+    pub(super) fn shared(starts: &[u64], words: usize, team: Team, frugal: bool) -> Self {
+        let first = Layer::new(words, vec![owned(starts, words, &team).into()]);
         Self {
             bytes: first.bytes(),
             layers: vec![first],
@@ -179,7 +179,7 @@ pub(super) struct KeySweep<'a> {
 impl<'a> KeySweep<'a> {
     /// If `frugal`, it makes children more than once rather than hold gigabytes of them.
     pub(super) fn new(graph: &'a dyn KeyGraph, goal: &[u64], team: &Team, frugal: bool) -> Self {
-        Self { graph, frontier: Frontier::shared(goal, team.clone(), frugal) }
+        Self { graph, frontier: Frontier::shared(goal, graph.words(), team.clone(), frugal) }
     }
 
     pub(super) fn last(&mut self) -> &Layer {

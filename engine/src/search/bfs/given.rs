@@ -51,6 +51,12 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Given<'a, A, S> {
         })
     }
 
+    /// The same space with other `goals`, if it has no symmetry and no index.
+    pub(super) fn around(self, goals: impl Iterator<Item = A::State>) -> Option<Self> {
+        let keys: Option<Vec<_>> = goals.unique().map(|goal| self.plain.key(&goal)).collect();
+        Some(Self { goal: keys?.concat(), ..self })
+    }
+
     fn way(&self, method: Method, reduce: bool, inversion: bool) -> Option<Way> {
         let order = (!(reduce && self.reduced.is_reduced())).then(|| 1u8.into());
         let layout = Layout { order, inversion, ..Layout::plain(method) };

@@ -3,6 +3,7 @@
 use hashbrown::HashTable;
 use rayon::prelude::*;
 
+use super::team::Team;
 use crate::packed::hash;
 
 /// The bucket of a key among `2^bits`. More bits split each bucket in place, and none of them are
@@ -16,6 +17,12 @@ pub(super) fn bucket_of(key: &[u64], bits: u32) -> usize {
 #[inline(always)]
 pub(super) fn owner_of(key: &[u64], ranks: usize) -> usize {
     (hash(key) >> 24 & 0xffff) as usize * ranks / (1 << 16)
+}
+
+/// Those of `keys` that this rank holds.
+pub(super) fn owned(keys: &[u64], words: usize, team: &Team) -> Vec<u64> {
+    let is_ours = |key: &&[u64]| owner_of(key, team.ranks()) == team.rank();
+    keys.chunks_exact(words).filter(is_ours).flatten().copied().collect()
 }
 
 /// Splits a bucket into the `2^extra` that it becomes among `2^bits`.

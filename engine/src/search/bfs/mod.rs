@@ -41,6 +41,7 @@ mod step;
 mod summed;
 mod sweep;
 mod team;
+mod union;
 mod visited;
 
 use std::path::PathBuf;
@@ -58,9 +59,10 @@ use self::run::{Outcome, Product, run};
 use self::space::Space;
 pub use self::team::Cluster;
 use self::team::Team;
+use self::union::Union;
 use super::SearchError;
 use crate::puzzle::{Automorphism, Puzzle};
-use crate::{Control, Move, Packed, Ranking, Stop, Symmetry};
+use crate::{Control, Move, Packed, Ranking, Stop, Symmetry, Trivial};
 
 /// What a search may divide the states by. The counts do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -200,7 +202,7 @@ pub fn bfs(
 
 /// The same for any packed action, with the symmetry and the ranking that its author gives.
 ///
-/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`](crate::Trivial) always does, and
+/// The symmetry must obey [`laws::quotient`](crate::laws::quotient); [`Trivial`] always does, and
 /// classes are its orbits. A ranking lets the search keep two bits a state where three layers of
 /// keys would not fit. Pass `None::<&Infallible>` if there is none.
 ///
@@ -246,6 +248,50 @@ pub fn estimate_with<A: Packed>(
     let team = &Team::new(options.cluster.clone());
     let plan = |space: &dyn Space| run::estimate(space, options, team, &control.remaining());
     team.settle(given(action, symmetry, ranking, options, plan))
+}
+
+/// Counts the states at each distance from the nearest goal of some `actions`, which differ in nothing
+/// else. It keeps a frontier of plain states.
+///
+/// # Errors
+/// There are no actions, or the options ask for classes, antipodes or another method.
+pub fn bfs_from<A: Packed>(
+    actions: &[A],
+    options: &BfsOptions,
+    control: &Control,
+) -> Result<Growth, SearchError> {
+    let team = &Team::new(options.cluster.clone());
+    united(actions, options, |union, space| search(union, space, options, team, control))
+}
+
+/// Plans what [`bfs_from`] would do.
+///
+/// # Errors
+/// As for the search, or a limit came before the plan.
+pub fn estimate_from<A: Packed>(
+    actions: &[A],
+    options: &BfsOptions,
+    control: &Control,
+) -> Result<Plan, SearchError> {
+    let team = &Team::new(options.cluster.clone());
+    let control = &control.remaining();
+    team.settle(united(actions, options, |_, space| run::estimate(space, options, team, control)))
+}
+
+/// Does a `job` on the space round the goals of several actions.
+fn united<A: Packed, T>(
+    actions: &[A],
+    options: &BfsOptions,
+    job: impl FnOnce(&Union<'_, A>, &dyn Space) -> Result<T, SearchError>,
+) -> Result<T, SearchError> {
+    if actions.is_empty() {
+        return Err(SearchError::Unsupported("a search needs a goal"));
+    } else if options.classes.is_some() || options.subgroup.is_some() || options.antipodes > 0 {
+        return Err(SearchError::Unsupported("classes and antipodes need a single goal"));
+    }
+    let union = Union::new(actions);
+    let space = Given::new(&union, &Trivial, None)?.around(actions.iter().map(A::goal));
+    job(&union, &space.ok_or(SearchError::Inconsistent)?)
 }
 
 /// Does a `job` on the space of a plugin's action.

@@ -329,8 +329,8 @@ impl<'a> Planner<'a> {
 /// The sizes of the first layers, and whether they are all.
 fn probe(space: &dyn Space, limit: Option<usize>, control: &Control) -> (Vec<f64>, bool) {
     let graph = space.plain();
-    let mut frontier = Frontier::new(space.goal());
-    let mut sizes = vec![1.0];
+    let mut frontier = Frontier::shared(space.goal(), graph.words(), Team::default(), false);
+    let mut sizes = vec![frontier.last().len() as f64];
     let mut words = 0;
     while sizes.len() <= limit.unwrap_or(usize::MAX).min(PROBE_DEPTH) {
         words += frontier.last().len() * graph.degree() * graph.words();

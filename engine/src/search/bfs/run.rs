@@ -235,7 +235,8 @@ impl Run<'_> {
         self.control.report(Event::Plan(&plan.to_string()));
         self.outcome.plan = Some(plan);
         if self.outcome.layers.is_empty() {
-            self.record(0, Census { keys: 1, states: 1u8.into() })?;
+            let keys = (self.space.goal().len() / self.space.plain().words()) as u64;
+            self.record(0, Census { keys, states: keys.into() })?;
         }
         self.checkpoints.iter_mut().for_each(Checkpoints::end_sweep);
         let ending = self.build_and_sweep(&choice.way, start);

@@ -57,7 +57,7 @@ pub(super) trait Space {
     /// The graph on plain states.
     fn plain(&self) -> &dyn KeyGraph;
 
-    /// The goal's key, which every symmetry fixes.
+    /// The goal's key, which every symmetry fixes. Only a plain frontier can start from several.
     fn goal(&self) -> &[u64];
 
     fn size(&self) -> &Size;

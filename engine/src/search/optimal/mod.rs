@@ -3,7 +3,6 @@
 //! | Part | Job |
 //! |---|---|
 //! | `listing` | which lengths are searched |
-//! | `goals` | from where and to where |
 //! | `searcher` | by which method: meeting in the middle, or IDA* |
 //! | `tree`, `walk`, `worker` | one iteration of IDA*, on all threads, in batches of `children` |
 //! | `automaton`, `ends` | which moves may come next, and at which end |
@@ -16,7 +15,6 @@ mod automaton;
 mod children;
 mod domain;
 mod ends;
-mod goals;
 mod listing;
 mod phase;
 mod planner;
@@ -28,17 +26,19 @@ mod worker;
 
 use std::ops::ControlFlow;
 
-use hashbrown::HashSet;
+use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
 
-use self::domain::puzzle_planner;
-pub use self::goals::Goals;
-use self::goals::{End, Variant, variants};
+use self::domain::{ModelDomain, PuzzleDomain, puzzle_planner};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
 pub(super) use self::phase::{Phase, Share, Stream, branching};
-use self::searcher::{Progress, Search};
-use super::{SearchError, Solution};
-use crate::puzzle::Puzzle;
+pub(super) use self::searcher::Search;
+use self::searcher::{Progress, Searcher};
+use super::goals::{End, Goals, Variant, variants};
+use super::{Guided, SearchError, Solution, SolveOptions};
+use crate::puzzle::{Puzzle, State};
 use crate::{Action, Cache, Control, Move};
 
 /// Finds shortest solutions of one state after another, with tables that grow as they pay.
@@ -63,8 +63,8 @@ use crate::{Action, Cache, Control, Move};
 /// ```
 pub struct Optimal<'a, A: Action> {
     goals: &'a Goals<A>,
-    /// One for each target.
-    searchers: Vec<Box<dyn Search<A::State> + 'a>>,
+    /// One for each target that has been searched.
+    searchers: HashMap<usize, Box<dyn Search<A::State> + 'a>>,
 }
 
 /// A start, after some free moves, on its way to one end.
@@ -79,10 +79,23 @@ impl<'a, A: Action> Optimal<'a, A> {
     /// A search that has no tables yet.
     ///
     /// # Errors
-    /// A limit was reached.
+    /// The options have an effort, a target or wildcards, or a limit was reached.
     pub fn new(goals: &'a Goals<A>, control: &Control) -> Result<Self, SearchError> {
-        let searcher = |target| (goals.searcher)(target, &goals.options, control);
-        Ok(Self { goals, searchers: goals.targets.iter().map(searcher).collect::<Result<_, _>>()? })
+        goals.options.check_for_proving()?;
+        control.check()?;
+        Ok(Self { goals, searchers: HashMap::new() })
+    }
+
+    fn searcher(
+        &mut self,
+        target: usize,
+        control: &Control,
+    ) -> Result<&mut Box<dyn Search<A::State> + 'a>, SearchError> {
+        let Goals { options, targets, searcher, .. } = self.goals;
+        Ok(match self.searchers.entry(target) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(searcher(&targets[target], options, control)?),
+        })
     }
 
     /// The first solution of the [`Listing`].
@@ -115,8 +128,9 @@ impl<'a, A: Action> Optimal<'a, A> {
         control: &Control,
         emit: &mut Emit<'_>,
     ) -> Result<(), SearchError> {
-        let control = &control.clone().with_memory(control.memory() / self.searchers.len().max(1));
-        let mut routes = self.routes(starts, control)?;
+        let mut routes = self.goals.by_preference(|ends| self.routes(ends, starts, control))?;
+        let searched = routes.iter().map(|route| route.end.target).unique().count();
+        let control = &control.clone().with_memory(control.memory() / searched);
         let bound = routes.iter().map(|route| route.progress.at_least).min().unwrap_or(0);
         self.goals.options.listing.deepen(bound, emit, &mut |length, wanted, found| {
             self.iterate(&mut routes, length, wanted, found, control)
@@ -126,21 +140,24 @@ impl<'a, A: Action> Optimal<'a, A> {
     /// The routes on which no obstacle is known, those with the fewest free moves first.
     fn routes<'r>(
         &mut self,
+        ends: &'r [End<A::State>],
         starts: &'r [A::State],
         control: &Control,
     ) -> Result<Vec<Route<'r, A::State>>, SearchError>
     where
         'a: 'r,
     {
-        let Goals { options, targets, ends, .. } = self.goals;
+        let Goals { options, targets, .. } = self.goals;
+        let searched = ends.iter().map(|end| end.target).unique().count();
+        let control = &control.clone().with_memory(control.memory() / searched.max(1));
         let mut routes = Vec::new();
         let mut refusal = None;
         for end in ends {
-            let Some(start) = starts.get(end.given).or(starts.first()) else { continue };
+            let Some(start) = end.start(starts) else { continue };
             let freed = variants(&targets[end.target], start.clone(), &options.free)?;
             for Variant { state, word: before } in freed {
                 let Some(state) = (end.rename)(&state) else { continue };
-                match self.searchers[end.target].begin(state, control) {
+                match self.searcher(end.target, control)?.begin(state, control) {
                     Ok(progress) => routes.push(Route { start, before, end, progress }),
                     Err(error @ SearchError::Unreachable(_)) => _ = refusal.get_or_insert(error),
                     Err(error) => return Err(error),
@@ -164,25 +181,26 @@ impl<'a, A: Action> Optimal<'a, A> {
         found: &mut Found<'_>,
         control: &Control,
     ) -> Result<bool, SearchError> {
-        // Goals that tell different pieces apart may both be met by one sequence.
-        let overlap = length == 0 || self.searchers.len() > 1;
+        // One sequence may serve several routes: with other free moves round it, or to goals that
+        // tell different pieces apart.
+        let Goals { options, targets, .. } = self.goals;
+        let overlap = length == 0 || targets.len() > 1 || !options.free.is_empty();
         let mut passed = HashSet::new();
         let mut outcome = Ok(ControlFlow::Continue(()));
         let mut at = 0;
         while let Some(Route { start, before, end, progress }) = routes.get_mut(at) {
-            let action = &self.goals.targets[end.target];
+            let action = &targets[end.target];
+            let wanted = wanted.saturating_add(passed.len());
             let mut pass = |word: Vec<Move>| {
                 let whole = [&before[..], &word, &end.after].concat();
                 if action.replay(start, &whole).as_ref() != Ok(&end.solved) {
                     outcome = Err(SearchError::Inconsistent);
-                } else if !overlap
-                    || passed.insert([&before[..length.min(before.len())], &word].concat())
-                {
+                } else if !overlap || passed.insert(word) {
                     outcome = Ok(found(whole));
                 }
                 outcome.clone().unwrap_or(ControlFlow::Break(()))
             };
-            match self.searchers[end.target].iterate(progress, length, wanted, &mut pass, control) {
+            match self.searcher(end.target, control)?.iterate(progress, length, wanted, &mut pass, control) {
                 Ok(true) => at += 1,
                 Ok(false) | Err(SearchError::Unreachable(_)) => drop(routes.remove(at)),
                 Err(error) => return Err(error),
@@ -193,6 +211,22 @@ impl<'a, A: Action> Optimal<'a, A> {
         }
         Ok(!routes.is_empty())
     }
+}
+
+pub(super) fn puzzle_search<'a>(
+    puzzle: &'a Puzzle,
+    options: &'a SolveOptions,
+    control: &Control,
+) -> Result<Box<dyn Search<State> + 'a>, SearchError> {
+    Ok(Box::new(Searcher::new(puzzle, PuzzleDomain::new(puzzle, control)?, options)?))
+}
+
+pub(super) fn model_search<'a, A: Guided>(
+    action: &'a A,
+    options: &'a SolveOptions,
+    _: &Control,
+) -> Result<Box<dyn Search<A::State> + 'a>, SearchError> {
+    Ok(Box::new(Searcher::new(action, ModelDomain(action), options)?))
 }
 
 /// Makes sure that `cache` holds the best pruning table for `puzzle` that fits the memory limit.

@@ -20,7 +20,7 @@ use crate::search::{SearchError, SolveOptions};
 use crate::{Control, Event, Move, Packed, Stop, Trivial};
 
 /// What has been learnt of one start.
-pub(super) struct Progress<State> {
+pub(in crate::search) struct Progress<State> {
     start: State,
     key: Vec<u64>,
     /// No solution is shorter.
@@ -47,7 +47,7 @@ struct Step {
 }
 
 /// A [`Searcher`] with its domain's type erased.
-pub(super) trait Search<State>: Send {
+pub(in crate::search) trait Search<State>: Send {
     /// Takes on a start, and meets in the middle for a moment.
     fn begin(&mut self, start: State, control: &Control) -> Result<Progress<State>, SearchError>;
 

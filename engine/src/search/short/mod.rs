@@ -4,19 +4,28 @@
 //! `searches` that suit any action, and those that `permutations` or a `guided` action adds.
 
 mod algebra;
+mod algorithms;
+mod alphabet;
+mod commutators;
 mod cycles;
 mod guided;
+mod loops;
 mod method;
 mod permutations;
 mod phases;
 mod portfolio;
 mod searches;
+mod several;
 mod shorten;
 mod witness;
 mod words;
 
+use std::time::Duration;
+
+pub use self::algorithms::{AlgorithmOptions, Algorithms, algorithms};
 pub use self::phases::phase_fingerprints;
 use self::portfolio::Portfolio;
+pub use self::several::AnyGoal;
 pub use self::shorten::shorten;
 pub use self::witness::Witnesses;
 pub use self::words::Words;
@@ -108,5 +117,15 @@ impl<'a, S: Clone> Short<'a, S> {
         control: &Control,
     ) -> Result<Solution, SearchError> {
         self.0.solve(start, Some(known), control)
+    }
+
+    /// Fails if it is plain that nothing solves `start`.
+    fn admit(&mut self, start: &S, control: &Control) -> Result<(), SearchError> {
+        self.0.problem.task(start, control).map(drop)
+    }
+
+    /// Gives the next states another effort. The tables are still those that the first deserved.
+    fn set_effort(&mut self, effort: Duration) {
+        self.0.options.effort = effort;
     }
 }

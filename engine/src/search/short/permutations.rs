@@ -2,6 +2,7 @@
 
 use super::algebra;
 use super::cycles::ThreeCycles;
+use super::loops::Loops;
 use super::method::{self, Problem, Task};
 use super::phases::Phases;
 use super::portfolio::{Entrant, Portfolio, Role};
@@ -13,15 +14,17 @@ use crate::{Action, Control, Move, Stop, Trivial};
 
 pub(super) fn portfolio<'a>(puzzle: &'a Puzzle, options: &SolveOptions) -> Portfolio<'a, State> {
     let mut entrants = vec![Entrant::ready(Role::Exact, Exact::new(puzzle, Trivial))];
-    // These work in the group, where every move is legal.
-    if !puzzle.has_rules() {
-        let options = options.clone();
+    let own = options.clone();
+    if puzzle.has_rules() {
+        let loops = move |control: &Control| Loops::new(puzzle, &own, control);
+        entrants.push(Entrant::planned(Role::Construction, loops));
+    } else {
         entrants.extend([
             Entrant::planned(Role::Construction, move |control| {
                 let cycles = || Ok(ThreeCycles::new(puzzle, puzzle.reach(control)?, control)?);
                 algebra::or_else(puzzle, control, cycles).map(Some)
             }),
-            Entrant::planned(Role::Search, move |control| Phases::new(puzzle, &options, control)),
+            Entrant::planned(Role::Search, move |control| Phases::new(puzzle, &own, control)),
             Entrant::planned(Role::Shortener, move |control| {
                 Ok(Some(Shortening::new(puzzle, control)))
             }),

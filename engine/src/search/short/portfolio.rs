@@ -152,9 +152,11 @@ impl Allowance {
 
 /// The methods for one puzzle, which keep their tables from one state to the next.
 pub(super) struct Portfolio<'a, S> {
-    problem: Box<dyn Problem<S> + 'a>,
+    pub(super) problem: Box<dyn Problem<S> + 'a>,
     entrants: Vec<Entrant<'a, S>>,
-    options: SolveOptions,
+    pub(super) options: SolveOptions,
+    /// The effort that it was made with, which decides how long set-up may take.
+    full_effort: Duration,
     allowance: Allowance,
 }
 
@@ -173,8 +175,7 @@ impl<'a, S: Clone> Portfolio<'a, S> {
         entrants: Vec<Entrant<'a, S>>,
         options: &SolveOptions,
     ) -> Self {
-        let options = options.clone();
-        Self { problem: Box::new(problem), entrants, options, allowance: Allowance::default() }
+        Self { problem: Box::new(problem), entrants, options: options.clone(), full_effort: options.effort, allowance: Allowance::default() }
     }
 
     /// A solution of `start`, no longer than `known` if that is one.
@@ -260,7 +261,7 @@ impl<'a, S: Clone> Portfolio<'a, S> {
 
     /// Gets an answer from the construction, and sets up the methods that may better it.
     fn prepare(&mut self, race: &mut Race<'_, S>, control: &Control) -> Result<(), SearchError> {
-        let allowed = self.allowance.next(self.options.effort);
+        let allowed = self.allowance.next(self.full_effort);
         if race.best.is_none() {
             self.construct(race, control)?;
         } else if self.is_near(race, &self.within(SET_UP, control)) {

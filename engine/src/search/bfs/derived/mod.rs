@@ -57,7 +57,7 @@ impl<'a> Derived<'a> {
     pub(super) fn new(puzzle: &'a Puzzle, control: &Control) -> Result<Self, SearchError> {
         let plain = Quotient::new(puzzle, &Trivial);
         // A group that is past the limits leaves the frontier, which needs none.
-        let size = match puzzle.reach(control) {
+        let size = match puzzle.free_reach(control) {
             Ok(orbit) if puzzle.has_rules() => Size::AtMost(orbit.states()),
             Ok(orbit) => Size::Exactly(orbit.states()),
             Err(_) => Size::Unknown,

@@ -21,7 +21,7 @@ use self::spill::Spill;
 use super::census::Census;
 use super::folder::Folder;
 use super::graph::{KeyGraph, Keys};
-use super::layer::{Layer, owner_of};
+use super::layer::{Layer, owned};
 use super::manifest::Entry;
 use super::scatter::{Dealt, Pass};
 use super::sieve::{scratch_bytes, sieve};
@@ -97,11 +97,11 @@ impl<'a> DiskSweep<'a> {
 
     fn begin(&mut self) -> io::Result<()> {
         if self.layers.is_empty() {
-            let ours = owner_of(self.goal, self.team.ranks()) == self.team.rank();
-            let keys = if ours { self.goal.to_vec() } else { Vec::new() };
+            let keys = owned(self.goal, self.graph.words(), self.team);
+            let count = keys.len() / self.graph.words();
             let mut writer = self.create(0, 0)?;
             writer.write_all(&codec::encode(keys, self.graph.words()))?;
-            self.layers.push(writer.finish(ours.into())?);
+            self.layers.push(writer.finish(count as u64)?);
         }
         Ok(())
     }

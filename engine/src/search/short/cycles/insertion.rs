@@ -10,8 +10,8 @@ use itertools::Itertools;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::alphabet::{Alphabet, Letter};
-use super::commutators::Triple;
+use crate::search::short::alphabet::{Alphabet, Letter};
+use crate::search::short::commutators::Triple;
 use super::residue::{Level, Residue, Step, Target};
 use super::sweeps::{Scan, Sweeps};
 use super::triples::Triples;

@@ -8,8 +8,6 @@
 //!
 //! With no giant at all the quotient is the whole puzzle, so this method always ends.
 
-mod alphabet;
-mod commutators;
 mod insertion;
 mod quotient;
 mod residue;
@@ -22,13 +20,13 @@ use itertools::Itertools;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use self::alphabet::{Alphabet, Letter};
-use self::commutators::CommutatorSearch;
 use self::insertion::{Draft, Insertion};
 use self::quotient::{Quotient, Traces};
 use self::residue::Target;
 use self::sweeps::Sweeps;
 use self::triples::Triples;
+use super::alphabet::{Alphabet, Letter};
+use super::commutators::CommutatorSearch;
 use super::method::{Method, Outcome, Task};
 use crate::group::Perm;
 use crate::puzzle::{Puzzle, Reach, State};

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::alphabet::{Alphabet, Letter};
+use crate::search::short::alphabet::{Alphabet, Letter};
 use crate::group::Perm;
 use crate::puzzle::{Part, Puzzle};
 use crate::search::Words;

@@ -8,8 +8,8 @@
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
-use super::alphabet::Orbit;
-use super::commutators::Triple;
+use crate::search::short::alphabet::Orbit;
+use crate::search::short::commutators::Triple;
 use crate::group::Perm;
 use crate::puzzle::Part;
 

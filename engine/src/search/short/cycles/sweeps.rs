@@ -6,7 +6,7 @@
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
-use super::alphabet::{Alphabet, Letter, Orbit};
+use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
 use super::residue::{Residue, Target};
 
 /// The most words that are tried, and the most arrows in those that are kept.

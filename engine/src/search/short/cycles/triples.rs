@@ -12,8 +12,8 @@ use hashbrown::hash_map::Entry;
 use itertools::{Itertools, chain};
 use smallvec::SmallVec;
 
-use super::alphabet::{Alphabet, Letter, Orbit};
-use super::commutators::Triple;
+use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
+use crate::search::short::commutators::Triple;
 use crate::{Control, Stop};
 
 /// The most entries of a table that has room for every triple, and of one that has not.

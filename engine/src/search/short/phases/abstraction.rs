@@ -7,7 +7,6 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use petgraph::unionfind::UnionFind;
 
 use crate::group::Perm;
 use crate::puzzle::{Piece, Puzzle};
@@ -34,18 +33,7 @@ impl Abstraction {
 
     /// `puzzle` with its pieces told apart only as far as the moves of `next` keep them so.
     pub(super) fn by_orbits(puzzle: &Puzzle, next: &Puzzle) -> Option<Self> {
-        let classes = classes(puzzle, next);
-        let mut first = 0;
-        let twists = puzzle.sets().iter().flat_map(|set| vec![set.twists(); set.size()]);
-        let pieces = twists.map(|twists| {
-            let own = &classes[first..first + twists];
-            first += twists;
-            // A piece is named after its least class, and is twisted by as much as that lies along.
-            let twist = own.iter().position_min().unwrap_or(0);
-            let period = own.iter().unique().count();
-            Piece::new(own[twist]).twisted(twist).modulo(period)
-        });
-        puzzle.clone().with_goal(&pieces.collect_vec()).ok().map(Self::faithful)
+        puzzle.coloured_by_orbits(next).map(Self::faithful)
     }
 
     /// The same with the pairs of a pairing that `next` keeps and `puzzle` does not, if there is one.
@@ -65,7 +53,7 @@ impl Abstraction {
         }
 
         let on_pairs = pairs.points().iter().map(|&[a, b]| points + usize::from(partners[a] == b));
-        let goal = classes(puzzle, next).into_iter().chain(on_pairs).map(Piece::new);
+        let goal = puzzle.classes_under(next).into_iter().chain(on_pairs).map(Piece::new);
         let mut builder =
             Puzzle::builder().slots(points + pairs.len()).metric(puzzle.moves().metric());
         builder = builder.name(puzzle.title()).goal(goal);
@@ -99,25 +87,6 @@ fn perms(puzzle: &Puzzle) -> Vec<Perm> {
         .iter()
         .map(|own| own.to_perm(puzzle.points()))
         .collect()
-}
-
-/// The classes of points that the moves join.
-pub(super) fn orbits(puzzle: &Puzzle) -> UnionFind<usize> {
-    let mut classes = UnionFind::new(puzzle.points());
-    for cycles in puzzle.on_points(puzzle.moves().basic()) {
-        cycles.arrows().for_each(|(point, image)| _ = classes.union(point, image));
-    }
-    classes
-}
-
-/// A number for each point, which two share if `next` joins them or they look alike in the goal.
-fn classes(puzzle: &Puzzle, next: &Puzzle) -> Vec<usize> {
-    let mut classes = orbits(next);
-    let colours = puzzle.goal_colours();
-    for alike in (0..colours.len()).into_group_map_by(|&point| colours[point]).values() {
-        alike.iter().for_each(|&point| _ = classes.union(point, alike[0]));
-    }
-    classes.into_labeling()
 }
 
 /// Partners for the points of distinct pieces, which all of `kept` keep together and not all of `moves`.

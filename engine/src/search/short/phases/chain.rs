@@ -15,7 +15,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::abstraction::{Abstraction, orbits};
+use super::abstraction::Abstraction;
 use crate::puzzle::Puzzle;
 use crate::search::optimal::branching;
 use crate::{Action, Control, Move, Stop};
@@ -230,6 +230,6 @@ fn looks(puzzle: &Puzzle) -> Vec<Vec<usize>> {
     for (cycles, &m) in moves.iter().zip(puzzle.moves().basic()) {
         cycles.arrows().for_each(|(point, _)| load[point] += 1 << (4 * m.power.ilog2().min(4)));
     }
-    let loads = orbits(puzzle).into_labeling().into_iter().zip(load).into_group_map();
+    let loads = puzzle.orbits().into_labeling().into_iter().zip(load).into_group_map();
     loads.into_values().map(|own| own.into_iter().sorted().collect()).sorted().collect()
 }

@@ -229,6 +229,11 @@ impl<'a> Alphabet<'a> {
         spellings.filter(|(spelling, _)| spelling.1 == 1).map(|((m, _), letter)| (m, letter))
     }
 
+    /// The letter that a searched move is, unless an earlier move does the same.
+    pub(super) fn letter(&self, m: Move) -> Option<Letter> {
+        self.by_move.get(&m).copied()
+    }
+
     pub(super) fn undo(&self, word: &[Letter]) -> impl Iterator<Item = Letter> {
         word.iter().rev().map(|&letter| self.inverse(letter))
     }

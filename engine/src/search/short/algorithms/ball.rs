@@ -1,0 +1,250 @@
+//! The effects of all short sequences, and the algorithms that can be made of one or two of them.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashSet};
+use itertools::{Itertools, chain};
+use rayon::prelude::*;
+
+use super::catalogue::Catalogue;
+use super::effects::{Effect, Effects};
+use crate::search::short::alphabet::Letter;
+use crate::{Control, Orbit, Stop};
+
+/// The most pieces in all the effects of a ball, and what an effect takes beside those, in bytes.
+const MAX_PIECES: usize = 1 << 24;
+const OVERHEAD: usize = 96;
+/// The pieces that may be looked at for the pairs of one layer, and for all the commutators.
+const PAIR_WORK: usize = 1 << 28;
+const COMMUTATOR_WORK: usize = 1 << 29;
+/// The words that each source may offer for each new effect that it is allowed.
+const REPEATS: usize = 8;
+/// The highest power that is tried.
+const MAX_POWER: usize = 30;
+/// The effects that a thread takes at a time, and the commutators that it may find among them.
+const SHARE: usize = 1 << 10;
+
+pub(super) struct Ball<'a> {
+    effects: &'a Effects<'a>,
+    max_moved: usize,
+    control: &'a Control,
+    /// Each effect, with the shape that it leaves.
+    orbit: Orbit<(usize, Effect)>,
+    layers: Vec<Range<usize>>,
+    room: usize,
+}
+
+/// The shorter part of a commutator.
+struct Insertion {
+    word: Vec<Letter>,
+    images: Vec<u32>,
+    moved: Vec<usize>,
+}
+
+impl<'a> Ball<'a> {
+    pub(super) fn new(effects: &'a Effects<'a>, max_moved: usize, control: &'a Control) -> Self {
+        let pieces = effects.identity.len();
+        let room = (MAX_PIECES / (pieces + 4)).min(control.memory() / 4 / (4 * pieces + OVERHEAD));
+        let orbit = Orbit::new((0, effects.identity.clone()));
+        Self { effects, max_moved, control, orbit, layers: Vec::from([0..1; 1]), room }
+    }
+
+    pub(super) fn radius(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    /// Adds a layer if there is one, or as much as there is room for, and tells whether it is whole.
+    pub(super) fn grow(&mut self) -> Result<Option<bool>, Stop> {
+        let effects = self.effects;
+        let mut parents = self.layers[self.radius()].clone();
+        let first = parents.end;
+        while self.orbit.len() < self.room && parents.next().is_some() {
+            self.control.check()?;
+            self.control.progress("short sequences", self.orbit.len() as u64, self.room as u64);
+            self.orbit.grow(|(shape, effect)| {
+                let child = |by| Some((effects.shape_after(*shape, by)?, effects.after(effect, by)));
+                effects.alphabet.all().map(child).collect_vec()
+            });
+        }
+        let layer = first..self.orbit.len();
+        Ok((!layer.is_empty()).then(|| {
+            self.layers.push(layer);
+            parents.is_empty()
+        }))
+    }
+
+    fn effect(&self, at: usize) -> &[u32] {
+        &self.orbit.points()[at].1
+    }
+
+    fn word(&self, at: usize) -> Vec<Letter> {
+        self.orbit.path(at).into_iter().map(|letter| letter as Letter).collect()
+    }
+
+    fn loops(&self, among: Range<usize>) -> impl Iterator<Item = usize> {
+        among.filter(|&at| self.orbit.points()[at].0 == 0)
+    }
+
+    /// Offers `a b'` for each `a` of the last layer and each `b` as long or one shorter, where they
+    /// differ in few pieces. Tells whether it came to them all.
+    ///
+    /// The pieces are dealt into one hand more than may differ, so the two agree on some whole hand.
+    pub(super) fn offer_pairs(&self, catalogue: &mut Catalogue<'_>) -> Result<bool, Stop> {
+        let alphabet = &self.effects.alphabet;
+        let pieces = self.effects.identity.len();
+        let [before, last] = [1, 0].map(|back| self.layers[self.radius() - back].clone());
+        let hands = if self.max_moved < pieces { self.max_moved + 1 } else { 1 };
+        let mut work = 0;
+        catalogue.allow(1);
+        for partners in [&before, &last] {
+            for hand in 0..hands {
+                let dealt = (hand..pieces).step_by(hands).filter(|_| self.max_moved < pieces);
+                for bucket in self.buckets(partners.start..last.end, &dealt.collect_vec()) {
+                    for &a in bucket.iter().filter(|a| last.contains(a)) {
+                        self.control.check()?;
+                        for &b in bucket.iter().take_while(|&&b| b < a.min(partners.end)) {
+                            work += 2 * hands;
+                            if self.are_near(a, b) {
+                                let b = self.word(b);
+                                let word = alphabet.reduced(chain(self.word(a), alphabet.undo(&b)));
+                                work += (pieces + 32) * word.len();
+                                catalogue.offer(&word)?;
+                            }
+                            if work > PAIR_WORK || catalogue.is_full() {
+                                return Ok(false);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn are_near(&self, a: usize, b: usize) -> bool {
+        self.effects.distance(self.effect(a), self.effect(b), self.max_moved).is_some()
+    }
+
+    /// The effects that share their shape and some `pieces` with another, in groups and in order.
+    fn buckets(&self, among: Range<usize>, pieces: &[usize]) -> Vec<Vec<usize>> {
+        let hasher = DefaultHashBuilder::default();
+        let key = |at: usize| {
+            let (shape, effect) = &self.orbit.points()[at];
+            let hash = |hash: u64, &piece: &usize| hasher.hash_one((hash, effect[piece]));
+            (pieces.iter().fold(*shape as u64, hash), at)
+        };
+        let mut keyed: Vec<_> = among.into_par_iter().map(key).collect();
+        keyed.par_sort_unstable();
+        let shared = keyed.chunk_by(|a, b| a.0 == b.0).filter(|bucket| bucket.len() > 1);
+        shared.map(|bucket| bucket.iter().map(|own| own.1).collect_vec()).sorted_unstable().collect()
+    }
+
+    /// Offers `[b, a]` for each `b`, and one `a` of each class that is no longer, the shortest first.
+    pub(super) fn offer_commutators(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
+        let mut insertions = vec![Vec::new()];
+        let mut work = 0;
+        for half in 2..=2 * self.radius() {
+            self.control.progress("commutators", work as u64, COMMUTATOR_WORK as u64);
+            if half % 2 == 0 {
+                insertions.push(self.insertions(half / 2, catalogue)?);
+            }
+            catalogue.allow(self.radius());
+            for (length, insertions) in insertions.iter().enumerate().skip(1) {
+                let Some(layer) = self.layers.get(half - length) else { continue };
+                let each = insertions.iter().map(|a| a.moved.len().min(4 * self.max_moved));
+                let each = each.sum::<usize>() + self.effects.pieces.len();
+                let others = self.loops(layer.clone()).take((COMMUTATOR_WORK - work) / each);
+                let others = others.collect_vec();
+                work += each * others.len();
+                let found = others.par_chunks(SHARE).map(|own| self.commutators(insertions, own));
+                let found: Vec<_> = found.collect::<Result<_, Stop>>()?;
+                let words = found.into_iter().flatten().map(|(a, b)| self.commutator(a, b));
+                catalogue.offer_all(words.take(REPEATS * catalogue.quota / self.radius()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One loop of each class in a layer.
+    fn insertions(&self, length: usize, catalogue: &Catalogue<'_>) -> Result<Vec<Insertion>, Stop> {
+        let identity = &self.effects.identity;
+        let mut classes = HashSet::new();
+        let mut insertions = Vec::new();
+        for at in self.loops(self.layers[length].clone()).take(catalogue.quota / self.radius()) {
+            self.control.check()?;
+            let effect = self.effect(at);
+            if classes.insert(catalogue.class(effect)?) {
+                let moved = (0..effect.len()).filter(|&piece| effect[piece] != identity[piece]);
+                let mut images = Vec::new();
+                self.effects.on_points(effect, &mut images);
+                insertions.push(Insertion { word: self.word(at), images, moved: moved.collect() });
+            }
+        }
+        Ok(insertions)
+    }
+
+    /// The pairs of an insertion and one of some `others` that nearly commute.
+    fn commutators<'i>(
+        &self,
+        insertions: &'i [Insertion],
+        others: &[usize],
+    ) -> Result<Vec<(&'i Insertion, usize)>, Stop> {
+        self.control.check()?;
+        let mut images = Vec::new();
+        let mut found = Vec::new();
+        for &b in others {
+            self.effects.on_points(self.effect(b), &mut images);
+            found.extend(insertions.iter().filter(|a| self.clash(a, &images)).map(|a| (a, b)));
+            if found.len() > SHARE {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether `a b` and `b a` differ in some pieces, but few.
+    fn clash(&self, a: &Insertion, b: &[u32]) -> bool {
+        let mut differing = 0;
+        for &piece in &a.moved {
+            let point = self.effects.identity[piece] as usize;
+            let by_both = a.images[b[point] as usize];
+            if by_both != b[a.images[point] as usize] {
+                // For each piece that `b` takes out of the reach of `a`, it brings one in.
+                differing += self.effects.weights[piece] << usize::from(by_both == b[point]);
+                if differing > self.max_moved {
+                    return false;
+                }
+            }
+        }
+        differing > 0
+    }
+
+    fn commutator(&self, a: &Insertion, b: usize) -> Vec<Letter> {
+        let alphabet = &self.effects.alphabet;
+        let b = self.word(b);
+        let undone = chain(alphabet.undo(&b), alphabet.undo(&a.word));
+        alphabet.reduced(chain(&b, &a.word).copied().chain(undone))
+    }
+
+    /// Offers the least power of each sequence that brings all but a few pieces home.
+    pub(super) fn offer_powers(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
+        let least_power = |at: usize| {
+            let cycles = self.effects.cycles(self.effect(at));
+            let moved = |power: usize| -> usize {
+                let astray = cycles.iter().filter(|cycle| !power.is_multiple_of(cycle.order));
+                astray.map(|cycle| cycle.moved).sum()
+            };
+            let power = (2..=MAX_POWER).find(|&power| (1..=self.max_moved).contains(&moved(power)))?;
+            Some((power * self.orbit.path_reversed(at).count(), at, power))
+        };
+        let loops = self.loops(0..self.orbit.len()).collect_vec();
+        let mut powers: Vec<_> = loops.into_par_iter().filter_map(least_power).collect();
+        powers.sort_unstable();
+        powers.truncate(catalogue.quota);
+        let alphabet = &self.effects.alphabet;
+        let words = powers.into_iter().map(|(_, at, power)| self.word(at).repeat(power));
+        catalogue.allow(1);
+        catalogue.offer_all(words.map(|word| alphabet.reduced(word)))
+    }
+}
