@@ -47,7 +47,7 @@ pub(crate) struct PuzzleArgs {
     /// What one move is: turn (any power), step (a generator or its inverse) or directed
     #[arg(long, help_heading = RESHAPING)]
     metric: Option<Metric>,
-    /// Another solved state; a repeated label means identical pieces (solve takes several)
+    /// Another solved state; a repeated label means identical pieces (solve and bfs take several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true, help_heading = RESHAPING)]
     goal: Vec<String>,
     /// The same, from a file
@@ -62,21 +62,31 @@ pub(crate) struct PuzzleArgs {
     /// Free the twist of these pieces or sets
     #[arg(long, value_name = "PIECES", value_delimiter = ',', help_heading = RESHAPING)]
     ignore_twist: Vec<String>,
+    /// Let only these pieces matter: the others of each set are alike, with any twist
+    #[arg(long, value_name = "PIECES", value_delimiter = ',', help_heading = RESHAPING)]
+    pieces: Vec<String>,
+    /// Take every state that these moves can solve for the goal
+    #[arg(long, value_name = "LIST", help_heading = RESHAPING)]
+    until: Option<String>,
 }
 
 impl PuzzleArgs {
     /// Opens the puzzle.
     pub(crate) fn open(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
         if self.goal.len() + self.goal_file.len() > 1 {
-            return Err(Error::input("only `solve` takes several goals"));
+            return Err(Error::input("only `solve` and `bfs` take several goals"));
         }
-        self.open_with_goals(context)
+        self.open_with_goals(false, context)
     }
 
-    /// The same for a job that takes several goals.
-    pub(crate) fn open_with_goals(&self, context: &Context<'_>) -> Result<Box<dyn Instance>> {
+    /// The same for a job that takes several goals, and perhaps `any_rotation` of them.
+    pub(crate) fn open_with_goals(
+        &self,
+        any_rotation: bool,
+        context: &Context<'_>,
+    ) -> Result<Box<dyn Instance>> {
         read_once(self.files())?;
-        context.registry.open(&self.puzzle, &self.shape()?)
+        context.registry.open(&self.puzzle, &self.shape()?.with_any_rotation(any_rotation))
     }
 
     /// What to call the opened puzzle in a picture: its name, and how it was reshaped.
@@ -86,10 +96,11 @@ impl PuzzleArgs {
         let name = opened.puzzle().and_then(Puzzle::name).unwrap_or(typed);
         let only = (!self.only.is_empty()).then(|| format!("only {}", self.only.join(",")));
         let moves = self.moves.as_ref().map(|moves| format!("moves {moves}"));
-        let goals =
-            self.goal.len() + self.goal_file.len() + self.same.len() + self.ignore_twist.len();
+        let until = self.until.as_ref().map(|until| format!("until {until}"));
+        let relabelled = self.same.len() + self.ignore_twist.len() + self.pieces.len();
+        let goals = self.goal.len() + self.goal_file.len() + relabelled;
         let goal = (goals > 0).then(|| "another goal".to_owned());
-        [Some(name.to_owned()), only, moves, goal].into_iter().flatten().join(", ")
+        [Some(name.to_owned()), only, moves, goal, until].into_iter().flatten().join(", ")
     }
 
     /// The files that opening the puzzle may read.
@@ -108,7 +119,26 @@ impl PuzzleArgs {
         shape.same =
             self.same.iter().map(|list| list.split(',').map(Into::into).collect()).collect();
         shape.ignore_twist.clone_from(&self.ignore_twist);
+        shape.pieces.clone_from(&self.pieces);
+        shape.until.clone_from(&self.until);
         Ok(shape)
+    }
+}
+
+/// How a command prints its states.
+#[derive(Args)]
+pub(crate) struct Spelling {
+    /// Print states as the face letter of each sticker
+    #[arg(long)]
+    pub(crate) stickers: bool,
+}
+
+impl Spelling {
+    pub(crate) fn of(&self, state: &str, puzzle: &dyn Instance) -> Result<String> {
+        match self.stickers {
+            true => puzzle.stickers(state).map_err(|error| error.of("stickers")),
+            false => Ok(state.to_owned()),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::args::PuzzleArgs;
+use crate::args::{PuzzleArgs, Spelling};
 use crate::context::Context;
 use crate::plugins::Result;
 use crate::status::Status;
@@ -12,7 +12,8 @@ use crate::status::Status;
 #[command(after_help = "\
 Examples:
   orbitry apply torus:3 \"R1^2 S2'\"
-  orbitry apply pancake:5 'P2 P5' --state '3 1 2 5 4'")]
+  orbitry apply pancake:5 'P2 P5' --state '3 1 2 5 4'
+  orbitry apply cube:3 \"R U\" --stickers")]
 pub(crate) struct Apply {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -24,6 +25,8 @@ pub(crate) struct Apply {
     /// The state to start from [default: the goal]
     #[arg(long, allow_hyphen_values = true)]
     state: Option<String>,
+    #[command(flatten)]
+    spelling: Spelling,
 }
 
 impl Apply {
@@ -31,7 +34,7 @@ impl Apply {
         let puzzle = self.puzzle.open(context)?;
         let word = puzzle.moves().parse(&self.sequence)?;
         let state = puzzle.apply(self.state.as_deref(), &word, &context.control())?;
-        context.console.state(&*puzzle, &state)?;
+        context.console.state(&*puzzle, &self.spelling.of(&state, &*puzzle)?)?;
         Ok(Status::Done)
     }
 }

@@ -27,6 +27,7 @@ Examples:
   orbitry bfs pancake:10
   orbitry bfs cube:3 --depth 7 --classes --plot cube.svg
   orbitry bfs cube:3 --moves U,R --antipodes 3
+  orbitry bfs cube:3 --pieces DF,DR,DB,DL
   orbitry bfs cube:3 --depth 8 --memory 1G --work-dir cube.work
   orbitry bfs cube:3 --only edges --estimate
   orbitry bfs ring.toml --csv")]
@@ -36,6 +37,9 @@ pub(crate) struct Bfs {
     /// Stop after this distance
     #[arg(long, value_name = "D")]
     depth: Option<usize>,
+    /// Measure to the nearest rotation of the goal
+    #[arg(long)]
+    any_rotation: bool,
     /// What the search may divide the states by; the counts are the same
     #[arg(long, default_value = "auto")]
     symmetry: Symmetry,
@@ -88,7 +92,7 @@ impl Bfs {
         context: &Context<'_>,
         cluster: Option<Arc<dyn Cluster>>,
     ) -> Result<Status> {
-        let puzzle = self.puzzle.open(context)?;
+        let puzzle = self.puzzle.open_with_goals(self.any_rotation, context)?;
         let console = context.console;
         if console.is_json() && self.csv {
             return Err(Error::input("--csv cannot be used with --json"));

@@ -1,11 +1,13 @@
 //! The commands: each file holds one's arguments and what it prints.
 
+mod algs;
 mod apply;
 mod bfs;
 mod canon;
 mod contest;
 mod convert;
 mod count;
+mod describe;
 mod enumerate;
 mod equiv;
 mod graph;
@@ -20,12 +22,14 @@ mod tables;
 
 use clap::Subcommand;
 
+use self::algs::Algs;
 use self::apply::Apply;
 use self::bfs::Bfs;
 use self::canon::Canon;
 use self::contest::{Check, Contest};
 use self::convert::Convert;
 use self::count::Count;
+use self::describe::Describe;
 use self::enumerate::Enumerate;
 use self::equiv::Equiv;
 use self::graph::Graph;
@@ -54,6 +58,8 @@ pub(crate) enum Command {
     Solve(Box<Solve>),
     Shorten(Shorten),
     Apply(Apply),
+    Describe(Describe),
+    Algs(Algs),
     Scramble(Scramble),
     Count(Count),
     Enumerate(Enumerate),
@@ -87,6 +93,8 @@ pub(crate) fn run(
         Command::Solve(job) => job.run(context),
         Command::Shorten(job) => job.run(context),
         Command::Apply(job) => job.run(context),
+        Command::Describe(job) => job.run(context),
+        Command::Algs(job) => job.run(context),
         Command::Scramble(job) => job.run(context),
         Command::Count(job) => job.run(context),
         Command::Enumerate(job) => job.run(context),

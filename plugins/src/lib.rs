@@ -36,6 +36,7 @@ pub use jobs::canon::{Canon, CanonOptions, Form, Spelling, Transporter, Under, W
 pub use jobs::contest::{Contest, ContestOptions, Language};
 pub use jobs::counting::Countable;
 pub use jobs::limits::parse_bytes;
+pub use jobs::scrambles::{ScrambleOptions, Scrambler};
 pub use jobs::solver::{Solver, Start};
 pub use jobs::symmetries::{Automorphism, Symmetries};
 pub use jobs::{collections, defaults, reports};

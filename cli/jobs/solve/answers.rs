@@ -1,13 +1,13 @@
 //! Prints the solutions of one state, or of each record of a file as it is read.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::console::{Console, merge};
 use crate::engine::Control;
 use crate::engine::search::SolveOptions;
 use crate::pictures::Page;
 use crate::plugins::formats::{Record, Records, Terms};
-use crate::plugins::picture::Stage;
+use crate::plugins::picture::{Stage, printable};
 use crate::plugins::{BatchSolver, Error, Instance, Result, Solver, Start};
 use crate::status::explain;
 
@@ -19,10 +19,31 @@ pub(super) struct Answers<'a> {
     pub(super) page: Option<&'a mut Page>,
 }
 
+/// How the output tells which record a solution answers. A lone state has none of these.
+#[derive(Default)]
+struct Origin {
+    /// What its JSON starts with.
+    keys: Map<String, Value>,
+    /// What follows its text, and what the title of its scene starts with.
+    comment: String,
+    heading: String,
+}
+
+impl Origin {
+    /// Without a `listing`, the text has a line for each record and needs no comment.
+    fn new(line: usize, name: Option<String>, listing: bool) -> Self {
+        let mut keys = Map::from_iter([("line".to_owned(), json!(line))]);
+        keys.extend(name.iter().map(|name| ("name".to_owned(), json!(name))));
+        let named = name.as_deref().map_or(String::new(), |name| format!(": {}", printable(name)));
+        let comment = if listing { format!("  # line {line}{named}") } else { String::new() };
+        Self { keys, comment, heading: name.unwrap_or_else(|| format!("Line {line}")) + ": " }
+    }
+}
+
 impl Answers<'_> {
     pub(super) fn single(&mut self, options: &SolveOptions, start: &Start) -> Result<()> {
         let mut solver = self.puzzle.solver(options, self.control)?;
-        let answered = self.answer(&mut solver, start, &json!({}), "");
+        let answered = self.answer(&mut solver, start, &Origin::default());
         if let Err(error @ Error::Unfinished { at_least, .. }) = &answered
             && self.console.is_json()
         {
@@ -55,12 +76,10 @@ impl Answers<'_> {
     fn record(&mut self, batch: &mut BatchSolver, record: Record, file: &str) -> Result<()> {
         self.control.check()?;
         let Record { line, name, start, terms, .. } = record;
-        let mut keys = json!({ "line": line });
-        name.iter().for_each(|name| keys["name"] = json!(name));
-        let heading = name.unwrap_or_else(|| format!("Line {line}")) + ": ";
+        let origin = Origin::new(line, name, batch.is_listing(&terms));
         let answered = match start {
             Ok(start) => match batch.solver(&terms, self.control) {
-                Ok(solver) => self.answer(solver, &start, &keys, &heading),
+                Ok(solver) => self.answer(solver, &start, &origin),
                 // Without terms of its own, the record is not at fault: no other would fare better.
                 Err(error) if terms == Terms::default() => return Err(error),
                 Err(error) => Err(error),
@@ -69,26 +88,20 @@ impl Answers<'_> {
         };
         match answered {
             Err(error @ Error::Write(_)) => Err(error),
-            Err(error) => self.fail(file, &error, keys),
+            Err(error) => self.fail(file, &error, origin),
             Ok(()) => Ok(()),
         }
     }
 
-    /// Prints each solution of a state as it is found, after some `keys`, and gives it a scene whose
-    /// title starts with `heading`.
-    fn answer(
-        &mut self,
-        solver: &mut Solver,
-        start: &Start,
-        keys: &Value,
-        heading: &str,
-    ) -> Result<()> {
+    /// Prints each solution of a state as it is found, and gives it a scene.
+    fn answer(&mut self, solver: &mut Solver, start: &Start, origin: &Origin) -> Result<()> {
+        let Origin { keys, comment, heading } = origin;
         solver.list(start, self.control, |answer| {
-            let mut object = keys.clone();
+            let mut object = Value::Object(keys.clone());
             if self.console.is_json() {
                 merge(&mut object, &answer);
             }
-            let printed = self.console.print(&answer, &object);
+            let printed = self.console.print(format_args!("{answer}{comment}"), &object);
             if let Some(page) = &mut self.page {
                 let unit = if answer.length == 1 { "move" } else { "moves" };
                 let proof = if answer.optimal { ", the fewest" } else { "" };
@@ -100,7 +113,8 @@ impl Answers<'_> {
     }
 
     /// Stands in for the answer to a record, so that output stays aligned with input.
-    fn fail(&mut self, file: &str, error: &Error, mut object: Value) -> Result<()> {
+    fn fail(&mut self, file: &str, error: &Error, origin: Origin) -> Result<()> {
+        let mut object = Value::Object(origin.keys);
         // A record of several lines knows which of them is at fault.
         let (line, cause) = match error {
             Error::Input { place, cause, .. } => (place.line, cause.clone()),
@@ -113,6 +127,6 @@ impl Answers<'_> {
         if let Error::Unfinished { at_least, .. } = error {
             object["lower_bound"] = json!(at_least);
         }
-        self.console.print("!", &object)
+        self.console.print(format_args!("!{}", origin.comment), &object)
     }
 }

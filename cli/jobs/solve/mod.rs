@@ -56,6 +56,9 @@ pub(crate) struct Solve {
     /// Accept an end with up to this many slots wrong
     #[arg(long, value_name = "K", conflicts_with = "optimal")]
     wildcards: Option<usize>,
+    /// Accept the goal however the puzzle is held
+    #[arg(long)]
+    any_rotation: bool,
     /// Also write a web page that steps through the solutions
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -88,9 +91,6 @@ struct Hunt {
     /// Moves that cost nothing before and after a solution, such as U
     #[arg(long, value_name = "LIST")]
     free: Option<String>,
-    /// Accept the goal however the puzzle is held
-    #[arg(long)]
-    any_rotation: bool,
 }
 
 impl Hunt {
@@ -114,14 +114,6 @@ impl Hunt {
             options.free =
                 puzzle.moves().parse_list(free).map_err(|e| Error::from(e).at("--free", None))?;
         }
-        if self.any_rotation {
-            options.rotations = puzzle.rotations();
-            if options.rotations.is_empty() {
-                let cause =
-                    "the puzzle has no rotations: input-only moves named x, y, z, or like Uv";
-                return Err(Error::input(cause).at("--any-rotation", None));
-            }
-        }
         Ok(())
     }
 }
@@ -130,7 +122,7 @@ impl Solve {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let batch = self.scrambles.as_deref().or(self.states.as_deref());
         read_once(self.puzzle.files().chain(batch))?;
-        let puzzle = self.puzzle.open_with_goals(context)?;
+        let puzzle = self.puzzle.open_with_goals(self.any_rotation, context)?;
         let puzzle = &*puzzle;
         let options = self.options(puzzle, context)?;
         let control = if self.stats { telling_iterations(context) } else { context.control() };

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::OutputFile;
 use crate::engine::{Control, Stop};
-use crate::plugins::picture::{Cell, Panel, Stage, Tint};
+use crate::plugins::picture::{Cell, Panel, Point, Stage, Tint, polygon};
 use crate::plugins::{Error, Result};
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -129,16 +129,26 @@ fn script_json(value: &impl Serialize) -> String {
 
 /// All of a panel but what its cells hold.
 fn layout(panel: &Panel) -> String {
-    let Panel { title, columns, cells, boxes, arrows, .. } = panel;
+    let Panel { title, columns, cells, boxes, arrows, numbered, .. } = panel;
     let place = |(row, column): (f64, f64)| [row, column].map(|x| (x * 100.0).round() / 100.0);
     let arrows = arrows.iter().map(|a| script_json(&(place(a.from), place(a.to), tint(a.tint))));
     format!(
-        r#"{{"title":{},"columns":{columns},"size":{},"boxes":{},"arrows":[{}]}}"#,
+        r#"{{"title":{},"columns":{columns},"size":{},"boxes":{},"numbered":{numbered},"polygons":{},"arrows":[{}]}}"#,
         script_json(title),
         cells.len(),
         script_json(boxes),
+        script_json(&outlines(panel)),
         arrows.format(","),
     )
+}
+
+/// A panel's polygons, from the origin and in units of the thinnest.
+fn outlines(panel: &Panel) -> Vec<Vec<[f64; 2]>> {
+    let [least, _] = polygon::bounds(panel.polygons.iter().flatten());
+    let unit = panel.polygons.iter().map(|own| polygon::thickness(own)).fold(f64::MAX, f64::min);
+    let corner =
+        |&(x, y): &Point| [y - least.1, x - least.0].map(|own| (own / unit * 100.).round() / 100.);
+    panel.polygons.iter().map(|own| own.iter().map(corner).collect()).collect()
 }
 
 fn tint(tint: Tint) -> Value {
@@ -146,6 +156,7 @@ fn tint(tint: Tint) -> Value {
         Tint::Hue(hue) => json!(hue),
         Tint::White => json!("white"),
         Tint::Black => json!("black"),
+        Tint::Rgb(_) => json!(tint.to_string()),
         _ => Value::Null,
     }
 }

@@ -1,7 +1,7 @@
 
 // Plays the frames in the page's data. The address ends in #SCENE.STEP, so a step can be linked to.
 
-/** @typedef {number | "white" | "black" | null} Tint */
+/** @typedef {number | string | null} Tint A hue, "white", "black" or "#rrggbb". */
 /** @typedef {[text: string, tint: Tint]} Cell */
 /** @typedef {[row: number, column: number]} Place */
 /** @typedef {[from: number, to: number]} Journey */
@@ -11,6 +11,8 @@
  * @property {number} columns
  * @property {number} size
  * @property {Place | null} boxes
+ * @property {boolean} numbered
+ * @property {Place[][]} polygons The outline of each cell, unless they are squares.
  * @property {[Place, Place, Tint][]} arrows
  */
 /**
@@ -69,7 +71,7 @@ function shape(parent, tag, attributes) {
  */
 function colour(tint, lightness) {
   if (typeof tint === "number") return `hsl(${tint} 75% ${lightness})`;
-  return tint === null ? "var(--blank)" : { white: "#fff", black: "#10131a" }[tint];
+  return tint === "black" ? "#10131a" : (tint ?? "var(--blank)");
 }
 
 /** @type {(panel: Panel) => number} */
@@ -89,6 +91,35 @@ function arrowPath([from, to]) {
 }
 
 /**
+ * The rows and columns that a panel fills.
+ * @param {Panel} panel
+ * @returns {number[]}
+ */
+function extent(panel) {
+  if (panel.polygons.length === 0) return [rowsOf(panel), panel.columns];
+  return [0, 1].map((axis) => panel.polygons.flat().reduce((most, corner) => Math.max(most, corner[axis]), 0));
+}
+
+/**
+ * Draws the outline of a panel's cell, and gives its place.
+ * @param {Element} node
+ * @param {Panel} panel
+ * @param {number} at
+ * @returns {Place}
+ */
+function outline(node, panel, at) {
+  const corners = panel.polygons[at];
+  if (corners) {
+    shape(node, "polygon", { class: "sticker", points: corners.map(([y, x]) => `${x * SIDE},${y * SIDE}`).join(" ") });
+    const [row, column] = [0, 1].map((axis) => corners.reduce((sum, own) => sum + own[axis], 0) / corners.length);
+    return [row - 0.5, column - 0.5];
+  }
+  const [row, column] = [Math.floor(at / panel.columns), at % panel.columns];
+  shape(node, "rect", { class: "tile", x: column * SIDE + 2, y: row * SIDE + 2, width: SIDE - 4, height: SIDE - 4, rx: 5 });
+  return [row, column];
+}
+
+/**
  * Draws a panel with empty tiles, and adds them to `tiles`.
  * @param {Panel} panel
  * @param {number} margin
@@ -99,19 +130,25 @@ function buildPanel(panel, margin) {
   if (panel.title !== null) {
     figure.appendChild(document.createElement("figcaption")).textContent = panel.title;
   }
-  const [width, height] = [panel.columns * SIDE, rowsOf(panel) * SIDE];
+  const [height, width] = extent(panel).map((cells) => cells * SIDE);
   const [outerWidth, outerHeight] = [width + 2 * margin, height + 2 * margin];
   const scale = Math.min(layout.length === 1 ? 1.5 : 0.9, (0.66 * innerHeight) / outerHeight);
   const viewBox = `${-margin} ${-margin} ${outerWidth} ${outerHeight}`;
   const svg = shape(figure, "svg", { viewBox, width: outerWidth * Math.max(scale, 0.12) });
   // The inner drawing clips the tiles that slide over an edge.
-  const board = shape(svg, "svg", { width, height });
+  const board = shape(svg, "svg", { width, height, overflow: panel.polygons.length > 0 ? "visible" : "hidden" });
   for (let at = 0; at < panel.size; at++) {
-    const [row, column] = [Math.floor(at / panel.columns), at % panel.columns];
-    const [x, y, node] = [column * SIDE, row * SIDE, shape(board, "g", { "data-cell": tiles.length })];
-    shape(node, "rect", { class: "tile", x: x + 2, y: y + 2, width: SIDE - 4, height: SIDE - 4, rx: 5 });
-    shape(node, "text", { x: x + SIDE / 2, y: y + SIDE / 2 });
-    tiles.push({ node, panel, place: [row, column] });
+    const node = shape(board, "g", { "data-cell": tiles.length });
+    const place = outline(node, panel, at);
+    shape(node, "text", { x: (place[1] + 0.5) * SIDE, y: (place[0] + 0.5) * SIDE });
+    tiles.push({ node, panel, place });
+  }
+  for (const [axis, count] of (panel.numbered ? extent(panel) : []).entries()) {
+    for (let line = 1; line <= count; line++) {
+      const [along, beside] = [(line - 0.5) * SIDE, -SIDE / 3];
+      const [x, y] = axis === 0 ? [beside, along] : [along, beside];
+      shape(svg, "text", { class: "number", x, y }).textContent = `${line}`;
+    }
   }
   if (panel.boxes !== null) {
     const [boxHeight, boxWidth] = panel.boxes.map((cells) => Math.max(cells, 1) * SIDE);
@@ -129,7 +166,7 @@ function buildPanel(panel, margin) {
  * @param {Cell} cell
  */
 function fill(tile, cell) {
-  const [[text, tint], [square, label]] = [cell, tile.node.querySelectorAll("rect, text")];
+  const [[text, tint], [square, label]] = [cell, tile.node.children];
   tile.cell = cell;
   square.setAttribute("style", `fill: ${colour(tint, "76%")}`);
   const ink = tint === "black" ? "; fill: #fff" : tint === null ? "; fill: var(--ink)" : "";
@@ -158,6 +195,7 @@ function follow(before, after) {
  */
 function rotation(journeys) {
   const { panel, place } = tiles[journeys[0][0]];
+  if (panel.polygons.length > 0) return;
   for (const [axis, length] of [rowsOf(panel), panel.columns].entries()) {
     const inLine = journeys.flat().every((at) => tiles[at].place[1 - axis] === place[1 - axis]);
     const shifts = journeys.map(([from, to]) => (tiles[to].place[axis] - tiles[from].place[axis] + length) % length);
@@ -222,7 +260,7 @@ function showStep(wanted) {
   if (panels !== layout) {
     const hasArrows = frames.some((frame) => frame.layout?.some((panel) => panel.arrows.length));
     [layout, tiles] = [panels, []];
-    element("picture").replaceChildren(...panels.map((panel) => buildPanel(panel, hasArrows ? SIDE : 2)));
+    element("picture").replaceChildren(...panels.map((panel) => buildPanel(panel, hasArrows || panel.numbered ? SIDE : 2)));
   }
   for (const [at, tile] of tiles.entries()) {
     if (!cells[at].every((part, index) => part === tile.cell?.[index])) fill(tile, cells[at]);

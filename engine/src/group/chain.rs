@@ -309,7 +309,8 @@ impl Chain {
     /// lie in one coset just if they give the same.
     pub(crate) fn least_in_coset(&self, mut element: Perm) -> Perm {
         for Level { orbit, homeward, .. } in &self.levels {
-            if let Some(at @ 1..) = orbit.iter().position_min_by_key(|&&point| element.image(point)) {
+            if let Some(at @ 1..) = orbit.iter().position_min_by_key(|&&point| element.image(point))
+            {
                 element = Perm::trusted(homeward[at].permute(element.images()));
             }
         }

@@ -21,7 +21,11 @@ impl Moves {
             undoes(&first[..cut], &second[..cut]) && undoes(&first[cut..], &second[cut..])
         };
         if let Some(cut) = (1..first.len()).find(commutes) {
-            return format!("[{}, {}]", self.bracketed(&first[..cut]), self.bracketed(&first[cut..]));
+            return format!(
+                "[{}, {}]",
+                self.bracketed(&first[..cut]),
+                self.bracketed(&first[cut..])
+            );
         }
         let pairs = word.iter().zip(word.iter().rev()).take(length.saturating_sub(1) / 2);
         let set_up = pairs.take_while(|&(&a, &b)| self.inverse(a) == Some(b)).count();
@@ -31,7 +35,9 @@ impl Moves {
         }
         let repeats = |&period: &usize| word.chunks(period).all(|part| part == &word[..period]);
         match (1..=length / 2).find(repeats) {
-            Some(period @ 2..) => format!("({}){}", self.bracketed(&word[..period]), length / period),
+            Some(period @ 2..) => {
+                format!("({}){}", self.bracketed(&word[..period]), length / period)
+            }
             _ => self.write(word),
         }
     }

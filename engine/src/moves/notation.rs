@@ -82,7 +82,8 @@ impl Moves {
     }
 
     fn declared_name(&self, number: u32) -> &str {
-        self.shorthand(number).map_or_else(|| &self.generators[number as usize].name, |own| &own.name)
+        self.shorthand(number)
+            .map_or_else(|| &self.generators[number as usize].name, |own| &own.name)
     }
 
     fn longest_name(&self, text: &str) -> Option<u32> {

@@ -136,7 +136,8 @@ impl Builder {
     /// # Errors
     /// The first fault found.
     pub fn build(self) -> Result<Puzzle, PuzzleError> {
-        let Self { name, sets, grid, goal, metric, generators, shorthands, rules, bound: formula } = self;
+        let Self { name, sets, grid, goal, metric, generators, shorthands, rules, bound: formula } =
+            self;
         let slots = Slots::new(sets)?;
         if let Some((rows, columns)) = grid.filter(|(r, c)| r.checked_mul(*c) != Some(slots.len()))
         {
@@ -161,8 +162,20 @@ impl Builder {
         });
         let moves = Moves::new(declared, metric)?.with_shorthands(shorthands)?;
         let (book, bound, kernel, group, shapes) = Default::default();
-        let puzzle =
-            Puzzle { name, slots, grid, goal, moves, effects, rules, book, bound, kernel, group, shapes };
+        let puzzle = Puzzle {
+            name,
+            slots,
+            grid,
+            goal,
+            moves,
+            effects,
+            rules,
+            book,
+            bound,
+            kernel,
+            group,
+            shapes,
+        };
         match formula {
             Some(formula) => puzzle.checked()?.bounded_by(formula),
             None => puzzle.checked(),

@@ -73,7 +73,11 @@ impl Puzzle {
 }
 
 impl<'a> Reach<'a> {
-    fn new(puzzle: &'a Puzzle, shapes: Option<&'a Shapes>, control: &Control) -> Result<Self, Stop> {
+    fn new(
+        puzzle: &'a Puzzle,
+        shapes: Option<&'a Shapes>,
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let group = shapes.map_or_else(|| puzzle.group(control), |own| Ok(&own.group))?;
         let goal = group.stabiliser(&puzzle.goal.colours(&puzzle.slots), control)?;
         Ok(Self { puzzle, shapes, group, goal })
@@ -112,7 +116,11 @@ impl<'a> Reach<'a> {
         Ok(obstacle.map(|obstacle| self.explain(state, obstacle)))
     }
 
-    fn obstacle_under_rules(&self, state: &State, control: &Control) -> Result<Option<String>, Stop> {
+    fn obstacle_under_rules(
+        &self,
+        state: &State,
+        control: &Control,
+    ) -> Result<Option<String>, Stop> {
         if self.making(state, control)?.is_some() {
             return Ok(None);
         }

@@ -76,7 +76,8 @@ impl Goals<Puzzle> {
         let with_goal =
             |puzzle: &Puzzle, goal| puzzle.clone().with_goal(&puzzle.pieces(&goal)).ok();
         let renaming = |puzzle: &Puzzle, end: &_| Some(Box::new(puzzle.renaming(end)?) as _);
-        let short: NewShort<Puzzle> = |puzzle, options, control| Short::new(puzzle, options, control);
+        let short: NewShort<Puzzle> =
+            |puzzle, options, control| Short::new(puzzle, options, control);
         Self::empty(options, puzzle_search, short).gather(puzzles, with_goal, renaming)
     }
 }

@@ -22,9 +22,12 @@ pub use bidirectional::bidirectional;
 pub use goals::{Goals, rotated_goals};
 pub use graph::{GraphOptions, Node, StateGraph, state_graph};
 pub use guided::Guided;
-pub use optimal::{Emit, Listing, Optimal, build_tables};
+pub use optimal::{Emit, Listing, Optimal, build_tables, typical_length};
 pub use options::{Solution, SolveOptions};
-pub use short::{AlgorithmOptions, Algorithms, AnyGoal, Short, Witnesses, Words, algorithms, phase_fingerprints, shorten};
+pub use short::{
+    AlgorithmOptions, Algorithms, AnyGoal, Short, Witnesses, Words, algorithms, phase_fingerprints,
+    shorten,
+};
 pub use walk::{random_moves, walk};
 
 use crate::{Action, Move, Stop};

@@ -1,8 +1,8 @@
 //! Random walks.
 
 use itertools::Itertools;
-use rand::{Rng, RngExt};
 use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{Rng, RngExt};
 
 use crate::{Action, Move};
 

@@ -25,8 +25,10 @@ use orbitry_engine::puzzle::Puzzle;
 pub use self::collection::{Batch, Collection, Entry, Field};
 pub(crate) use self::records::read_state;
 pub use self::records::{Notation, Record, Records, Terms};
+pub(crate) use self::toml::stickers::to_toml as net_to_toml;
 pub use self::toml::to_toml;
 use self::tws::Dialect;
+use crate::picture::Net;
 use crate::{Error, Instance, Result, Shape, Source};
 
 /// The most bytes in the text of a state, or in a record of a collection. Each label takes many times
@@ -50,11 +52,13 @@ pub struct Definition {
     pub(crate) restriction: Option<Objection>,
     /// Where a rule names a label that the file's own goal lacks.
     idle_rule: Option<Objection>,
+    /// The picture that the file gives.
+    pub(crate) net: Option<Net>,
 }
 
 impl From<Puzzle> for Definition {
     fn from(puzzle: Puzzle) -> Self {
-        Self { puzzle, restriction: None, idle_rule: None }
+        Self { puzzle, restriction: None, idle_rule: None, net: None }
     }
 }
 

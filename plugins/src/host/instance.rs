@@ -4,7 +4,7 @@ use itertools::Itertools;
 use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::{Entry, Puzzle};
 use orbitry_engine::search::{
-    self, BfsOptions, GraphOptions, Growth, Plan, SolveOptions, StateGraph,
+    self, AlgorithmOptions, BfsOptions, GraphOptions, Growth, Plan, SolveOptions, StateGraph,
 };
 use orbitry_engine::{Cache, Control, Fingerprint, Move, Moves};
 use rand::Rng;
@@ -12,9 +12,9 @@ use rand::Rng;
 use crate::jobs::counting::Colourings;
 use crate::jobs::symmetries::{Lent, Word};
 use crate::jobs::{canon, symmetries};
-use crate::picture::{Panel, Stage};
-use crate::reports::{Info, Sequence, Table};
-use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
+use crate::picture::{Net, Panel, Stage};
+use crate::reports::{Algorithm, Algorithms, Description, Info, Scramble, Sequence, Table};
+use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries};
 
 pub(crate) mod sealed {
     use super::*;
@@ -85,9 +85,9 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// It has states of its own, or its definition says more than TOML can.
     fn to_toml(&self) -> Result<String> {
-        self.check_unrestricted()?;
-        let cause = "this puzzle has no TOML form: its plugin has states and moves of its own";
-        self.puzzle().map(formats::to_toml).ok_or_else(|| Error::input(cause))
+        Err(Error::input(
+            "this puzzle has no TOML form: its plugin has states and moves of its own",
+        ))
     }
 
     /// The puzzle's size, pieces and moves.
@@ -101,6 +101,38 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// The state cannot be read, a move is illegal, or a limit was reached.
     fn apply(&self, state: Option<&str>, word: &[Move], control: &Control) -> Result<String>;
+
+    /// A state as the letter of the face that each sticker belongs on.
+    ///
+    /// # Errors
+    /// The state cannot be read, the puzzle has no such letters, or its pieces have been made alike.
+    fn stickers(&self, _state: &str) -> Result<String> {
+        Err(Net::no_letters())
+    }
+
+    /// What `word` does.
+    ///
+    /// # Errors
+    /// What a move does depends on the state, or one is illegal after those before it.
+    fn describe(&self, word: &[Move], control: &Control) -> Result<Description> {
+        let puzzle = self.puzzle().ok_or_else(no_pieces)?;
+        self.apply(None, word, control)?;
+        Ok(Description::new(puzzle, word))
+    }
+
+    /// Finds short sequences that move few pieces.
+    ///
+    /// # Errors
+    /// What a move does depends on the state. A limit is an error only before the search starts.
+    fn algorithms(&self, options: &AlgorithmOptions, control: &Control) -> Result<Algorithms> {
+        let puzzle = self.puzzle().ok_or_else(no_pieces)?;
+        self.check_unrestricted()?;
+        let search::Algorithms { words, stop, .. } = search::algorithms(puzzle, options, control)?;
+        Ok(Algorithms {
+            found: words.iter().map(|word| Algorithm::new(puzzle, word)).collect(),
+            stop,
+        })
+    }
 
     /// A picture of a state.
     ///
@@ -142,6 +174,12 @@ pub trait Instance: Send + Sync + sealed::Hosted {
         control: &Control,
         emit: &mut dyn FnMut(&str) -> Result<()>,
     ) -> Result<()>;
+
+    /// So many [random moves](search::random_moves) from the goal, or fewer if none is left.
+    ///
+    /// # Errors
+    /// No sequence may be that long, or a limit was reached.
+    fn walk(&self, length: usize, rng: &mut dyn Rng, control: &Control) -> Result<Scramble>;
 
     /// Counts the states at each distance from the goal.
     ///
@@ -245,6 +283,10 @@ pub trait Instance: Send + Sync + sealed::Hosted {
         let fingerprints = fingerprints(self, cache, control)?.into_iter();
         fingerprints.map(|own| Ok(cache.clear(Some(own))?)).sum()
     }
+}
+
+fn no_pieces() -> Error {
+    Error::input("this puzzle's moves are no fixed permutations of pieces")
 }
 
 fn no_tables() -> Error {

@@ -13,3 +13,4 @@ pub(crate) mod registry;
 pub(crate) mod relabel;
 pub(crate) mod rotations;
 pub(crate) mod shape;
+mod step;

@@ -1,7 +1,11 @@
-//! Replays a sequence that the user wrote, which may be illegal, or long enough to need limits.
+//! Makes sequences that may be long enough to need limits: one that the user wrote, which may be illegal,
+//! or a random one.
 
-use orbitry_engine::{Action, Control, Move};
+use orbitry_engine::search::random_moves;
+use orbitry_engine::{Action, Control, Move, Moves};
+use rand::Rng;
 
+use crate::reports::Scramble;
 use crate::{Error, Result};
 
 /// The moves that are made between two looks at the limits.
@@ -24,4 +28,21 @@ pub(crate) fn play<A: Action>(
         })?;
     }
     Ok(state)
+}
+
+pub(crate) fn walk<A: Action>(
+    action: &A,
+    write: impl Fn(&A::State) -> String,
+    length: usize,
+    rng: &mut dyn Rng,
+    control: &Control,
+) -> Result<Scramble> {
+    if length > Moves::MAX_LENGTH {
+        let cause = format!("a sequence has at most {} moves", Moves::MAX_LENGTH);
+        return Err(Error::input(cause).of("walk"));
+    }
+    let moves = random_moves(action, rng).take(length).map(|m| control.check().map(|()| m));
+    let word: Vec<Move> = moves.collect::<Result<_, _>>()?;
+    let state = write(&play(action, action.goal(), &word, control)?);
+    Ok(Scramble::new(action.moves(), state, &word))
 }

@@ -54,6 +54,11 @@ impl BatchSolver {
         Ok(&mut self.current.insert(current).1)
     }
 
+    /// Whether a record with these terms may get several solutions.
+    pub fn is_listing(&self, terms: &Terms) -> bool {
+        self.under(terms).listing.count != Some(1)
+    }
+
     /// The options within `terms`. Only an optimal search can keep to a depth or a slack.
     fn under(&self, terms: &Terms) -> SolveOptions {
         let least = |own: Option<usize>, asked: Option<usize>| own.into_iter().chain(asked).min();

@@ -9,5 +9,7 @@ pub(crate) mod counting;
 pub mod defaults;
 pub(crate) mod limits;
 pub mod reports;
+pub(crate) mod scrambles;
+pub(crate) mod sequences;
 pub(crate) mod solver;
 pub(crate) mod symmetries;

@@ -11,9 +11,10 @@ use orbitry_engine::{CacheEntry, Control, Metric, Move, Moves, group};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+pub use super::sequences::{Algorithm, Algorithms, Description, Scramble};
 use crate::{Instance, Result, Transporter};
 
-fn text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }
 
@@ -25,7 +26,7 @@ fn texts<T: Display>(values: &[T]) -> Vec<String> {
     values.iter().map(ToString::to_string).collect()
 }
 
-fn names(moves: &Moves, word: &[Move]) -> Vec<String> {
+pub(super) fn names(moves: &Moves, word: &[Move]) -> Vec<String> {
     word.iter().map(|&m| moves.name(m)).collect()
 }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use orbitry_engine::search::{
-    Emit, Goals, Listing, Optimal, SearchError, Short, Solution, SolveOptions,
+    AnyGoal, Emit, Goals, Listing, Optimal, SearchError, Solution, SolveOptions,
 };
 use orbitry_engine::{Action, Control, Move};
 use self_cell::self_cell;
@@ -87,24 +87,16 @@ impl Solver {
     pub(crate) fn new<A: Target>(
         puzzle: Box<dyn Instance>,
         targets: Vec<A>,
-        read: impl Fn(&str) -> Result<Vec<A::State>> + Send + Sync + 'static,
+        read: impl Fn(&str, &Control) -> Result<Vec<A::State>> + Send + Sync + 'static,
         options: &SolveOptions,
         control: &Control,
     ) -> Result<Self> {
-        let aim = match options.optimal {
-            true => {
-                let goals = A::goals(&targets, options)?;
-                let is_plain = options.listing == Listing::default()
-                    && options.free.is_empty()
-                    && options.rotations.is_empty();
-                Aim::Shortest(goals, targets.into_iter().exactly_one().ok().filter(|_| is_plain))
-            }
-            false => {
-                let share = options.effort / targets.len().try_into().unwrap_or(u32::MAX);
-                Aim::Short(targets, options.clone().with_effort(share))
-            }
-        };
-        let plan = Box::new(Plan { aim, read: Box::new(read) });
+        let goals = A::goals(&targets, options)?;
+        let turns = [&options.free, &options.rotations, &options.regrips];
+        let is_plain =
+            options.listing == Listing::default() && turns.iter().all(|own| own.is_empty());
+        let only = targets.into_iter().exactly_one().ok().filter(|_| is_plain && options.optimal);
+        let plan = Box::new(Plan { goals, optimal: options.optimal, only, read: Box::new(read) });
         Ok(Self { puzzle, search: Owned::try_new(plan, |plan| plan.search(control))? })
     }
 }
@@ -112,12 +104,6 @@ impl Solver {
 /// An action with one goal, which the engine can solve.
 pub(crate) trait Target: Action + Send + Sized + 'static {
     fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError>;
-
-    fn short(
-        &self,
-        options: &SolveOptions,
-        control: &Control,
-    ) -> Result<Short<'_, Self::State>, SearchError>;
 
     /// A way to a shortest solution that is quicker than any search of the states, if there is one.
     fn algebra(&self, _: &Control) -> Result<Option<Box<Shortest<'_, Self::State>>>, SearchError> {
@@ -131,7 +117,7 @@ pub(crate) type Shortest<'a, State> =
 /// Searches from a state, given a solution to beat if one is known.
 type Search<'a> =
     Box<dyn FnMut(&str, Option<&[Move]>, &Control, &mut Emit<'_>) -> Result<()> + Send + 'a>;
-type Read<State> = dyn Fn(&str) -> Result<Vec<State>> + Send + Sync;
+type Read<State> = dyn Fn(&str, &Control) -> Result<Vec<State>> + Send + Sync;
 
 self_cell! {
     /// A search, with all that it borrows.
@@ -161,70 +147,34 @@ trait Searchable: Send + Sync {
 }
 
 struct Plan<A: Action> {
-    aim: Aim<A>,
+    goals: Goals<A>,
+    optimal: bool,
+    /// The only target, if just one shortest way to its goal is wanted.
+    only: Option<A>,
     read: Box<Read<A::State>>,
-}
-
-enum Aim<A: Action> {
-    /// With the only target, if just one shortest way to its goal is wanted.
-    Shortest(Goals<A>, Option<A>),
-    /// The goals, and the options for each, which share the effort.
-    Short(Vec<A>, SolveOptions),
 }
 
 impl<A: Target> Searchable for Plan<A> {
     fn search(&self, control: &Control) -> Result<Search<'_>> {
-        let read = &self.read;
-        match &self.aim {
-            Aim::Shortest(goals, only) => {
-                if let Some(shortest) =
-                    only.as_ref().map_or(Ok(None), |own| own.algebra(control))?
-                {
-                    return Ok(Box::new(move |state, _, control, emit| {
-                        let _ = emit(shortest(&read(state)?[0], control)?);
-                        Ok(())
-                    }));
-                }
-                let mut optimal = Optimal::new(goals, control)?;
-                Ok(Box::new(move |state, _, control, emit| {
-                    Ok(optimal.solve(&read(state)?, control, emit)?)
-                }))
-            }
-            Aim::Short(targets, options) => {
-                let solvers = targets.iter().map(|target| target.short(options, control));
-                let mut solvers: Vec<_> = solvers.try_collect()?;
-                Ok(Box::new(move |state, known, control, emit| {
-                    let _ = emit(best(&mut solvers, &read(state)?, known, control)?);
-                    Ok(())
-                }))
-            }
+        let Self { goals, read, .. } = self;
+        if !self.optimal {
+            let mut short = AnyGoal::new(goals, control)?;
+            return Ok(Box::new(move |state, known, control, emit| {
+                let _ = emit(short.solve(&read(state, control)?, known, control)?);
+                Ok(())
+            }));
         }
+        let mut optimal = Optimal::new(goals, control)?;
+        Ok(match self.only.as_ref().map_or(Ok(None), |own| own.algebra(control))? {
+            Some(shortest) => Box::new(move |state, _, control, emit| {
+                let _ = emit(shortest(&read(state, control)?[0], control)?);
+                Ok(())
+            }),
+            None => Box::new(move |state, _, control, emit| {
+                Ok(optimal.solve(&read(state, control)?, control, emit)?)
+            }),
+        })
     }
-}
-
-/// The shortest of the solutions for each goal.
-fn best<State: Clone>(
-    solvers: &mut [Short<'_, State>],
-    starts: &[State],
-    known: Option<&[Move]>,
-    control: &Control,
-) -> Result<Solution, SearchError> {
-    let control = &control.clone().with_memory(control.memory() / solvers.len());
-    let tries = solvers.iter_mut().zip(starts).map(|(solver, start)| match known {
-        Some(known) => solver.improve(start, known, control),
-        None => solver.solve(start, control),
-    });
-    let (solutions, errors): (Vec<_>, Vec<_>) = tries.partition_result();
-    let unreachable = |error: &SearchError| matches!(error, SearchError::Unreachable(_));
-    let proved = solutions.iter().all(|own| own.optimal) && errors.iter().all(unreachable);
-    let Some(mut best) = solutions.into_iter().min_by_key(|solution| solution.length) else {
-        return Err(errors
-            .into_iter()
-            .min_by_key(unreachable)
-            .unwrap_or(SearchError::Inconsistent));
-    };
-    best.optimal = proved;
-    Ok(best)
 }
 
 #[cfg(test)]

@@ -10,20 +10,31 @@
 //! # Ok::<(), orbitry_plugins::Error>(())
 //! ```
 
+mod net;
 pub mod plot;
+pub mod polygon;
+mod svg;
 mod text;
+mod tint;
+
+use std::borrow::Cow;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 use orbitry_engine::{Action, Move};
 
+pub(crate) use self::net::{Lettering, Paint};
+pub use self::net::{Net, Sticker};
+pub use self::polygon::Point;
+pub use self::svg::svg;
 pub use self::text::printable;
+pub use self::tint::Tint;
 use crate::{Error, Result};
 
 /// The most cells in a picture.
 const MAX_CELLS: usize = 128 * 128;
 
-/// A rectangle of cells. A picture is a list of panels, whose cells are numbered throughout.
+/// Cells in a rectangle, or in polygons. A picture is a list of panels, whose cells are numbered throughout.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Panel {
@@ -37,6 +48,10 @@ pub struct Panel {
     pub boxes: Option<(usize, usize)>,
     /// What is drawn over the cells.
     pub arrows: Vec<Arrow>,
+    /// Whether its rows and columns are numbered, from 1.
+    pub numbered: bool,
+    /// The outline of each cell. If there are none, the cells are squares in rows.
+    pub polygons: Vec<Vec<Point>>,
 }
 
 impl Panel {
@@ -44,7 +59,32 @@ impl Panel {
     pub fn new(columns: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
         let columns = columns.max(1);
         let cells = cells.into_iter().collect();
-        Self { title: None, columns, cells, boxes: None, arrows: Vec::new() }
+        let (title, boxes, arrows, numbered, polygons) = Default::default();
+        Self { title, columns, cells, boxes, arrows, numbered, polygons }
+    }
+
+    /// Cells that each have an outline of their own.
+    pub fn of_polygons(cells: impl IntoIterator<Item = (Vec<Point>, Cell)>) -> Self {
+        let (polygons, cells): (_, Vec<_>) = cells.into_iter().unzip();
+        Self { polygons, ..Self::new(cells.len(), cells) }
+    }
+
+    /// The outline of each cell, be it a polygon or a square.
+    pub fn outlines(&self) -> Cow<'_, [Vec<Point>]> {
+        let square = |at: usize| {
+            let (x, y) = ((at % self.columns) as f64, (at / self.columns) as f64);
+            vec![(x, y), (x + 1., y), (x + 1., y + 1.), (x, y + 1.)]
+        };
+        match self.polygons.is_empty() {
+            true => (0..self.cells.len()).map(square).collect(),
+            false => Cow::Borrowed(&self.polygons),
+        }
+    }
+
+    /// The same with its rows and columns numbered.
+    #[must_use]
+    pub fn with_numbers(self) -> Self {
+        Self { numbered: true, ..self }
     }
 
     /// The same with a title.
@@ -81,7 +121,7 @@ impl Panel {
     }
 }
 
-/// One square of a panel. The default is blank.
+/// One square or polygon of a panel. The default is blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cell {
@@ -95,28 +135,6 @@ impl Cell {
     /// A cell with this text and colour.
     pub fn new(text: impl ToString, tint: Tint) -> Self {
         Self { text: text.to_string(), tint }
-    }
-}
-
-/// A colour, whose exact shade is the painter's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tint {
-    /// Nothing is there.
-    #[default]
-    Blank,
-    /// White.
-    White,
-    /// Black.
-    Black,
-    /// So many degrees round the colour wheel, from red.
-    Hue(u16),
-}
-
-impl Tint {
-    /// The `index`-th of `count` hues, evenly spread from red to violet.
-    pub fn spread(index: usize, count: usize) -> Self {
-        Self::Hue((index.min(count) as f64 * 320.0 / count.max(1) as f64) as u16)
     }
 }
 
@@ -213,6 +231,9 @@ mod tests {
         for (name, state, sequence) in [
             ("torus:3x5", None, "R1^2 S2' R3^-2"),
             ("cube:4", None, "R 2U' F2 x"),
+            ("pyraminx:tips", None, "U l' R B'"),
+            ("skewb", None, "U L' R B"),
+            ("megaminx", None, "U2 DR' F"),
             ("sudoku:2x3", Some(grid), "R1_3 r3_4 C1_2 c4_6"),
             ("sudoku:2x2", Some("12../3.../..4./...."), "F R1_2"),
         ] {

@@ -53,9 +53,9 @@ pub(crate) struct ShapeGraph {
 
 impl Judge {
     fn new(puzzle: &Puzzle) -> Self {
-        let by_piece = puzzle.forbidden().map(|(slot, label)| {
-            ((puzzle.slots.set_of(slot), label.to_owned()), slot)
-        });
+        let by_piece = puzzle
+            .forbidden()
+            .map(|(slot, label)| ((puzzle.slots.set_of(slot), label.to_owned()), slot));
         let mut bans = vec![Vec::new()];
         let mut numbers = HashMap::new();
         for (piece, slots) in by_piece.into_group_map().into_iter().sorted() {

@@ -47,7 +47,7 @@ impl Puzzle {
     pub(crate) fn shapes(&self, control: &Control) -> Result<Option<&Shapes>, Stop> {
         if let Some(shapes) = self.shapes.get() {
             return Ok(shapes.as_deref());
-        } else if !self.has_rules() {
+        } else if !self.has_rules() || !self.moves.is_undirected() {
             return Ok(None);
         }
         match Shapes::new(self, control) {
@@ -73,7 +73,8 @@ impl Puzzle {
     /// The same pieces and goal without rules, and with a generator for each of `words`.
     fn with_words(&self, words: &[Vec<usize>]) -> Result<Self, PuzzleError> {
         let motions = self.motions().collect_vec();
-        let mut builder = self.sets().iter().cloned().fold(Self::builder(), |own, set| own.set(set));
+        let mut builder =
+            self.sets().iter().cloned().fold(Self::builder(), |own, set| own.set(set));
         for (at, word) in words.iter().enumerate() {
             let moves = word.iter().map(|&m| self.moves.searched()[m]);
             let factors = moves.map(|m| (&motions[m.generator as usize], m.power));

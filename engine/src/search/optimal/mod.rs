@@ -29,7 +29,9 @@ use std::ops::ControlFlow;
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
+use num_traits::ToPrimitive;
 
+use self::automaton::Automaton;
 use self::domain::{ModelDomain, PuzzleDomain, puzzle_planner};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
@@ -39,7 +41,7 @@ use self::searcher::{Progress, Searcher};
 use super::goals::{End, Goals, Variant, variants};
 use super::{Guided, SearchError, Solution, SolveOptions};
 use crate::puzzle::{Puzzle, State};
-use crate::{Action, Cache, Control, Move};
+use crate::{Action, Cache, Control, Move, Stop};
 
 /// Finds shortest solutions of one state after another, with tables that grow as they pay.
 ///
@@ -200,7 +202,10 @@ impl<'a, A: Action> Optimal<'a, A> {
                 }
                 outcome.clone().unwrap_or(ControlFlow::Break(()))
             };
-            match self.searcher(end.target, control)?.iterate(progress, length, wanted, &mut pass, control) {
+            match self
+                .searcher(end.target, control)?
+                .iterate(progress, length, wanted, &mut pass, control)
+            {
                 Ok(true) => at += 1,
                 Ok(false) | Err(SearchError::Unreachable(_)) => drop(routes.remove(at)),
                 Err(error) => return Err(error),
@@ -227,6 +232,20 @@ pub(super) fn model_search<'a, A: Guided>(
     _: &Control,
 ) -> Result<Box<dyn Search<A::State> + 'a>, SearchError> {
     Ok(Box::new(Searcher::new(action, ModelDomain(action), options)?))
+}
+
+/// About the moves that nearly every state needs, since there are too few shorter sequences.
+///
+/// # Errors
+/// A limit was reached.
+pub fn typical_length(puzzle: &Puzzle, control: &Control) -> Result<f64, Stop> {
+    let states = puzzle.reach(control)?.states();
+    let bits =
+        states.to_f64().filter(|own| own.is_finite()).map_or(states.bits() as f64, f64::log2);
+    let is_walkable = puzzle.moves().searched().len() <= Automaton::MAX_MOVES;
+    let followers =
+        if is_walkable { branching(puzzle) } else { puzzle.moves().searched().len() as f64 };
+    Ok(bits / followers.max(2.0).log2())
 }
 
 /// Makes sure that `cache` holds the best pruning table for `puzzle` that fits the memory limit.

@@ -144,7 +144,8 @@ impl Method<State> for Loops<'_> {
         _: Option<usize>,
         control: &Control,
     ) -> Result<Outcome, SearchError> {
-        let (shape, element) = self.reach.making(start, control)?.ok_or(SearchError::Inconsistent)?;
+        let (shape, element) =
+            self.reach.making(start, control)?.ok_or(SearchError::Inconsistent)?;
         let rng = &mut SmallRng::seed_from_u64(round.into());
         let detour = if round == 0 { 0 } else { rng.random_range(0..=DETOUR) };
         let way_in = self.cosets.way_in(self.cosets.of(shape, element), detour, rng);

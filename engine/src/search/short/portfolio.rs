@@ -175,7 +175,13 @@ impl<'a, S: Clone> Portfolio<'a, S> {
         entrants: Vec<Entrant<'a, S>>,
         options: &SolveOptions,
     ) -> Self {
-        Self { problem: Box::new(problem), entrants, options: options.clone(), full_effort: options.effort, allowance: Allowance::default() }
+        Self {
+            problem: Box::new(problem),
+            entrants,
+            options: options.clone(),
+            full_effort: options.effort,
+            allowance: Allowance::default(),
+        }
     }
 
     /// A solution of `start`, no longer than `known` if that is one.

@@ -2,6 +2,7 @@
 
 pub(super) mod matrices;
 mod moves;
+pub(super) mod stickers;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -42,6 +43,8 @@ struct File {
     illegal: Vec<Illegal>,
     #[serde(default)]
     bandages: Vec<BTreeMap<Spanned<String>, Spanned<String>>>,
+    #[serde(default)]
+    stickers: Vec<stickers::Written>,
 }
 
 #[derive(Deserialize)]
@@ -87,8 +90,8 @@ fn parse<T: DeserializeOwned>(
 }
 
 /// The keys that belong to no table. Below a header, TOML gives them to its table.
-const HEADING: [&str; 8] =
-    ["name", "size", "goal", "metric", "grid", "bandaging", "input_only", "search"];
+const HEADING: [&str; 9] =
+    ["name", "size", "goal", "metric", "grid", "bandaging", "input_only", "search", "stickers"];
 const MISPLACED: &str = "goes above the first table";
 
 /// Adds the likely slip to a complaint of serde's.
@@ -162,7 +165,8 @@ impl Reader<'_> {
         self.describe(&layout, &mut draft)?;
         self.rules(&layout, &mut draft)?;
         let definition = draft.finish()?;
-        Ok(Definition { puzzle: self.select(definition.puzzle)?, ..definition })
+        let net = self.net(&layout, &definition.puzzle)?;
+        Ok(Definition { puzzle: self.select(definition.puzzle)?, net, ..definition })
     }
 
     fn sets(&self) -> Result<Layout> {
@@ -227,6 +231,23 @@ impl Reader<'_> {
         }
     }
 
+    /// The slot of the puzzle that is given by its number or its name, in a set or in the whole.
+    fn slot(
+        &self,
+        reader: &MoveReader<'_>,
+        layout: &Layout,
+        set: Option<&Spanned<String>>,
+        slot: &Spanned<Value>,
+    ) -> Result<usize> {
+        let set = set.map(|set| layout.find(set.get_ref()).on(self.source, self.line(set)));
+        let set = set.transpose()?.or(layout.sets().iter().exactly_one().ok());
+        let word = slot.get_ref().as_str().map_or_else(|| slot.get_ref().to_string(), Into::into);
+        let place = reader.slot(&word, set).on(self.source, self.line(slot))?;
+        let own = set.map_or(0, |set| set.slots.start) + place - 1;
+        let found = layout.set_of(own).ok_or_else(|| expected("a slot of the puzzle", &word));
+        found.map(|_| own).on(self.source, self.line(slot))
+    }
+
     fn rules(&self, layout: &Layout, draft: &mut Draft<'_>) -> Result<()> {
         let reader = MoveReader::new(self.source, &self.lines, layout);
         let find =
@@ -237,14 +258,8 @@ impl Reader<'_> {
             Ok(labels)
         };
         for Illegal { set, slot, labels } in &self.file.illegal {
-            let set =
-                set.as_ref().map(find).transpose()?.or(layout.sets().iter().exactly_one().ok());
-            let word =
-                slot.get_ref().as_str().map_or_else(|| slot.get_ref().to_string(), Into::into);
-            let place = reader.slot(&word, set).on(self.source, self.line(slot))?;
-            let own = set.map_or(0, |set| set.slots.start) + place - 1;
-            let set = layout.set_of(own).ok_or_else(|| expected("a slot of the puzzle", &word));
-            let labels = read(draft, set.on(self.source, self.line(slot))?.position, labels)?;
+            let own = self.slot(&reader, layout, set.as_ref(), slot)?;
+            let labels = read(draft, layout.set_of(own).map_or(0, |set| set.position), labels)?;
             draft.edit(|builder| labels.iter().fold(builder, |b, label| b.forbid(own, label)));
         }
         for bandage in &self.file.bandages {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use orbitry_engine::laws::{Glance, Violation};
 use orbitry_engine::search::{
-    self, BfsOptions, Goals, GraphOptions, Growth, Guided, Plan, SearchError, Short, SolveOptions,
+    self, BfsOptions, Goals, GraphOptions, Growth, Guided, Plan, SearchError, SolveOptions,
     StateGraph,
 };
 use orbitry_engine::{
@@ -16,13 +17,13 @@ use super::Model;
 use super::listed::Listed;
 use super::symmetries::Given;
 use crate::host::instance::sealed::Hosted;
-use crate::host::play::play;
+use crate::host::play::{play, walk};
 use crate::host::rotations::rotations;
 use crate::jobs::bulk::bulk;
 use crate::jobs::solver::Target;
 use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{self, Panel, Stage};
-use crate::reports::Info;
+use crate::reports::{Info, Scramble};
 use crate::{Bulk, Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Under};
 
 /// A model under the moves and the goal that the user chose.
@@ -32,6 +33,8 @@ pub(crate) struct Modelled<M: Model> {
     pub(crate) goal: M::State,
     /// The other goals that a solution may end at.
     pub(crate) others: Vec<M::State>,
+    /// Whether the rotations of them all are goals too.
+    pub(crate) any_rotation: bool,
 }
 
 impl<M: Model> Modelled<M> {
@@ -71,6 +74,24 @@ impl<M: Model> Modelled<M> {
         let order = self.unchanged().and_then(M::group_order);
         growth.vertex_transitive = order.is_some() && order == self.model.states(&self.goal);
         Ok(growth)
+    }
+
+    /// The model with each goal that was given.
+    fn targets(&self) -> Vec<Self> {
+        [&self.goal]
+            .into_iter()
+            .chain(&self.others)
+            .map(|goal| self.with_goal(goal.clone()))
+            .collect()
+    }
+
+    /// The model with each goal that distances are measured to, if there are several.
+    fn several_goals(&self) -> Result<Option<Vec<Self>>> {
+        let rotations = if self.any_rotation { self.rotations() } else { Vec::new() };
+        let goals = self.targets().into_iter().map(|own| search::rotated_goals(&own, &rotations));
+        let goals: Vec<M::State> = goals.flatten_ok().try_collect()?;
+        let all = goals.into_iter().unique().map(|goal| self.with_goal(goal)).collect_vec();
+        Ok(Some(all).filter(|all| all.len() > 1))
     }
 
     /// Glances at the laws that the searches rely on, under the chosen moves and goal.
@@ -129,7 +150,13 @@ impl<M: Model> Packed for Modelled<M> {
 
 impl<M: Model> Guided for Modelled<M> {
     fn with_goal(&self, goal: M::State) -> Self {
-        Self { model: self.model.clone(), moves: self.moves.clone(), goal, others: Vec::new() }
+        Self {
+            model: self.model.clone(),
+            moves: self.moves.clone(),
+            goal,
+            others: Vec::new(),
+            any_rotation: false,
+        }
     }
 
     fn obstacle(&self, state: &M::State) -> Option<String> {
@@ -177,7 +204,11 @@ impl<M: Model> Guided for Modelled<M> {
 
 impl<M: Model> Hosted for Modelled<M> {
     fn share(&self) -> Box<dyn Instance> {
-        Box::new(Self { others: self.others.clone(), ..self.with_goal(self.goal()) })
+        Box::new(Self {
+            others: self.others.clone(),
+            any_rotation: self.any_rotation,
+            ..self.with_goal(self.goal())
+        })
     }
 
     fn lend_canon(&self, options: &CanonOptions, _: &Control) -> Result<Box<dyn Canon + '_>> {
@@ -231,6 +262,10 @@ impl<M: Model> Instance for Modelled<M> {
         (0..count).try_for_each(|_| emit(&self.model.write_state(&self.random_state(rng)?)))
     }
 
+    fn walk(&self, length: usize, rng: &mut dyn Rng, control: &Control) -> Result<Scramble> {
+        walk(self, |state| self.model.write_state(state), length, rng, control)
+    }
+
     fn texts(&self) -> Result<Box<dyn Bulk<String>>> {
         Ok(bulk(self.with_goal(self.goal())))
     }
@@ -257,10 +292,16 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        self.bfs_under(&self.symmetry(), options, control)
+        match self.several_goals()? {
+            Some(models) => Ok(search::bfs_from(&models, options, control)?),
+            None => self.bfs_under(&self.symmetry(), options, control),
+        }
     }
 
     fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan> {
+        if let Some(models) = self.several_goals()? {
+            return Ok(search::estimate_from(&models, options, control)?);
+        }
         let symmetry = self.model.symmetry(&self.moves, &self.goal);
         Ok(search::estimate_with(self, &symmetry, self.ranking().as_ref(), options, control)?)
     }
@@ -273,25 +314,18 @@ impl<M: Model> Instance for Modelled<M> {
     }
 
     fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {
-        let goals = [&self.goal].into_iter().chain(&self.others);
-        let targets: Vec<Self> = goals.map(|goal| self.with_goal(goal.clone())).collect();
         let model = self.model.clone();
-        let count = targets.len();
-        let read = move |text: &str| Ok(vec![model.read_state(text)?; count]);
-        Solver::new(self.share(), targets, read, options, control)
+        let read = move |text: &str, _: &Control| Ok(vec![model.read_state(text)?]);
+        let mut options = options.clone();
+        if self.any_rotation {
+            options.rotations = self.rotations();
+        }
+        Solver::new(self.share(), self.targets(), read, &options, control)
     }
 }
 
 impl<M: Model> Target for Modelled<M> {
     fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError> {
         Goals::guided(targets, options)
-    }
-
-    fn short(
-        &self,
-        options: &SolveOptions,
-        _: &Control,
-    ) -> Result<Short<'_, M::State>, SearchError> {
-        Short::guided(self, options)
     }
 }

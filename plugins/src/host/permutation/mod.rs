@@ -1,17 +1,17 @@
 //! The jobs of a permutation puzzle, whether it came from a plugin or from a file.
 
+mod drawing;
 mod moved;
+mod reading;
 mod symmetric;
 mod symmetries;
 mod vectors;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use orbitry_engine::group::Cycles;
-use orbitry_engine::puzzle::{Entry, Piece, Puzzle, Reach, State};
+use orbitry_engine::puzzle::{Entry, Puzzle, Reach, State};
 use orbitry_engine::search::{
-    self, Abelian, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, Short, SolveOptions,
+    self, Abelian, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, SolveOptions,
     StateGraph,
 };
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
@@ -21,26 +21,30 @@ use self::moved::Moved;
 use self::symmetric::Symmetric;
 use self::symmetries::Found;
 use self::vectors::AsVectors;
-use crate::formats::Objection;
+use crate::formats::{self, Objection};
 use crate::host::instance::sealed::Hosted;
-use crate::host::play::play;
-use crate::host::relabel::{check_rules_bind, coarsen, sets};
+use crate::host::play::{play, walk};
+use crate::host::relabel::check_rules_bind;
 use crate::host::rotations::rotations;
 use crate::jobs::bulk::bulk;
 use crate::jobs::solver::{Shortest, Target};
 use crate::jobs::symmetries::{Lent, Word};
-use crate::picture::{self, Panel, Stage};
-use crate::reports::Info;
+use crate::picture::{Net, Panel, Stage};
+use crate::reports::{Info, Scramble};
 use crate::{Bulk, Canon, CanonOptions, Error, Instance, Result, Solver, Under};
-
-/// A set is drawn in even rows of at most this many slots, or as a square if that is wider.
-const ROW: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Permutation {
     pub(crate) definition: Arc<Puzzle>,
     /// One for each goal that a solution may end at. The other jobs take the first.
     pub(crate) goals: Arc<[Puzzle]>,
+    /// Whether their rotations are goals too.
+    pub(crate) any_rotation: bool,
+    /// If it is a step of a method: the puzzle before that coarsened its goal, under all the moves.
+    pub(crate) whole: Option<Arc<Puzzle>>,
+    /// The picture of the definition, and whether that was a file which stated it.
+    pub(crate) net: Option<Arc<Net>>,
+    pub(crate) states_net: bool,
     pub(crate) restriction: Option<Objection>,
 }
 
@@ -49,100 +53,31 @@ impl Permutation {
         &self.goals[0]
     }
 
-    /// Of the pieces of a state of the definition, those in the sets that were kept.
-    fn kept(&self, pieces: &[Piece]) -> Vec<Piece> {
-        let is_kept = |name| self.first().sets().iter().any(|set| set.name() == name);
-        let kept = sets(&self.definition).filter(|(set, _)| is_kept(set.name()));
-        kept.flat_map(|(_, slots)| pieces[slots].to_vec()).collect()
-    }
-
-    /// Reads a state, which may list the sets that were dropped as well.
-    pub(crate) fn read_state(&self, text: &str) -> Result<State> {
-        let whole = Piece::read_all(text, self.definition.size());
-        let state = match self.first().read_state(text) {
-            Err(_) if whole.len() == self.definition.size() => {
-                self.first().state(&self.kept(&whole))?
-            }
-            state => state?,
-        };
-        self.legal(state)
-    }
-
-    fn legal(&self, state: State) -> Result<State> {
-        if !self.first().is_legal(&state) {
-            return Err(Error::input("the state is illegal: a slot holds a forbidden piece"));
-        }
-        Ok(state)
-    }
-
     /// The states that can be drawn uniformly.
     fn uniform(&self, control: &Control) -> Result<Reach<'_>> {
-        if self.first().has_rules() {
-            return Err(Error::input(
-                "a state cannot be drawn uniformly: the rules make some of the group unreachable",
-            ));
+        let reach = Some(self.first().reach(control)?).filter(Reach::is_exact);
+        let cause = || format!("a state cannot be drawn uniformly: {}", Puzzle::NO_SHAPES);
+        reach.ok_or_else(|| Error::input(cause()))
+    }
+
+    /// The puzzle with each goal that distances are measured to, if there are several.
+    fn several_goals(&self) -> Result<Option<Vec<Puzzle>>> {
+        let rotations = if self.any_rotation { self.rotations() } else { Vec::new() };
+        let mut all = Vec::<Puzzle>::new();
+        for puzzle in self.goals.iter() {
+            for goal in search::rotated_goals(puzzle, &rotations)? {
+                if all.iter().all(|known| known.goal() != goal) {
+                    all.push(puzzle.clone().with_goal(&puzzle.pieces(&goal))?);
+                }
+            }
         }
-        Ok(self.first().reach(control)?)
+        Ok(Some(all).filter(|all| all.len() > 1))
     }
 
     /// Checks that the rules will find their pieces in `state` while `word` is made.
     fn check_playable(&self, state: &State, word: &[Move]) -> Result<()> {
         if word.is_empty() { Ok(()) } else { check_rules_bind(self.first(), self.first(), state) }
     }
-
-    /// Reads a state to be solved, which may tell apart pieces that the goal does not.
-    fn read_start(&self, puzzle: &Puzzle, text: &str) -> Result<State> {
-        let mut pieces = puzzle.pieces(&self.read_state(text)?);
-        let goal = puzzle.pieces(&puzzle.goal());
-        let defined = self.kept(&self.definition.pieces(&self.definition.goal()));
-        for (set, slots) in sets(puzzle) {
-            coarsen(
-                &mut pieces[slots.clone()],
-                &goal[slots.clone()],
-                &defined[slots],
-                set.twists(),
-            );
-        }
-        self.legal(puzzle.state(&pieces)?)
-    }
-
-    /// Reads a state as each goal sees it. A piece that no goal has is a slip, not a proof that the
-    /// state cannot be solved.
-    fn read_starts(&self, text: &str) -> Result<Vec<State>> {
-        let starts: Vec<_> =
-            self.goals.iter().map(|own| self.read_start(own, text)).try_collect()?;
-        let strangers = self.goals.iter().zip(&starts).map(|(own, start)| own.stranger(start));
-        match strangers.collect::<Option<Vec<Piece>>>().as_deref() {
-            Some([piece, ..]) => Err(Error::input(format!("the goal has no piece like `{piece}`"))),
-            _ => Ok(starts),
-        }
-    }
-
-    /// The definition's grid if it has one, and else a panel for each set.
-    fn panels(&self, state: &State) -> Result<Vec<Panel>> {
-        let puzzle = self.first();
-        picture::check_size(puzzle.size())?;
-        let pieces = puzzle.pieces(state);
-        let cells = pieces.iter().map(|piece| (piece.label(), piece.to_string())).collect_vec();
-        if let Some((_, columns)) = puzzle.grid() {
-            return Ok(vec![Panel::labelled(columns, &cells)]);
-        }
-        let panels = sets(puzzle).map(|(set, slots)| {
-            let rows = set.size().div_ceil(ROW.max(set.size().isqrt()));
-            let panel = Panel::labelled(set.size().div_ceil(rows), &cells[slots]);
-            if puzzle.sets().len() > 1 { panel.titled(set.name()) } else { panel }
-        });
-        Ok(panels.collect())
-    }
-}
-
-/// Where a power of a generator with these cycles takes the piece of each slot that it moves.
-fn carried(cycles: &Cycles, power: i32) -> Vec<(usize, usize)> {
-    let pairs = cycles.iter().flat_map(|cycle| {
-        let ahead = cycle.iter().cycle().skip(power.rem_euclid(cycle.len() as i32) as usize);
-        cycle.iter().copied().zip(ahead.copied())
-    });
-    pairs.filter(|(from, to)| from != to).collect()
 }
 
 impl Hosted for Permutation {
@@ -198,7 +133,10 @@ impl Instance for Permutation {
     fn info(&self, control: &Control) -> Result<Info> {
         let puzzle = self.first();
         let group_order = puzzle.group(control)?.order();
-        let reach = (!puzzle.has_rules()).then(|| puzzle.reach(control)).transpose()?;
+        let reach = Some(puzzle.reach(control)?).filter(Reach::is_exact);
+        if reach.is_none() {
+            control.warn(&format!("the states are not counted: {}", Puzzle::NO_SHAPES));
+        }
         let symmetries = puzzle.symmetries(control)?;
         Ok(Info {
             group_order: Some(group_order),
@@ -222,9 +160,22 @@ impl Instance for Permutation {
     fn perform(&self, state: &str, word: &[Move], stage: &mut dyn Stage) -> Result<()> {
         let start = self.read_state(state)?;
         self.check_playable(&start, word)?;
-        let motions = self.first().motions().collect_vec();
-        let carried = |m: Move| carried(motions[m.generator as usize].cycles(), m.power);
-        picture::perform(self.first(), start, word, |state| self.panels(state), carried, stage)
+        self.show(start, word, stage)
+    }
+
+    fn stickers(&self, state: &str) -> Result<String> {
+        self.write_stickers(&self.read_state(state)?)
+    }
+
+    fn to_toml(&self) -> Result<String> {
+        self.check_unrestricted()?;
+        let is_as_drawn = self.states_net && self.first().goal() == self.definition.goal();
+        let net = self.net.as_deref().filter(|_| is_as_drawn);
+        Ok(formats::to_toml(self.first()) + &net.map(formats::net_to_toml).unwrap_or_default())
+    }
+
+    fn walk(&self, length: usize, rng: &mut dyn Rng, control: &Control) -> Result<Scramble> {
+        walk(self.first(), |state| self.first().write_state(state), length, rng, control)
     }
 
     fn scramble(
@@ -243,11 +194,17 @@ impl Instance for Permutation {
     }
 
     fn bfs(&self, options: &BfsOptions, control: &Control) -> Result<Growth> {
-        Ok(search::bfs(self.first(), options, control)?)
+        Ok(match self.several_goals()? {
+            Some(puzzles) => search::bfs_from(&puzzles, options, control)?,
+            None => search::bfs(self.first(), options, control)?,
+        })
     }
 
     fn estimate(&self, options: &BfsOptions, control: &Control) -> Result<Plan> {
-        Ok(search::estimate(self.first(), options, control)?)
+        Ok(match self.several_goals()? {
+            Some(puzzles) => search::estimate_from(&puzzles, options, control)?,
+            None => search::estimate(self.first(), options, control)?,
+        })
     }
 
     fn graph(&self, options: &GraphOptions, control: &Control) -> Result<StateGraph<String>> {
@@ -264,18 +221,20 @@ impl Instance for Permutation {
     fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {
         self.check_unrestricted()?;
         let reader = self.clone();
-        let read = move |text: &str| reader.read_starts(text);
-        Solver::new(self.share(), self.goals.to_vec(), read, options, control)
+        let read = move |text: &str, control: &Control| reader.read_starts(text, control);
+        let mut options = options.clone();
+        if self.any_rotation {
+            options.rotations = self.rotations();
+        } else if options.rotations.is_empty() && options.regrips.is_empty() {
+            options.regrips = self.rotations();
+        }
+        Solver::new(self.share(), self.goals.to_vec(), read, &options, control)
     }
 }
 
 impl Target for Puzzle {
     fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError> {
         Goals::new(targets, options)
-    }
-
-    fn short(&self, options: &SolveOptions, control: &Control) -> Result<Short<'_>, SearchError> {
-        Short::new(self, options, control)
     }
 
     fn algebra(&self, control: &Control) -> Result<Option<Box<Shortest<'_, State>>>, SearchError> {

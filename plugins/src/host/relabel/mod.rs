@@ -46,7 +46,10 @@ impl<'a> Goal<'a> {
         let Ok(set) = found.iter().map(|(set, _)| *set).all_equal_value() else {
             return Err(Error::input("identical pieces must be of one set"));
         };
-        let slots = self.alike(set, found.into_iter().flat_map(|(_, slots)| slots));
+        self.merge(set, &self.alike(set, found.into_iter().flat_map(|(_, slots)| slots)))
+    }
+
+    fn merge(&mut self, set: usize, slots: &[usize]) -> Result<()> {
         let labels = || slots.iter().map(|&slot| self.pieces[slot].label());
         if let Some(label) = labels().find(|label| self.ruled.contains(&(set, *label)))
             && !labels().all_equal()
@@ -55,20 +58,39 @@ impl<'a> Goal<'a> {
                 "a rule must tell the piece `{label}` from the others"
             )));
         }
-        let label = self.pieces[slots[0]].label().to_owned();
+        let Some(label) = labels().next().map(str::to_owned) else { return Ok(()) };
         let period = slots.iter().filter_map(|&slot| self.pieces[slot].period()).min();
-        for slot in slots {
+        for &slot in slots {
             self.pieces[slot] = piece(&label, self.pieces[slot].twist(), period);
+        }
+        Ok(())
+    }
+
+    /// Makes the pieces of each set alike and frees their twists, but for those with these `names`.
+    pub(crate) fn keep_only(&mut self, names: &[String]) -> Result<()> {
+        let mut kept = HashSet::new();
+        for name in names {
+            let (set, named) = find_pieces(self.puzzle, name)?;
+            kept.extend(self.alike(set, named));
+        }
+        for set in 0..self.puzzle.sets().len() {
+            let others = self.slots(set).filter(|slot| !kept.contains(slot)).collect_vec();
+            self.merge(set, &others)?;
+            self.free_twists(&others);
         }
         Ok(())
     }
 
     pub(crate) fn ignore_twist(&mut self, name: &str) -> Result<()> {
         let (set, named) = find_pieces(self.puzzle, name)?;
-        for slot in self.alike(set, named) {
+        self.free_twists(&self.alike(set, named));
+        Ok(())
+    }
+
+    fn free_twists(&mut self, slots: &[usize]) {
+        for &slot in slots {
             self.pieces[slot] = Piece::new(self.pieces[slot].label()).modulo(1);
         }
-        Ok(())
     }
 }
 

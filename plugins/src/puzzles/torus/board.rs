@@ -80,7 +80,7 @@ impl BitTorus {
         let bits =
             iproduct!(0..self.side, 0..self.side).map(|(row, column)| column * self.side + row);
         let tints = bits.map(|bit| if board[bit] { Tint::Black } else { Tint::White });
-        Panel::new(self.side, tints.map(|tint| Cell::new("", tint)))
+        Panel::new(self.side, tints.map(|tint| Cell::new("", tint))).with_numbers()
     }
 
     /// Where `m` takes each cell of its line, with cells numbered in reading order.

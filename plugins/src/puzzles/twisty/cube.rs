@@ -6,10 +6,13 @@
 use std::cmp::Reverse;
 
 use itertools::{Itertools, iproduct};
-use orbitry_engine::puzzle::Puzzle;
+use orbitry_engine::Shorthand;
+use orbitry_engine::puzzle::{Builder, Puzzle};
 
 use super::solid::{Slot, Solid};
+use super::unfolding::{Face, Surface};
 use super::vector::Vector;
+use crate::picture::Net;
 use crate::{About, Arguments, Instance, Plugin, Result, Shape};
 
 pub(super) const FACES: &str = "URFDLB";
@@ -27,12 +30,29 @@ impl Plugin for Cube {
     }
 
     fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
-        shape.permutation(Layers(arguments.number(2..=MAX_SIZE)?).puzzle()?)
+        let layers = Layers(arguments.number(2..=MAX_SIZE)?);
+        let solid = layers.solid();
+        let cube = layers.puzzle(&solid)?;
+        let net = layers.net(&cube, &solid)?;
+        shape.pictured(cube, net)
     }
 }
 
 fn normal(face: char) -> Vector {
     Vector(["RL", "UD", "FB"].map(|axis| axis.find(face).map_or(0., |end| [1., -1.][end])))
+}
+
+/// The faces in the usual colours, as on the usual net.
+pub(super) fn faces() -> [Face; 6] {
+    let faces = [
+        ("U", "white", "F"),
+        ("R", "red", "F"),
+        ("F", "green", ""),
+        ("D", "yellow", "F"),
+        ("L", "orange", "F"),
+        ("B", "blue", "R"),
+    ];
+    faces.map(|(name, colour, hinge)| Face { name, colour, hinge, normal: towards(name) })
 }
 
 /// The direction of the place where `faces` meet.
@@ -116,9 +136,41 @@ impl Layers {
         solid
     }
 
-    fn puzzle(self) -> Result<Puzzle> {
+    fn net(self, cube: &Puzzle, solid: &Solid) -> Result<Net> {
+        let (height, gap) = (self.0 as f64, 2. / 3.);
+        let surface =
+            Surface { faces: &faces(), height, gap, down: normal('D'), turns_faces: true };
+        let sides = |centre: Vector| {
+            FACES.chars().map(normal).map(|out| (out, centre.dot(out) + 1.)).collect()
+        };
+        surface.net(cube, solid, &[], sides)
+    }
+
+    /// Notation seldom goes far past the middle, and on a big cube those moves are costly.
+    fn widest(self) -> usize {
+        self.0.min(self.0 / 2 + 4)
+    }
+
+    /// `3r` is `3Rw`, and both `2-3Rw` and `2-3r` are `2R 3R`.
+    fn shorthands(self, face: char) -> impl Iterator<Item = Shorthand> {
+        let small = face.to_ascii_lowercase();
+        let opposite = FACES.chars().find(|&other| normal(other).dot(normal(face)) < 0.);
+        let slice = move |layer| match opposite {
+            _ if layer == 1 => format!("{face}"),
+            Some(opposite) if layer == self.0 => format!("{opposite}'"),
+            _ => format!("{layer}{face}"),
+        };
+        let wide = (2..=self.widest())
+            .map(move |width| Shorthand::new(format!("{width}{small}"), format!("{width}{face}w")));
+        wide.chain((1..=self.widest()).tuple_combinations().flat_map(move |(first, last)| {
+            let slices = (first..=last).map(slice).join(" ");
+            [format!("{face}w"), format!("{small}")]
+                .map(|name| Shorthand::new(format!("{first}-{last}{name}"), &slices))
+        }))
+    }
+
+    fn puzzle(self, solid: &Solid) -> Result<Puzzle> {
         let size = self.0;
-        let solid = self.solid();
         let turn = |face, first, last| {
             solid.turn(normal(face), 4, self.height(last) - 1.0..self.height(first) + 1.)
         };
@@ -135,10 +187,10 @@ impl Layers {
             for name in [format!("{face}w"), face.to_lowercase().to_string()] {
                 cube = cube.input_only(name, turn(face, 1, 2)?);
             }
-            // Notation seldom goes far past the middle, and on a big cube those moves are costly.
-            for width in 2..=size.min(size / 2 + 4) {
+            for width in 2..=self.widest() {
                 cube = cube.input_only(format!("{width}{face}w"), turn(face, 1, width)?);
             }
+            cube = self.shorthands(face).fold(cube, Builder::shorthand);
         }
         if size > 2 {
             for (name, face) in [("M", 'L'), ("E", 'D'), ("S", 'F')] {
@@ -162,6 +214,10 @@ mod tests {
 
     use super::*;
 
+    fn of_size(size: usize) -> Puzzle {
+        Layers(size).puzzle(&Layers(size).solid()).unwrap()
+    }
+
     fn after(cube: &Puzzle, sequence: &str) -> String {
         let word = cube.moves().parse(sequence).unwrap();
         cube.write_state(&cube.replay(&cube.goal(), &word).unwrap())
@@ -178,7 +234,7 @@ mod tests {
 
     #[test]
     fn big_cubes_name_their_slots_by_layer() {
-        let cube = Layers(5).puzzle().unwrap();
+        let cube = of_size(5);
         let firsts =
             cube.sets().iter().map(|set| format!("{} {}", set.name(), set.slot_names()[0]));
         let wanted =
@@ -189,7 +245,7 @@ mod tests {
     /// The twists are those of Kociemba's cubie model.
     #[test]
     fn faces_turn_clockwise_with_the_standard_twists() {
-        let cube = Layers(3).puzzle().unwrap();
+        let cube = of_size(3);
         let centres = "U R F D L B";
         for (turn, corners, edges) in [
             ("U", "2 3 4 1 5 6 7 8", "2 3 4 1 5 6 7 8 9 10 11 12"),
@@ -209,8 +265,10 @@ mod tests {
             (3, "[y: R]", "B"),
             (4, "3Rw M", "R 2R 3R 2L 2R'"),
             (7, "M 5Uw", "4L y 2D D"),
+            (7, "2-3Rw' 3r2 (1-2f U)'", "2R' 3R' 3Rw2 U' Fw'"),
+            (3, "2-3Uw", "Dw'"),
         ] {
-            let cube = Layers(size).puzzle().unwrap();
+            let cube = of_size(size);
             assert_eq!(after(&cube, left), after(&cube, right), "{left} on {size}");
         }
     }

@@ -16,9 +16,9 @@ use crate::{Error, Result};
 
 pub(super) struct Slot {
     name: String,
-    centre: Vector,
+    pub(super) centre: Vector,
     /// Clockwise from the one that defines twist 0. A piece without twists needs none.
-    stickers: Vec<Vector>,
+    pub(super) stickers: Vec<Vector>,
     /// The label of the goal's piece, if it is not the slot's number.
     colour: Option<char>,
 }
@@ -64,6 +64,10 @@ impl Solid {
             self.slot_at.insert(slot.centre.key(), self.slots.len());
             self.slots.push(slot);
         }
+    }
+
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.slots
     }
 
     /// The definition so far: everything but the moves.

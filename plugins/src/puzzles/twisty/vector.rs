@@ -25,10 +25,19 @@ impl Vector {
         Self(from_fn(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]))
     }
 
+    pub(super) fn unit(self) -> Self {
+        self * self.dot(self).sqrt().recip()
+    }
+
     /// The rotation by one `order`-th of a turn, clockwise as seen from the tip of this vector.
     pub(super) fn rotation(self, order: u8) -> impl Fn(Self) -> Self {
-        let axis = self * self.dot(self).sqrt().recip();
-        let (sin, cos) = (-TAU / f64::from(order)).sin_cos();
+        self.rotation_by(TAU / f64::from(order))
+    }
+
+    /// The same by an angle in radians.
+    pub(super) fn rotation_by(self, angle: f64) -> impl Fn(Self) -> Self {
+        let axis = self.unit();
+        let (sin, cos) = (-angle).sin_cos();
         // Rodrigues' formula.
         move |v| v * cos + axis.cross(v) * sin + axis * (axis.dot(v) * (1. - cos))
     }

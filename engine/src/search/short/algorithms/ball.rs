@@ -63,7 +63,8 @@ impl<'a> Ball<'a> {
             self.control.check()?;
             self.control.progress("short sequences", self.orbit.len() as u64, self.room as u64);
             self.orbit.grow(|(shape, effect)| {
-                let child = |by| Some((effects.shape_after(*shape, by)?, effects.after(effect, by)));
+                let child =
+                    |by| Some((effects.shape_after(*shape, by)?, effects.after(effect, by)));
                 effects.alphabet.all().map(child).collect_vec()
             });
         }
@@ -137,7 +138,10 @@ impl<'a> Ball<'a> {
         let mut keyed: Vec<_> = among.into_par_iter().map(key).collect();
         keyed.par_sort_unstable();
         let shared = keyed.chunk_by(|a, b| a.0 == b.0).filter(|bucket| bucket.len() > 1);
-        shared.map(|bucket| bucket.iter().map(|own| own.1).collect_vec()).sorted_unstable().collect()
+        shared
+            .map(|bucket| bucket.iter().map(|own| own.1).collect_vec())
+            .sorted_unstable()
+            .collect()
     }
 
     /// Offers `[b, a]` for each `b`, and one `a` of each class that is no longer, the shortest first.
@@ -235,7 +239,8 @@ impl<'a> Ball<'a> {
                 let astray = cycles.iter().filter(|cycle| !power.is_multiple_of(cycle.order));
                 astray.map(|cycle| cycle.moved).sum()
             };
-            let power = (2..=MAX_POWER).find(|&power| (1..=self.max_moved).contains(&moved(power)))?;
+            let power =
+                (2..=MAX_POWER).find(|&power| (1..=self.max_moved).contains(&moved(power)))?;
             Some((power * self.orbit.path_reversed(at).count(), at, power))
         };
         let loops = self.loops(0..self.orbit.len()).collect_vec();

@@ -49,14 +49,26 @@ impl<'a> Catalogue<'a> {
         control: &'a Control,
     ) -> Result<Self, Stop> {
         let puzzle = effects.puzzle;
-        let symmetries = effects.shapes.is_none().then(|| puzzle.symmetries(control)).transpose()?;
+        let symmetries =
+            effects.shapes.is_none().then(|| puzzle.symmetries(control)).transpose()?;
         let are_many = symmetries.as_ref().is_some_and(|own| own.order() > FEW_SYMMETRIES.into());
         let room = control.memory() / SOURCES / (8 * effects.identity.len() + 256);
         let quota = QUOTAS[usize::from(are_many)].max(options.count.unwrap_or(0)).min(room);
         let (best, by_class, by_effect) = Default::default();
         let goal = puzzle.goal_codes();
         let left = quota;
-        Ok(Self { effects, options, control, symmetries, goal, best, by_class, by_effect, quota, left })
+        Ok(Self {
+            effects,
+            options,
+            control,
+            symmetries,
+            goal,
+            best,
+            by_class,
+            by_effect,
+            quota,
+            left,
+        })
     }
 
     /// Gives the next source one of so many `parts` of a quota.
@@ -158,6 +170,9 @@ impl<'a> Catalogue<'a> {
         if options.count.or(options.max_depth).is_some() {
             return sorted.take(options.count.unwrap_or(usize::MAX)).map(|own| own.moves).collect();
         }
-        sorted.unique_by(|own| effects.cycles(&effects.of(&own.word))).map(|own| own.moves).collect()
+        sorted
+            .unique_by(|own| effects.cycles(&effects.of(&own.word)))
+            .map(|own| own.moves)
+            .collect()
     }
 }

@@ -46,7 +46,8 @@ impl<'a> Effects<'a> {
         let on_points = |letter| {
             let orbits = alphabet.orbits.iter().zip(&core.parts);
             let images = orbits.flat_map(|(orbit, part)| {
-                (0..orbit.points()).map(move |at| part.points.start as u32 + orbit.image(letter, at))
+                (0..orbit.points())
+                    .map(move |at| part.points.start as u32 + orbit.image(letter, at))
             });
             images.collect()
         };

@@ -106,7 +106,8 @@ fn search(
 ) -> Result<(), Stop> {
     let mut ball = Ball::new(effects, options.max_moved, control);
     while let Some(is_whole) = ball.grow()? {
-        if ball.offer_pairs(catalogue)? && is_whole && catalogue.needs_none_past(2 * ball.radius()) {
+        if ball.offer_pairs(catalogue)? && is_whole && catalogue.needs_none_past(2 * ball.radius())
+        {
             return Ok(());
         }
     }
@@ -130,7 +131,8 @@ fn offer_three_cycles(
     let of_orbit = |&at: &usize| {
         let kept = &(0..orbits).map(|other| other != at).collect_vec();
         let work = THREE_CYCLE_WORK / giants.len();
-        CommutatorSearch { alphabet, orbit: &alphabet.orbits[at], kept, work, control }.three_cycles()
+        CommutatorSearch { alphabet, orbit: &alphabet.orbits[at], kept, work, control }
+            .three_cycles()
     };
     for found in giants.par_iter().map(of_orbit).collect::<Vec<_>>() {
         catalogue.allow(giants.len());

@@ -10,11 +10,11 @@ use itertools::Itertools;
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use crate::search::short::alphabet::{Alphabet, Letter};
-use crate::search::short::commutators::Triple;
 use super::residue::{Level, Residue, Step, Target};
 use super::sweeps::{Scan, Sweeps};
 use super::triples::Triples;
+use crate::search::short::alphabet::{Alphabet, Letter};
+use crate::search::short::commutators::Triple;
 use crate::{Control, Stop};
 
 /// The fewest 3-cycles that are tried at each moment, if there are so many.

@@ -8,10 +8,10 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use crate::search::short::alphabet::{Alphabet, Letter};
 use crate::group::Perm;
 use crate::puzzle::{Part, Puzzle};
 use crate::search::Words;
+use crate::search::short::alphabet::{Alphabet, Letter};
 use crate::{Action, Control, Move, Stop};
 
 /// What is left of an orbit in the quotient.

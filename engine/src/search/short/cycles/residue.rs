@@ -8,10 +8,10 @@
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
-use crate::search::short::alphabet::Orbit;
-use crate::search::short::commutators::Triple;
 use crate::group::Perm;
 use crate::puzzle::Part;
+use crate::search::short::alphabet::Orbit;
+use crate::search::short::commutators::Triple;
 
 /// How far a residue is from solved. Each good 3-cycle lowers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,8 +6,8 @@
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
-use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
 use super::residue::{Residue, Target};
+use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
 
 /// The most words that are tried, and the most arrows in those that are kept.
 const TRIED: usize = 1 << 12;
