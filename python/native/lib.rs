@@ -9,6 +9,7 @@ mod job;
 mod puzzle;
 mod solver;
 mod symmetries;
+mod workbench;
 
 #[pyo3::pymodule]
 mod _native {

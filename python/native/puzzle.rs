@@ -3,10 +3,12 @@
 use numpy::{IntoPyArray, PyArray1};
 use orbitry_engine::group::Palette;
 use orbitry_engine::num_bigint::BigUint;
-use orbitry_engine::search::{GraphOptions, Listing};
+use orbitry_engine::rand::SeedableRng;
+use orbitry_engine::rand::rngs::Xoshiro256PlusPlus;
+use orbitry_engine::search::{AlgorithmOptions, GraphOptions, Listing};
 use orbitry_plugins::{
-    self as library, Canon, CanonOptions, Error, Form, Instance, Registry, Source, Under, defaults,
-    formats, reports,
+    self as library, Canon, CanonOptions, Error, Form, Instance, Registry, ScrambleOptions,
+    Scrambler, Source, Under, defaults, formats, picture, reports,
 };
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -17,6 +19,7 @@ use crate::growth::{Growth, Search};
 use crate::job::{Limits, seconds};
 use crate::solver::{Solutions, Solver};
 use crate::symmetries::Symmetries;
+use crate::workbench::{Algorithm, Description, Scramble};
 
 /// A graph's labels, its edges as arrays, and SciPy's copy take this many times the memory of finding it.
 const GRAPH_COPIES: usize = 4;
@@ -27,24 +30,37 @@ pub(crate) struct Shape(library::Shape);
 #[pymethods]
 impl Shape {
     #[new]
-    fn new(
-        moves: Option<String>,
-        metric: Option<&str>,
-        goal: Option<&str>,
-        only: Vec<String>,
-        same: Vec<Vec<String>>,
-        ignore_twist: Vec<String>,
-    ) -> PyResult<Self> {
-        let metric = metric.map(str::parse).transpose();
+    fn new(keywords: Keywords) -> PyResult<Self> {
+        let metric = keywords.metric.as_deref().map(str::parse).transpose();
         let shape = library::Shape::default()
-            .with_moves(moves)
+            .with_moves(keywords.moves)
             .with_metric(metric.map_err(|error| raise(Error::from(error).of("metric")))?)
-            .with_goals(goal.map(|text| Source::new("goal", text)).into_iter().collect())
-            .with_only(only)
-            .with_same(same)
-            .with_ignore_twist(ignore_twist);
+            .with_goals(
+                keywords.goals.iter().map(|text| Source::new("goal", text.as_str())).collect(),
+            )
+            .with_any_rotation(keywords.any_rotation)
+            .with_only(keywords.only)
+            .with_same(keywords.same)
+            .with_ignore_twist(keywords.ignore_twist)
+            .with_pieces(keywords.pieces)
+            .with_until(keywords.until);
         Ok(Self(shape))
     }
+}
+
+/// The fields of a shape, as a dictionary.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Keywords {
+    moves: Option<String>,
+    metric: Option<String>,
+    goals: Vec<String>,
+    any_rotation: bool,
+    only: Vec<String>,
+    same: Vec<Vec<String>>,
+    ignore_twist: Vec<String>,
+    pieces: Vec<String>,
+    until: Option<String>,
 }
 
 /// What is known of a puzzle's size, as a dictionary.
@@ -125,6 +141,73 @@ impl Puzzle {
                 self.0.apply(Some(state), &word, control)
             };
             states.iter().map(after).collect()
+        })
+    }
+
+    fn stickers(
+        &self,
+        py: Python<'_>,
+        states: Vec<String>,
+        limits: &Limits,
+    ) -> PyResult<Vec<String>> {
+        limits.run_on(py, states.len(), |control| {
+            let written = |state: &String| {
+                control.check()?;
+                self.0.stickers(state)
+            };
+            states.iter().map(written).collect()
+        })
+    }
+
+    fn picture(&self, state: &str) -> PyResult<String> {
+        self.0.draw(state).map(|panels| picture::svg(&panels)).map_err(raise)
+    }
+
+    fn describe(&self, py: Python<'_>, moves: &str, limits: &Limits) -> PyResult<Description> {
+        let word = self.0.moves().parse(moves).map_err(raise)?;
+        limits.run_on(py, word.len(), |control| self.0.describe(&word, control).map(Into::into))
+    }
+
+    /// With the limit that cut the search short, if one did.
+    fn algs(
+        &self,
+        py: Python<'_>,
+        max_moved: usize,
+        count: Option<usize>,
+        max_depth: Option<usize>,
+        limits: &Limits,
+    ) -> PyResult<(Vec<Algorithm>, Option<String>)> {
+        let options = AlgorithmOptions::new(max_moved).with_count(count).with_max_depth(max_depth);
+        let reports::Algorithms { found, stop, .. } =
+            limits.run(py, |control| self.0.algorithms(&options, control))?;
+        Ok((found.into_iter().map(Into::into).collect(), stop.map(|stop| stop.to_string())))
+    }
+
+    fn scrambles(
+        &self,
+        py: Python<'_>,
+        count: usize,
+        min_length: usize,
+        walk: Option<usize>,
+        seed: u64,
+        limits: &Limits,
+    ) -> PyResult<Vec<Scramble>> {
+        limits.run(py, |control| {
+            let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+            if let Some(length) = walk {
+                return (0..count)
+                    .map(|_| self.0.walk(length, rng, control).map(Into::into))
+                    .collect();
+            }
+            let solving = defaults::solve_options().with_batch(count);
+            let options =
+                ScrambleOptions::default().with_min_length(min_length).with_solving(solving);
+            let mut drawn = Vec::new();
+            Scrambler::new(&*self.0, &options, control)?.draw(count, rng, control, |scramble| {
+                drawn.push(scramble.into());
+                Ok(())
+            })?;
+            Ok(drawn)
         })
     }
 

@@ -24,7 +24,9 @@ mod resume;
 mod rules;
 mod shorten;
 mod solve;
+mod stickers;
 mod symmetries;
+mod workbench;
 
 use std::path::Path;
 

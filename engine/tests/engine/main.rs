@@ -1,6 +1,7 @@
 //! The engine through its public API, against naive twins on seeded random puzzles.
 
 mod abelian;
+mod algorithms;
 mod bfs;
 mod bidirectional;
 mod common;
@@ -12,7 +13,9 @@ mod matrix;
 mod optimal;
 mod puzzle;
 mod resume;
+mod rules;
 mod short;
+mod steps;
 mod subgroups;
 mod symmetries;
 mod vectors;

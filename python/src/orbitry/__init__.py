@@ -10,18 +10,32 @@ from orbitry._errors import LimitReached, Unreachable
 from orbitry._native import Symmetry
 from orbitry._options import Limits, Shape
 from orbitry._puzzle import Puzzle
-from orbitry._results import Count, Equivalence, Growth, Info, Solution
+from orbitry._results import (
+    Algorithm,
+    Count,
+    Description,
+    Equivalence,
+    Growth,
+    Info,
+    Picture,
+    Scramble,
+    Solution,
+)
 from orbitry._symmetries import Symmetries
 
 __all__ = [
+    "Algorithm",
     "Count",
+    "Description",
     "Distances",
     "Equivalence",
     "Growth",
     "Info",
     "LimitReached",
     "Limits",
+    "Picture",
     "Puzzle",
+    "Scramble",
     "Shape",
     "Solution",
     "Symmetries",

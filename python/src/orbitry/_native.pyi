@@ -33,6 +33,26 @@ class _Info(TypedDict):
     inversion: bool | None
     metric: str
 
+@type_check_only
+class _Description(TypedDict):
+    order: int
+    moved: int
+    cycles: str
+    inverse: list[str]
+
+@type_check_only
+class _Algorithm(TypedDict):
+    moves: list[str]
+    length: int
+    moved: int
+    cycles: str
+    notation: str
+
+@type_check_only
+class _Scramble(TypedDict):
+    state: str
+    moves: list[str]
+
 @final
 class Limits:
     def __new__(
@@ -46,15 +66,7 @@ class Limits:
 
 @final
 class Shape:
-    def __new__(
-        cls,
-        moves: str | None,
-        metric: str | None,
-        goal: str | None,
-        only: list[str],
-        same: list[list[str]],
-        ignore_twist: list[str],
-    ) -> Self: ...
+    def __new__(cls, keywords: Mapping[str, object]) -> Self: ...
 
 @final
 class Puzzle:
@@ -64,6 +76,15 @@ class Puzzle:
     def bulk(self) -> Bulk: ...
     def info(self, limits: Limits) -> _Info: ...
     def apply(self, states: list[str], moves: str, limits: Limits) -> list[str]: ...
+    def stickers(self, states: list[str], limits: Limits) -> list[str]: ...
+    def picture(self, state: str) -> str: ...
+    def describe(self, moves: str, limits: Limits) -> _Description: ...
+    def algs(
+        self, max_moved: int, count: int | None, max_depth: int | None, limits: Limits
+    ) -> tuple[list[_Algorithm], str | None]: ...
+    def scrambles(
+        self, count: int, min_length: int, walk: int | None, seed: int, limits: Limits
+    ) -> list[_Scramble]: ...
     def bfs(self, search: Mapping[str, object], limits: Limits) -> Growth: ...
     def solver(self, optimal: bool, effort: float | None) -> Solver: ...
     def solutions(

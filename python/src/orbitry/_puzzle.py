@@ -13,7 +13,17 @@ from orbitry import _native
 from orbitry._distances import Distances
 from orbitry._errors import LimitReached
 from orbitry._options import Limits, Shape, native_shape, natural, seed_or_any, settled
-from orbitry._results import Count, Equivalence, Growth, Info, Solution
+from orbitry._results import (
+    Algorithm,
+    Count,
+    Description,
+    Equivalence,
+    Growth,
+    Info,
+    Picture,
+    Scramble,
+    Solution,
+)
 from orbitry._states import Arrays, Batch, States, as_texts
 from orbitry._symmetries import Symmetries
 
@@ -107,6 +117,16 @@ class Puzzle:
         """The vector of a state that is given as text, or an array of those."""
         return self._arrays.unflatten(*self._arrays.flatten(states, _native.Limits(**limits)))
 
+    def stickers(self, states: States, **limits: Unpack[Limits]) -> Any:
+        """A state as the face letter of each sticker, or an array of those. They read as text."""
+        job = _native.Limits(**limits)
+        given = self._arrays.texts(states, job)
+        return given.replaced(self._opened.stickers(given.texts, job))
+
+    def picture(self, state: States) -> Picture:
+        """A state as the puzzle's net, or else as its labels."""
+        return Picture(self._opened.picture(self._one(state, _native.Limits())))
+
     def info(self, **limits: Unpack[Limits]) -> Info:
         """The order of the group, and the numbers of states and of symmetries."""
         return Info(**self._opened.info(_native.Limits(**limits)))
@@ -114,11 +134,58 @@ class Puzzle:
     def apply(self, states: States, moves: str | Sequence[str], **limits: Unpack[Limits]) -> Any:
         """The states after a sequence, which is text or a list of names. Texts give texts."""
         job = _native.Limits(**limits)
-        sequence = moves if isinstance(moves, str) else " ".join(moves)
+        sequence = _sequence(moves)
         if given := as_texts(states):
             return given.replaced(self._opened.apply(given.texts, sequence, job))
         batch, shape = self._arrays.flatten(states, job)
         return self._arrays.unflatten(self._arrays.bulk.apply(batch, sequence, job), shape)
+
+    def describe(self, moves: str | Sequence[str], **limits: Unpack[Limits]) -> Description:
+        """What a sequence does."""
+        return Description(**self._opened.describe(_sequence(moves), _native.Limits(**limits)))
+
+    def algs(
+        self,
+        max_moved: int,
+        *,
+        n: int | None = None,
+        max_depth: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[Algorithm]:
+        """Short sequences that move from 1 to `max_moved` pieces, the shortest first.
+
+        There is one for each effect up to symmetry and inversion. With neither `n` nor
+        `max_depth`, there is one for each kind of cycles.
+
+        Raises:
+            LimitReached: With those that were found.
+        """
+        most = natural("max_moved", max_moved, least=1)
+        bounds = natural("n", n), natural("max_depth", max_depth)
+        found, limit = self._opened.algs(most, *bounds, _native.Limits(**limits))
+        algorithms = [Algorithm(**algorithm) for algorithm in found]
+        if limit:
+            raise LimitReached(limit, algorithms)
+        return algorithms
+
+    def scrambles(
+        self,
+        n: int,
+        *,
+        min_length: int = 0,
+        walk: int | None = None,
+        seed: int | None = None,
+        **limits: Unpack[Limits],
+    ) -> list[Scramble]:
+        """`n` uniform states that need `min_length` moves or more, with short ways to make them.
+
+        With `walk`, each is that many random legal moves instead, none undoing the one before.
+        """
+        if walk is not None and min_length:
+            raise ValueError("walk: a random walk takes no min_length")
+        sizes = natural("n", n), natural("min_length", min_length), natural("walk", walk)
+        drawn = self._opened.scrambles(*sizes, seed_or_any(seed), _native.Limits(**limits))
+        return [Scramble(**scramble) for scramble in drawn]
 
     def neighbours(self, states: States, **limits: Unpack[Limits]) -> NDArray[Any]:
         """The child of each state under each of `moves`, in the shape (states, moves, slots).
@@ -320,6 +387,10 @@ class Puzzle:
         if len(texts) != 1:
             raise ValueError(f"expected one state, found an array of them of the shape {shape}")
         return texts[0]
+
+
+def _sequence(moves: str | Sequence[str]) -> str:
+    return moves if isinstance(moves, str) else " ".join(moves)
 
 
 def _named(generators: Generators) -> dict[str, Any]:

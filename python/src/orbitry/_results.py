@@ -92,3 +92,72 @@ class Count:
 
     total: int
     classes: int
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a sequence does. Identical pieces are told apart.
+
+    Attributes:
+        order: How many times it must be made to do nothing.
+        moved: The number of pieces that it shifts or twists.
+        cycles: Its cycles, in the names of the puzzle's slots.
+        inverse: The moves that undo it.
+    """
+
+    order: int
+    moved: int
+    cycles: str
+    inverse: list[str]
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """A short sequence that moves few pieces. It prints as its `notation`.
+
+    Attributes:
+        moves: Their names.
+        length: How many there are.
+        moved: The number of pieces that they shift or twist.
+        cycles: Their cycles, in the names of the puzzle's slots.
+        notation: The moves with their commutators and conjugates in brackets.
+    """
+
+    moves: list[str]
+    length: int
+    moved: int
+    cycles: str
+    notation: str
+
+    def __str__(self) -> str:
+        return self.notation
+
+
+@dataclass(frozen=True)
+class Scramble:
+    """A state, and moves that make it of the goal. It prints as those.
+
+    Attributes:
+        state: As text.
+        moves: Their names.
+    """
+
+    state: str
+    moves: list[str]
+
+    def __str__(self) -> str:
+        return " ".join(self.moves)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A state as it looks. A notebook shows it.
+
+    Attributes:
+        svg: The picture as an SVG document.
+    """
+
+    svg: str = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.svg

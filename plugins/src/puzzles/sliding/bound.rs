@@ -143,7 +143,13 @@ mod tests {
         let moves = model.moves().select(None, metric).unwrap();
         let mut goal = model.goal();
         goal.rotate_right(shift % model.cells());
-        Modelled { model: model.into(), moves: moves.into(), goal, others: Vec::new() }
+        Modelled {
+            model: model.into(),
+            moves: moves.into(),
+            goal,
+            others: Vec::new(),
+            any_rotation: false,
+        }
     }
 
     fn bound_of(puzzle: &Modelled<Board>, memory: usize) -> Box<dyn Heuristic<Tiles>> {
