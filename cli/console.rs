@@ -53,6 +53,11 @@ impl Console {
         self.json
     }
 
+    /// Whether a state is printed as its text and nothing else.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.json && self.room.is_none()
+    }
+
     /// Prints a result in the form that was asked for.
     pub(crate) fn print(&self, text: impl Display, report: &impl Serialize) -> Result<()> {
         if self.json { self.line(json!(report)) } else { self.line(text) }

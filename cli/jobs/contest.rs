@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use crate::args::read_once;
+use crate::console::Console;
 use crate::context::Context;
 use crate::engine::Stop;
 use crate::pictures::Page;
@@ -131,16 +132,20 @@ impl Check {
         read_once([&*self.input, &self.answer])?;
         let input = Source::open(&self.input)?;
         let answer = Source::open(&self.answer)?;
-        let (correct, detail) = match contest.check(&input, &answer) {
-            Ok(summary) => (true, summary),
-            Err(Error::No(fault)) => (false, fault),
-            Err(error) => return Err(error),
-        };
-        let (verdict, status) =
-            if correct { ("right", Status::Done) } else { ("wrong", Status::No) };
-        let object = json!({ "correct": correct, "detail": detail });
-        context.console.meet(status);
-        context.console.print(format_args!("{verdict}: {detail}"), &object)?;
-        Ok(status)
+        print_verdict(contest.check(&input, &answer), context.console)
     }
+}
+
+/// Prints the summary of what was right, or its first fault.
+pub(super) fn print_verdict(checked: Result<String>, console: &Console) -> Result<Status> {
+    let (correct, detail) = match checked {
+        Ok(summary) => (true, summary),
+        Err(Error::No(fault)) => (false, fault),
+        Err(error) => return Err(error),
+    };
+    let (verdict, status) = if correct { ("right", Status::Done) } else { ("wrong", Status::No) };
+    let object = json!({ "correct": correct, "detail": detail });
+    console.meet(status);
+    console.print(format_args!("{verdict}: {detail}"), &object)?;
+    Ok(status)
 }

@@ -14,7 +14,8 @@ use crate::status::Status;
 Examples:
   orbitry count graph:12 --colours 2
   orbitry count necklace:8 --colours 2 --content 3,5
-  orbitry count queens:12")]
+  orbitry count queens:12
+  orbitry count sudoku")]
 pub(crate) struct Count {
     #[command(flatten)]
     subject: Subject,
@@ -22,7 +23,8 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let count = self.subject.with(context, |_, classes| classes.count(&context.control()))?;
+        let count =
+            self.subject.with(context, false, |_, classes| classes.count(&context.control()))?;
         let count = reports::Count::from(count);
         let text = format_args!("total    {}\nclasses  {}", count.total, count.classes);
         context.console.print(text, &count)?;
@@ -39,6 +41,9 @@ pub(super) struct Subject {
     /// How many slots take each colour, such as 3,5
     #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "colours")]
     content: Vec<usize>,
+    /// Let the colours be exchanged too
+    #[arg(long, requires = "colours")]
+    swap_colours: bool,
     #[command(flatten)]
     puzzle: PuzzleArgs,
 }
@@ -47,6 +52,7 @@ impl Subject {
     pub(super) fn with<T>(
         &self,
         context: &Context<'_>,
+        as_graph6: bool,
         job: impl FnOnce(&dyn Instance, &dyn Countable) -> Result<T>,
     ) -> Result<T> {
         let puzzle = self.puzzle.open(context)?;
@@ -59,7 +65,10 @@ impl Subject {
                 return Err(Error::input(cause).at("--content", None));
             }
         };
-        let colourings = puzzle.colourings(palette).map_err(|e| e.at("--colours", None))?;
+        let palette = palette.with_swaps(self.swap_colours);
+        let colourings =
+            if as_graph6 { puzzle.graphs(palette) } else { puzzle.colourings(palette) };
+        let colourings = colourings.map_err(|e| e.at("--colours", None))?;
         job(&*puzzle, &*colourings).map_err(|error| error.at("--content", None))
     }
 }

@@ -26,13 +26,17 @@ pub(crate) struct Equiv {
     /// The group to compare under
     #[arg(long, value_name = "GROUP", default_value = "moves")]
     under: Group,
+    /// Let the labels be exchanged too
+    #[arg(long)]
+    swap_colours: bool,
 }
 
 impl Equiv {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let puzzle = self.puzzle.open(context)?;
         let options = CanonOptions::default().with_form(Form::Any).with_under(self.under.into());
-        let canon = puzzle.canon(&options, &context.control())?;
+        let canon =
+            puzzle.canon(&options.with_swap_colours(self.swap_colours), &context.control())?;
         let way = canon.transporter(&self.a, &self.b, &context.control())?;
         let report = Equivalence::new(puzzle.moves(), way);
         let (verdict, status) = match report.equivalent {

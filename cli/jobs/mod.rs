@@ -14,6 +14,7 @@ mod graph;
 mod info;
 mod list;
 mod manual;
+mod maximise;
 mod scramble;
 mod shorten;
 mod solve;
@@ -36,6 +37,7 @@ use self::graph::Graph;
 use self::info::Info;
 use self::list::List;
 use self::manual::{Completions, Manual};
+use self::maximise::Maximise;
 use self::scramble::Scramble;
 use self::shorten::Shorten;
 use self::solve::Solve;
@@ -63,6 +65,7 @@ pub(crate) enum Command {
     Scramble(Scramble),
     Count(Count),
     Enumerate(Enumerate),
+    Maximise(Maximise),
     Canon(Canon),
     Equiv(Equiv),
     Convert(Convert),
@@ -98,6 +101,7 @@ pub(crate) fn run(
         Command::Scramble(job) => job.run(context),
         Command::Count(job) => job.run(context),
         Command::Enumerate(job) => job.run(context),
+        Command::Maximise(job) => job.run(context),
         Command::Canon(job) => job.run(context),
         Command::Equiv(job) => job.run(context),
         Command::Convert(job) => job.run(context),

@@ -17,12 +17,25 @@ impl OutputFile {
     pub(crate) fn claim(path: &Path, format: &str) -> Result<Self> {
         let fits = match path.extension() {
             Some(ending) => ending.eq_ignore_ascii_case(format),
-            None => path != Path::new("-") && !(path.is_file() && holds_other_than_markup(path)),
+            None => path != Path::new("-") && !(path.is_file() && holds_other_than(path, "<")),
         };
         if !fits {
             let cause = format!("expected the name of a file that ends in .{format}");
             return Err(Error::input(cause).at(&path.to_string_lossy(), None));
         }
+        Self::probe(path)
+    }
+
+    /// Claims `path` for text that starts with `opening`. A file that holds something else is refused.
+    pub(crate) fn claim_for(path: &Path, opening: &str) -> Result<Self> {
+        if path == Path::new("-") || (path.is_file() && holds_other_than(path, opening)) {
+            let cause = format!("expected a new file, or one that starts with `{opening}`");
+            return Err(Error::input(cause).at(&path.to_string_lossy(), None));
+        }
+        Self::probe(path)
+    }
+
+    fn probe(path: &Path) -> Result<Self> {
         let is_new = fs::symlink_metadata(path).is_err();
         let probed = File::options().create(true).append(true).open(path).map(drop);
         let tidied = probed.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
@@ -53,9 +66,12 @@ impl OutputFile {
     }
 }
 
-fn holds_other_than_markup(path: &Path) -> bool {
-    let mut first = [b'<'];
-    File::open(path).and_then(|mut file| file.read(&mut first)).is_err() || first != [b'<']
+/// An empty file holds nothing else.
+fn holds_other_than(path: &Path, opening: &str) -> bool {
+    let mut first = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(opening.len() as u64).read_to_end(&mut first));
+    read.is_err() || !opening.as_bytes().starts_with(&first)
 }
 
 /// The error of a write, with the path that it was to.

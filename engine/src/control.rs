@@ -144,6 +144,12 @@ impl Control {
         self.report(Event::Progress { stage, done, total });
     }
 
+    /// The same, for a stage of which about this `share` is finished.
+    pub(crate) fn progress_share(&self, stage: &str, share: f64) {
+        const STEPS: u32 = 1 << 20;
+        self.progress(stage, (share.min(1.0) * f64::from(STEPS)) as u64, STEPS.into());
+    }
+
     /// The same limits, for a job that starts now: it gets no more memory than the process's
     /// [cap](memory::Cap) has left.
     #[must_use]

@@ -24,7 +24,6 @@ use hashbrown::HashSet;
 use rand::prelude::*;
 
 use crate::action::{key_of, push_key};
-use crate::constraint::Constraint;
 use crate::group::random::seeded;
 use crate::{Action, Heuristic, Move, Orbit, Packed, Ranking, Symmetry};
 
@@ -154,42 +153,6 @@ where
 /// The first law that is broken.
 pub fn quotient<A: Action, S: Symmetry<A::State>>(action: &A, group: &S) -> Result<(), Violation> {
     FULL.quotient(action, group)
-}
-
-/// The certificate passes, no solution beats its bound, and `group` keeps every verdict and value.
-///
-/// Give it wrong `solutions` as well as right ones.
-///
-/// # Errors
-/// The first law that is broken.
-pub fn constraint<C, S>(
-    constraint: &C,
-    certificate: &C::Certificate,
-    group: &S,
-    solutions: &[C::Solution],
-) -> Result<(), Violation>
-where
-    C: Constraint<Solution: Clone + Eq + Hash + Debug>,
-    S: Symmetry<C::Solution>,
-{
-    symmetry(group, solutions)?;
-    let bound = constraint.check_bound(certificate);
-    let bound = bound.map_err(|fault| Violation(format!("the certificate fails: {fault}")))?;
-    for solution in solutions {
-        let value = constraint.check_solution(solution).ok();
-        require!(
-            value.is_none_or(|value| value <= bound),
-            "{solution:?} beats the bound of {bound}: does one of the checks miss a rule?"
-        );
-        for element in group.generators() {
-            require!(
-                constraint.check_solution(&group.act(solution, &element)).ok() == value,
-                "{element:?} changes the verdict on {solution:?}: \
-                 should it act on the labels too, or does the check miss a direction?"
-            );
-        }
-    }
-    Ok(())
 }
 
 impl Glance {

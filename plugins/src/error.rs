@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use orbitry_engine::constraint::CensusError;
 use orbitry_engine::group::{CountError, PermError};
 use orbitry_engine::puzzle::PuzzleError;
 use orbitry_engine::search::SearchError;
@@ -126,16 +125,6 @@ impl Error {
     #[must_use]
     pub fn into_no(self) -> Self {
         if matches!(self, Self::Input { .. }) { Self::No(self.to_string()) } else { self }
-    }
-}
-
-impl From<CensusError> for Error {
-    fn from(error: CensusError) -> Self {
-        match error {
-            CensusError::OutOfReach => Self::OutOfReach(error.to_string()),
-            CensusError::Stopped(stop) => Self::Stopped(stop),
-            _ => Self::Internal(error.to_string()),
-        }
     }
 }
 

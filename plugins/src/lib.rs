@@ -13,8 +13,8 @@
 //! # Ok::<(), orbitry_plugins::Error>(())
 //! ```
 //!
-//! A new puzzle implements [`Plugin`], and hands either a permutation puzzle or a [`Model`] of its own
-//! to the [`Shape`] that it is given.
+//! A new puzzle implements [`Plugin`], and hands a permutation puzzle, a [`placement`] problem or a
+//! [`Model`] of its own to the [`Shape`] that it is given.
 
 mod error;
 pub mod formats;
@@ -27,6 +27,7 @@ pub use error::{Error, Place, Result};
 pub use formats::source::Source;
 pub use host::instance::Instance;
 pub use host::model::Model;
+pub use host::placement;
 pub use host::plugin::{About, Arguments, Plugin};
 pub use host::registry::Registry;
 pub use host::shape::Shape;

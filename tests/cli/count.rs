@@ -27,6 +27,10 @@ fn colourings_have_their_published_counts() {
         // OEIS A000031 and A003239.
         ("necklace:20 --colours 2", "52488"),
         ("necklace:20 --colours 2 --content 10,10", "9252"),
+        // OEIS A007869, A000013 and A002076.
+        ("graph:8 --colours 2 --swap-colours", "6178"),
+        ("necklace:12 --colours 2 --swap-colours", "180"),
+        ("necklace:8 --colours 3 --swap-colours", "146"),
         // A multiset of colours on each orbit: 9 on the corners, and 13 on the edges.
         ("cube:3 --only corners,edges --colours 2", "117"),
         ("torus:30 --colours 3 --content 300,300,300", "1"),
@@ -70,11 +74,14 @@ fn lists_are_as_long_as_the_counts_and_read_back() {
         "matrix:4x5 --colours 2",
         "matrix:12x12 --colours 2 --content 140,4",
         "necklace:9 --colours 3",
+        "necklace:7 --colours 9 --swap-colours",
         "cube:2 --colours 11 --content 0,0,0,0,0,0,0,0,2,3,3",
         "megaminx --colours 2",
     ] {
         let list = run(&format!("enumerate {arguments} --json")).objects(0);
         assert_eq!(list.len().to_string(), count(arguments)[1], "{arguments}");
+        let fast = run(&format!("enumerate {arguments} --form fast"));
+        assert_eq!(fast.text().lines().unique().count(), list.len(), "{arguments}");
         let puzzle = arguments.split(' ').next().unwrap();
         let state = &list[list.len() / 2]["state"];
         assert_eq!(
@@ -83,6 +90,30 @@ fn lists_are_as_long_as_the_counts_and_read_back() {
         );
     }
     assert_eq!(run("enumerate matrix:2 --colours 2 --content 1,3").text(), "1 2 / 2 2");
+}
+
+#[test]
+fn graphs_are_listed_and_read_as_graph6() {
+    let graphs = run("enumerate graph:7 --colours 2 --form fast --graph6").out;
+    let least = run("enumerate graph:7 --colours 2 --graph6").out;
+    assert!(piped(&*graphs, "canon graph:7 --graph6").text().lines().sorted().eq(least.lines().sorted()));
+    assert_eq!(piped(graphs, "canon graph:7 --swap-colours --unique").text().lines().count(), 522);
+    assert_eq!(piped(">>graph6<<Ch\n0 0 1 1 0 1", "canon graph:4 --graph6").text(), "CL\nCL");
+    run("equiv graph:4 Ch Cs").fails(1, "");
+    piped("DQc", "canon graph:4").fails(2, "line 1: the graph6 of 4 vertices");
+    piped("1 2 3", "canon graph:3 --graph6").fails(2, "only the labels");
+    run("enumerate graph:4 --colours 3 --graph6").fails(2, "--graph6: a graph has two colours");
+    run("canon necklace:6 --graph6").fails(2, "--graph6: only the states of `graph:N`");
+}
+
+#[test]
+fn colours_are_exchanged_in_forms_and_witnesses() {
+    let witness = piped("bcab", "canon necklace:4 --swap-colours --witness --json").object();
+    assert_eq!((&witness["canonical"], &witness["stabiliser"]), (&"1 1 2 3".into(), &"1".into()));
+    let moves = run("equiv necklace:5 aabab xyyxy --swap-colours");
+    assert_eq!(run(&format!("apply necklace:5 \"{}\" --state aabab", moves.text())).text(), "b a a b a");
+    run("equiv necklace:5 aabab xxxyy --swap-colours").fails(1, "");
+    run("canon cube:2 --swap-colours").fails(2, "--swap-colours: a piece that twists");
 }
 
 #[test]
@@ -95,11 +126,11 @@ fn a_definition_file_is_counted_as_its_plugin_is() {
 #[test]
 fn what_is_out_of_reach_is_refused() {
     for arguments in
-        ["graph:150 --colours 2", "matrix:90 --colours 2", "sudoku", "queens:30", "field:200"]
+        ["graph:150 --colours 2", "matrix:90 --colours 2", "field:40", "queens:30", "field:200"]
     {
         run(&format!("count {arguments}")).fails(3, "out of reach");
     }
-    run("count field:2x1000 --memory 30M").fails(3, "memory limit");
+    run("count field:4x1000 --memory 30M").fails(3, "memory limit");
     run("enumerate sudoku").fails(3, "out of reach");
     run("count graph:60 --colours 2 --time 0").fails(3, "time limit");
     run("enumerate graph:12 --colours 2 --time 0.1").fails(3, "time limit");
@@ -114,6 +145,7 @@ fn questions_that_do_not_apply_are_errors() {
         ("queens:8 --moves T", "all of the moves"),
         ("graph:4 --colours 0", "--colours"),
         ("graph:4 --content 3,3", "--colours"),
+        ("queens:4 --swap-colours", "--colours"),
         ("graph:4 --colours 3 --content 3,3", "each of 3 colours"),
         ("graph:4 --colours 2 --content 3,4", "adds up to 7, but there are 6 slots"),
     ] {

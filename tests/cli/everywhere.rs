@@ -43,8 +43,11 @@ fn every_command_works_or_refuses_on_every_plugin() {
             format!("canon {puzzle} --under symmetries"),
             format!("equiv {puzzle} '{state}' '{goal}'"),
             format!("count {puzzle}"),
-            format!("count {puzzle} --colours 2"),
+            format!("count {puzzle} --colours 2 --swap-colours"),
             format!("enumerate {puzzle} --colours 1"),
+            format!("enumerate {puzzle} --colours 1 --form fast"),
+            format!("canon {puzzle} --swap-colours --form fast"),
+            format!("maximise {puzzle} --html {html}"),
             format!("convert {puzzle}"),
             format!("tables {puzzle} --memory 4M"),
         ] {

@@ -19,6 +19,7 @@ mod matrices;
 mod optimal;
 mod outsider;
 mod pictures;
+mod problems;
 mod records;
 mod resume;
 mod rules;

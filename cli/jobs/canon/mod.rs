@@ -33,12 +33,18 @@ pub(crate) struct Canon {
     /// Collections of states, which may be any colourings
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// Which member of each class is printed [default: least]
+    /// Which member of each class is printed; each version of the fast form is fixed [default: least]
     #[arg(long)]
     form: Option<FormName>,
     /// The group to compare under
     #[arg(long, value_name = "GROUP", default_value = "moves")]
     under: Group,
+    /// Let the labels be exchanged too; a form then numbers them from 1
+    #[arg(long)]
+    swap_colours: bool,
+    /// Print the forms of graph:N as graph6, which is read in any case
+    #[arg(long)]
+    graph6: bool,
     /// Add the moves that reach the form, and the order of the stabiliser
     #[arg(long, group = "job", conflicts_with = "keep")]
     witness: bool,
@@ -60,10 +66,10 @@ pub(crate) struct Canon {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum FormName {
+pub(super) enum FormName {
     /// The lexicographically least
     Least,
-    /// One that is quick to find, and fixed for each version of the form
+    /// One that is quick to find
     Fast,
 }
 
@@ -73,6 +79,7 @@ impl Canon {
         read_once(self.puzzle.files().chain(collections))?;
         let puzzle = self.puzzle.open(context)?;
         let options = CanonOptions::default().with_form(self.form()).with_under(self.under.into());
+        let options = options.with_swap_colours(self.swap_colours).with_graph6(self.graph6);
         let canon = puzzle.canon(&options, &context.control())?;
         let Context { console, .. } = context;
         let control = context.control();

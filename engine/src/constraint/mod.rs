@@ -1,105 +1,102 @@
-//! Problems that ask for the most of something, with answers that are checked and not trusted.
+//! Problems that ask for as many choices as some [`Rules`] allow, with answers that are checked and
+//! not trusted.
 //!
-//! A [`Constraint`] is two plain checkers: one for a solution, which bounds the optimum from below,
-//! and one for a certificate, which bounds it from above. Whatever builds or finds them may be as
-//! clever as it likes, since an [`Optimal`] exists only once both checks have given one number.
-//!
-//! Where the rules forbid pairs of choices, a [`ConflictGraph`] supplies both checkers, and
-//! [`census()`] counts the best solutions, which [`representatives`] lists.
+//! [`maximise()`] finds a best solution and a [`Proof`] that none is better. It may be as clever as it
+//! likes, since nothing leaves it that has not passed the [`Checker`], which does no search and shares
+//! no code with it. [`count()`] counts the solutions of one size, and [`solutions`] lists them.
 //!
 //! ```
-//! use orbitry_engine::constraint::{CliqueCover, ConflictGraph, Optimal};
+//! use orbitry_engine::Control;
+//! use orbitry_engine::constraint::{Rules, maximise};
 //!
-//! // Five seats in a row, with no two neighbours taken.
-//! let seats = ConflictGraph::new(5, (0..4).map(|seat| (seat, seat + 1)))?;
-//! let pairs = CliqueCover::new([0, 0, 1, 1, 2]);
-//! assert_eq!(Optimal::prove(&seats, vec![0, 2, 4], pairs.clone())?.value(), 3);
-//! assert!(Optimal::prove(&seats, vec![1, 3], pairs).is_err());
-//! # Ok::<(), orbitry_engine::constraint::Fault>(())
+//! /// Seats round a table, of which no two neighbours may be taken.
+//! struct Table(usize);
+//!
+//! impl Rules for Table {
+//!     fn choices(&self) -> usize { self.0 }
+//!     fn conflict(&self, a: usize, b: usize) -> bool { [1, self.0 - 1].contains(&a.abs_diff(b)) }
+//! }
+//!
+//! let best = maximise(&Table(7), &Control::default())?;
+//! assert_eq!((best.solution.len(), best.bound), (3, 3));
+//! # Ok::<(), orbitry_engine::constraint::ProofError>(())
 //! ```
+//!
+//! The rules become a `hypergraph` of quotas. A `walk` through the tree of choices drops a `node` when
+//! the `weights` of a linear program, or a greedy `partition`, show it to be hopeless. A `team` shares
+//! one tree among the threads.
 
-mod branches;
+mod automorphisms;
+mod bits;
 mod census;
-mod graph;
+mod check;
+mod hypergraph;
+mod local;
+mod maximise;
+mod node;
+mod partition;
+mod proof;
+mod sweep;
+mod team;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod weights;
 
-use std::fmt::Display;
+pub use self::census::{count, solutions};
+pub use self::check::{Checker, ProofError, Verdict};
+pub use self::maximise::{Maximum, maximise, prove};
+pub use self::proof::Proof;
 
-pub use census::{Census, CensusError, census, representatives};
-pub use graph::{CliqueCover, ConflictGraph};
+/// The most choices that are searched. Their conflicts then take 32 MiB.
+pub const MAX_CHOICES: usize = 1 << 14;
 
-/// The first thing wrong with a solution or a certificate.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Fault(String);
-
-impl Fault {
-    /// A fault that prints as `cause`.
-    pub fn new(cause: impl Display) -> Self {
-        Self(cause.to_string())
-    }
-}
-
-/// The rules of a problem whose value is to be as large as possible.
+/// Choices numbered from 0, and which of them cannot be made together. A *solution* is a set of
+/// choices that has no conflict and keeps to every quota.
 ///
-/// Every proof rests on these two methods, so keep them plain, and test them with
-/// [`laws::constraint`](crate::laws::constraint).
-pub trait Constraint {
-    /// A proposed answer.
-    type Solution;
-    /// A proposed reason why no answer is worth more than some bound.
-    type Certificate;
+/// Every proof rests on these methods, so keep them plain.
+pub trait Rules: Sync {
+    /// The number of choices.
+    fn choices(&self) -> usize;
 
-    /// The value of `solution`.
-    ///
-    /// # Errors
-    /// The first rule that it breaks.
-    fn check_solution(&self, solution: &Self::Solution) -> Result<u64, Fault>;
+    /// Whether two different choices exclude each other. The order of the two must not matter.
+    fn conflict(&self, a: usize, b: usize) -> bool;
 
-    /// The bound that `certificate` proves on the value of every solution.
-    ///
-    /// # Errors
-    /// The first step of it that does not hold.
-    fn check_bound(&self, certificate: &Self::Certificate) -> Result<u64, Fault>;
+    /// The rules that concern more than two choices.
+    fn quotas(&self) -> &[Quota] {
+        &[]
+    }
+
+    /// All of the choices, in an order in which few of the earlier ones bear on the later. It only
+    /// makes counting quicker.
+    fn order(&self) -> Vec<usize> {
+        (0..self.choices()).collect()
+    }
 }
 
-/// A checked solution, and a checked certificate that none is better.
-#[derive(Clone, Debug)]
-pub struct Optimal<C: Constraint> {
-    value: u64,
-    solution: C::Solution,
-    certificate: C::Certificate,
+/// Some choices of which only so many may be made. With one, they are a *clique*.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Quota {
+    most: usize,
+    choices: Vec<usize>,
 }
 
-impl<C: Constraint> Optimal<C> {
-    /// Runs both checks. There is no other way to make an `Optimal`.
-    ///
-    /// # Errors
-    /// A check fails, or the two give different numbers.
-    pub fn prove(
-        constraint: &C,
-        solution: C::Solution,
-        certificate: C::Certificate,
-    ) -> Result<Self, Fault> {
-        let value = constraint.check_solution(&solution)?;
-        let bound = constraint.check_bound(&certificate)?;
-        if value != bound {
-            return Err(Fault(format!("the solution is worth {value}, but the bound is {bound}")));
-        }
-        Ok(Self { value, solution, certificate })
+impl Quota {
+    /// At `most` so many of `choices`. One that is given twice counts once.
+    pub fn new(most: usize, choices: impl IntoIterator<Item = usize>) -> Self {
+        let mut choices = Vec::from_iter(choices);
+        choices.sort_unstable();
+        choices.dedup();
+        Self { most, choices }
     }
 
-    /// The optimum.
-    pub fn value(&self) -> u64 {
-        self.value
+    /// How many may be made.
+    pub fn most(&self) -> usize {
+        self.most
     }
 
-    /// A solution that reaches it.
-    pub fn solution(&self) -> &C::Solution {
-        &self.solution
-    }
-
-    /// The reason why none passes it.
-    pub fn certificate(&self) -> &C::Certificate {
-        &self.certificate
+    /// The choices, in order.
+    pub fn choices(&self) -> &[usize] {
+        &self.choices
     }
 }

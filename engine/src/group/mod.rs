@@ -5,13 +5,15 @@
 //! numbers. What remains is a small `quotient`, which gets a stabiliser `chain`. Questions about
 //! colourings are answered by counting on the giants, and by `backtrack` in that chain. Their
 //! canonical `images` are found in the same two parts. They are counted by `burnside`, and listed
-//! by `orderly` generation.
+//! by `orderly` generation or by canonical `augmentation`.
 
+mod augmentation;
 mod backtrack;
 mod burnside;
 pub(crate) mod chain;
 mod colouring;
 mod commute;
+mod conjugacy;
 mod crossings;
 mod cycles;
 mod factorial;
@@ -26,6 +28,7 @@ mod perm;
 pub(crate) mod pieces;
 mod quotient;
 pub(crate) mod random;
+mod swaps;
 mod tower;
 mod wreath;
 
@@ -34,10 +37,12 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 use rand::Rng;
 
+pub use self::augmentation::enumerate_fast;
 pub use self::burnside::count;
 use self::chain::Chain;
 pub use self::colouring::Stabiliser;
 pub(crate) use self::commute::commute;
+pub use self::conjugacy::{ConjugacyClass, count_by_classes};
 use self::crossings::Crossings;
 pub use self::cycles::Cycles;
 pub use self::images::Images;
@@ -47,6 +52,7 @@ pub use self::orderly::enumerate;
 pub use self::palette::{Count, CountError, Palette};
 pub use self::perm::{Gather, Perm, PermError};
 use self::quotient::Quotient;
+pub use self::swaps::{Recolouring, Swaps};
 use self::wreath::Wreath;
 use crate::{Control, Stop};
 

@@ -9,17 +9,39 @@ use crate::Stop;
 pub struct Palette {
     pub(super) colours: usize,
     pub(super) content: Option<Vec<usize>>,
+    pub(super) swaps: bool,
 }
 
 impl Palette {
     /// Any of `colours` colours on each point.
     pub fn any(colours: u16) -> Self {
-        Self { colours: colours.into(), content: None }
+        Self { colours: colours.into(), content: None, swaps: false }
     }
 
     /// Each colour on exactly as many points as `content` says.
     pub fn exactly(content: Vec<usize>) -> Self {
-        Self { colours: content.len(), content: Some(content) }
+        Self { colours: content.len(), content: Some(content), swaps: false }
+    }
+
+    /// Whether two colourings are in one class too if they differ by an exchange of colours. With a
+    /// content, only colours of equal amounts can be exchanged.
+    #[must_use]
+    pub fn with_swaps(self, swaps: bool) -> Self {
+        Self { swaps, ..self }
+    }
+
+    /// The number of colours.
+    pub fn colours(&self) -> usize {
+        self.colours
+    }
+
+    /// How many of the first colours it takes to meet every class on so many points.
+    pub(super) fn usable(&self, points: usize) -> usize {
+        if self.swaps && self.content.is_none() {
+            self.colours.min(points.max(1))
+        } else {
+            self.colours
+        }
     }
 
     pub(super) fn check(&self, points: usize) -> Result<(), CountError> {

@@ -1,11 +1,12 @@
-//! Burnside's sums and orderly lists, against walking every orbit and against known counts.
+//! Burnside's sums and both kinds of list, against walking every orbit and against known counts.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
+use std::sync::Mutex;
 
 use itertools::{Itertools, iproduct};
 use num_bigint::BigUint;
 use orbitry_engine::Control;
-use orbitry_engine::group::{CountError, Cycles, Palette, Perm, count, enumerate};
+use orbitry_engine::group::{CountError, Cycles, Palette, Perm, count, enumerate, enumerate_fast};
 use rand::prelude::*;
 
 fn shuffled(degree: usize, rng: &mut StdRng) -> Perm {
@@ -55,13 +56,23 @@ fn on_blocks(blocks: usize, size: usize, rng: &mut StdRng) -> Perm {
     Perm::new(points.map(|(b, p)| order.image(b) * size + within[b].image(p))).unwrap()
 }
 
-/// The least member of the orbit of `start`, all of which is added to `seen`.
-fn walk(start: Vec<u16>, generators: &[Perm], seen: &mut HashSet<Vec<u16>>) -> Option<Vec<u16>> {
+/// The least member of the orbit of `start`, all of which is added to `seen`. Each of `swaps` is a pair
+/// of colours that may be exchanged.
+fn walk(
+    start: Vec<u16>,
+    generators: &[Perm],
+    swaps: &[(u16, u16)],
+    seen: &mut HashSet<Vec<u16>>,
+) -> Option<Vec<u16>> {
     let mut open = vec![start];
     let mut orbit = Vec::new();
     while let Some(colouring) = open.pop() {
         if seen.insert(colouring.clone()) {
             open.extend(generators.iter().map(|g| g.permute(&colouring)));
+            for &(a, b) in swaps {
+                let swapped = |&own: &u16| if own == a || own == b { a + b - own } else { own };
+                open.push(colouring.iter().map(swapped).collect());
+            }
             orbit.push(colouring);
         }
     }
@@ -76,6 +87,16 @@ fn listed(degree: usize, generators: &[Perm], palette: &Palette) -> Vec<Vec<u16>
     };
     enumerate(degree, &cycles(generators), palette, &Control::default(), keep).unwrap();
     all
+}
+
+fn listed_fast(degree: usize, generators: &[Perm], palette: &Palette) -> Vec<Vec<u16>> {
+    let all = Mutex::new(Vec::new());
+    let keep = |batch: &[u16]| {
+        all.lock().unwrap().extend(batch.chunks(degree).map(<[u16]>::to_vec));
+        Ok::<(), CountError>(())
+    };
+    enumerate_fast(degree, &cycles(generators), palette, &Control::default(), keep).unwrap();
+    all.into_inner().unwrap()
 }
 
 fn classes(degree: usize, generators: &[Perm], palette: &Palette) -> BigUint {
@@ -102,30 +123,41 @@ fn counts_and_lists_agree_with_walking_every_orbit() {
         let generators = disguised(degree, &generators, rng);
         let colours = if degree < 9 { 3 } else { 2 };
 
-        let all = (0..degree).map(|_| 0..colours).multi_cartesian_product();
-        let mut seen = HashSet::new();
-        let least = all.filter_map(|start| walk(start, &generators, &mut seen)).collect_vec();
-        let palette = Palette::any(colours);
-        assert_eq!(classes(degree, &generators, &palette), least.len().into(), "{generators:?}");
-        assert_eq!(listed(degree, &generators, &palette), least, "{generators:?}");
-
+        let all = (0..degree).map(|_| 0..colours).multi_cartesian_product().collect_vec();
         let content = |colouring: &Vec<u16>| {
             (0..colours).map(|c| colouring.iter().filter(|&&own| own == c).count()).collect_vec()
         };
-        let wanted = content(least.choose(rng).unwrap());
-        let least: BTreeSet<_> = least.into_iter().filter(|c| content(c) == wanted).collect();
-        let total = seen.iter().filter(|c| content(c) == wanted).count();
-        let palette = Palette::exactly(wanted);
-        let found = count(degree, &cycles(&generators), &palette, &Control::default()).unwrap();
-        assert_eq!((found.total, found.classes), (total.into(), least.len().into()));
-        let mut seen = HashSet::new();
-        let list = listed(degree, &generators, &palette).into_iter();
-        let list = list.map(|colouring| walk(colouring, &generators, &mut seen).unwrap());
-        assert_eq!(list.collect::<BTreeSet<_>>(), least, "{generators:?}");
+        for (wanted, swaps) in iproduct!([None, all.choose(rng).map(content)], [false, true]) {
+            let amount = |colour: u16| wanted.as_ref().map(|own| own[usize::from(colour)]);
+            let pairs =
+                (0..colours).tuple_combinations().filter(|&(a, b)| swaps && amount(a) == amount(b));
+            let pairs = pairs.collect_vec();
+            let forms = |list: Vec<Vec<u16>>| {
+                let mut seen = HashSet::new();
+                list.into_iter().map(|own| walk(own, &generators, &pairs, &mut seen)).collect_vec()
+            };
+            let fitting =
+                all.iter().filter(|own| wanted.as_ref().is_none_or(|w| content(own) == *w));
+            let fitting = fitting.cloned().collect_vec();
+            let total = fitting.len();
+            let least = forms(fitting).into_iter().flatten().collect_vec();
+
+            let palette =
+                wanted.clone().map_or(Palette::any(colours), Palette::exactly).with_swaps(swaps);
+            let case = format!("{generators:?} {palette:?}");
+            let found = count(degree, &cycles(&generators), &palette, &Control::default()).unwrap();
+            assert_eq!((found.total, found.classes), (total.into(), least.len().into()), "{case}");
+            let orderly = listed(degree, &generators, &palette);
+            assert!(wanted.is_some() || orderly == least, "{case}");
+            for list in [orderly, listed_fast(degree, &generators, &palette)] {
+                let list = forms(list).into_iter().map(|own| own.expect(&case));
+                assert_eq!(list.sorted().collect_vec(), least, "{case}");
+            }
+        }
     }
 }
 
-/// The two share no more than the recognition of giants.
+/// The three share no more than the recognition of giants.
 #[test]
 fn counts_agree_with_lists_on_giants_grids_and_graphs() {
     let rng = &mut StdRng::seed_from_u64(8);
@@ -150,9 +182,12 @@ fn counts_agree_with_lists_on_giants_grids_and_graphs() {
         let generators = disguised(degree, &generators, rng);
         let mut palettes = vec![Palette::exactly(vec![2, degree - 4, 1, 1])];
         palettes.extend((degree < 26).then(|| Palette::any(2)));
+        palettes.push(palettes[palettes.len() - 1].clone().with_swaps(true));
         for palette in palettes {
-            let list = listed(degree, &generators, &palette);
-            assert_eq!(classes(degree, &generators, &palette), list.len().into(), "{round}");
+            let wanted = classes(degree, &generators, &palette);
+            for list in [listed, listed_fast] {
+                assert_eq!(wanted, list(degree, &generators, &palette).len().into(), "{round}");
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod cayleypy;
 mod collection;
 mod draft;
 mod gap;
+pub(crate) mod graph6;
 mod json;
 mod kpuzzle;
 mod layout;
@@ -101,13 +102,16 @@ pub fn read(source: &Source) -> Result<Definition> {
     }
 }
 
-/// Opens what `source` defines, which may be a permutation puzzle or a group of matrices.
+/// Opens what `source` defines, which may be a permutation puzzle, a group of matrices or a placement
+/// problem.
 ///
 /// # Errors
 /// The definition is malformed or past a limit, or `shape` does not fit it.
 pub fn open(source: &Source, shape: &Shape) -> Result<Box<dyn Instance>> {
     check_size(source)?;
-    let opened = if toml::matrices::has_modulus(source) {
+    let opened = if toml::has_key(source, "problem") {
+        toml::problem::open(source, shape)
+    } else if toml::has_key(source, "modulus") {
         toml::matrices::read(source)
             .and_then(|matrices| shape.modelled(matrices))
             .map(|own| Box::new(own) as _)
@@ -194,7 +198,10 @@ fn state_text(text: &str) -> Result<&str> {
 
 /// Whether a line is a fence from a forum, or a spreadsheet's empty row.
 fn is_filler(line: &str) -> bool {
-    line.starts_with("```") || line.bytes().all(|byte| b",;\t \"".contains(&byte))
+    // The graph6 of 33 vertices may start as a fence does, and is longer than any.
+    const LONGEST_FENCE: usize = 80;
+    (line.starts_with("```") && line.len() <= LONGEST_FENCE)
+        || line.bytes().all(|byte| b",;\t \"".contains(&byte))
 }
 
 /// Whether a line is the first of a file, and tells Excel the separator.

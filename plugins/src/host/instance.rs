@@ -13,8 +13,9 @@ use crate::jobs::counting::Colourings;
 use crate::jobs::symmetries::{Lent, Word};
 use crate::jobs::{canon, symmetries};
 use crate::picture::{Net, Panel, Stage};
+use crate::placement::Maximiser;
 use crate::reports::{Algorithm, Algorithms, Description, Info, Scramble, Sequence, Table};
-use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries};
+use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
 
 pub(crate) mod sealed {
     use super::*;
@@ -239,6 +240,14 @@ pub trait Instance: Send + Sync + sealed::Hosted {
         Ok(Box::new(Colourings::new(self.puzzle(), palette)?))
     }
 
+    /// The same for `graph:N`, listed as graph6 with the second colour for an edge.
+    ///
+    /// # Errors
+    /// It is another puzzle, or the palette has not two colours.
+    fn graphs(&self, palette: Palette) -> Result<Box<dyn Countable + '_>> {
+        Ok(Box::new(Colourings::graphs(self.puzzle(), palette)?))
+    }
+
     /// The solutions of the puzzle's constraint, under its moves.
     ///
     /// # Errors
@@ -246,6 +255,14 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     fn solutions(&self) -> Result<&dyn Countable> {
         Err(Error::input("this puzzle has no constraint to solve, so give a number of colours")
             .of("colours"))
+    }
+
+    /// The search for a best placement, and the check of its proof.
+    ///
+    /// # Errors
+    /// The puzzle is not a placement problem.
+    fn maximiser(&self) -> Result<&dyn Maximiser> {
+        Err(nothing_to_maximise())
     }
 
     /// Sets up a solver, which keeps its tables from one state to the next.
@@ -287,6 +304,10 @@ pub trait Instance: Send + Sync + sealed::Hosted {
 
 fn no_pieces() -> Error {
     Error::input("this puzzle's moves are no fixed permutations of pieces")
+}
+
+pub(crate) fn nothing_to_maximise() -> Error {
+    Error::input("this puzzle is not a placement problem, so it has nothing to maximise")
 }
 
 fn no_tables() -> Error {

@@ -6,7 +6,7 @@ pub(crate) mod instance;
 pub(crate) mod matrices;
 pub(crate) mod model;
 pub(crate) mod permutation;
-pub(crate) mod placement;
+pub mod placement;
 pub(crate) mod play;
 pub(crate) mod plugin;
 pub(crate) mod registry;

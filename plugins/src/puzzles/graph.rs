@@ -5,6 +5,7 @@ use itertools::Itertools;
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{PieceSet, Puzzle};
 
+use crate::formats::graph6::Graph6;
 use crate::{About, Arguments, Instance, Plugin, Result, Shape};
 
 pub(crate) struct Graph;
@@ -27,7 +28,7 @@ impl Plugin for Graph {
             let (row, column) = (a.min(b), a.max(b));
             row * (2 * order - row - 1) / 2 + column - row - 1
         };
-        let pairs = PieceSet::new("pairs", order * (order - 1) / 2, 1).named(names);
+        let pairs = PieceSet::new(Graph6::PAIRS, order * (order - 1) / 2, 1).named(names);
         let mut graph = Puzzle::builder().set(pairs);
         for vertex in 1..order {
             let others = (0..vertex - 1).chain(vertex + 1..order);

@@ -11,17 +11,20 @@ use orbitry_engine::search::BfsOptions;
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves};
 use orbitry_plugins::formats::{self, Collection, Field, Notation, Records};
 use orbitry_plugins::sudoku::BoxShape;
-use orbitry_plugins::{ContestOptions, Error, Instance, Registry, Result, Shape, Source, Spelling};
+use orbitry_plugins::{CanonOptions, ContestOptions, Error, Instance, Registry, Result, Shape, Source, Spelling};
 
 /// Panics if a reader mistreats the input.
 pub(crate) type Property = fn(&[u8]);
 
-pub(crate) const READERS: [(&str, Property); 18] = [
+pub(crate) const READERS: [(&str, Property); 21] = [
     ("toml", |input| definition("input.toml", input)),
     ("tws", |input| definition("input.tws", input)),
     ("kpuzzle", |input| definition("input.json", input)),
     ("cayleypy", |input| definition("input.json", &[b"{\"central_state\":", input].concat())),
     ("matrices", matrices),
+    ("problem", problem),
+    ("proof", proof),
+    ("graph6", graph6),
     ("gap", |input| definition("input.g", input)),
     ("text", text),
     ("search", search),
@@ -130,6 +133,31 @@ fn matrices(input: &[u8]) {
     let source = Source::new("input.toml", [b"modulus = ", input].concat());
     let opened = accepted(formats::open(&source, &Shape::default()), &source);
     opened.inspect(|puzzle| instance_reads_back(&**puzzle));
+}
+
+fn problem(input: &[u8]) {
+    let source = Source::new("input.toml", [b"[problem]\nboard = ", input].concat());
+    let opened = accepted(formats::open(&source, &Shape::default()), &source);
+    opened.inspect(|puzzle| instance_reads_back(&**puzzle));
+}
+
+/// No text proves a wrong optimum.
+fn proof(input: &[u8]) {
+    let text = Cursor::new([b"orbitry-proof 1\n", input].concat());
+    let queens = REGISTRY.open("queens:4", &Shape::default()).unwrap();
+    let most = queens.maximiser().unwrap().verify("input", Box::new(text), &Control::default());
+    assert!(matches!(most, Ok(4) | Err(Error::No(_) | Error::Input { .. })), "{most:?}");
+}
+
+fn graph6(input: &[u8]) {
+    let control = &Control::default();
+    let graphs = REGISTRY.open("graph:5", &Shape::default()).unwrap();
+    let canon = graphs.canon(&CanonOptions::default().with_graph6(true), control).unwrap();
+    let form = |text: &[u8]| {
+        let mut out = Vec::new();
+        canon.form(&String::from_utf8_lossy(text), &mut out, control).ok().map(|()| out)
+    };
+    form(input).inspect(|first| assert_eq!(form(first).as_ref(), Some(first)));
 }
 
 /// Any encoding of any format, with no extension to say which.

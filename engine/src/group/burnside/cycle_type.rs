@@ -28,7 +28,7 @@ impl CycleType {
     }
 
     /// Every type on `points` points: the partitions of that number.
-    pub(super) fn all(points: usize) -> impl Iterator<Item = Self> + Send {
+    pub(super) fn all(points: usize) -> impl Iterator<Item = Self> + Send + Clone {
         std::iter::successors(Some(Self::uniform(points, 1)), |Self(runs)| {
             // Break up the shortest cycle that is not a fixed point.
             let at = runs.iter().rposition(|run| run.0 > 1)?;

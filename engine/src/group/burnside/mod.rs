@@ -7,6 +7,7 @@
 
 mod classes;
 mod cycle_type;
+mod exchange;
 mod painter;
 mod terms;
 
@@ -18,6 +19,7 @@ use num_integer::{gcd, lcm};
 use rayon::prelude::*;
 
 use self::cycle_type::CycleType;
+use self::exchange::Exchanges;
 use self::painter::{Painter, Ways};
 use self::terms::{Giant, Points, Term};
 use super::crossings::Crossings;
@@ -27,9 +29,11 @@ use crate::{Control, Stop};
 
 /// The largest cyclic group that is summed power by power.
 const MAX_CYCLIC: usize = 1 << 20;
+/// Roughly the nanoseconds of the least sum, for one type of exchange.
+const ROUND_COST: f64 = 1e5;
 
 /// Counts the colourings of at least `degree` points, in all and up to the group that `generators`
-/// generate. Colours are never exchanged.
+/// generate. Colours are exchanged only if the palette says so.
 ///
 /// ```
 /// use orbitry_engine::Control;
@@ -51,7 +55,8 @@ pub fn count(
 ) -> Result<Count, CountError> {
     let degree = generators.iter().map(Cycles::degree).fold(degree, usize::max);
     palette.check(degree)?;
-    let painter = Painter::new(palette, degree, control);
+    let painter =
+        Painter::new(&Exchanges::new(palette, palette.colours).identity().pots, degree, control);
     let total = painter.finish(&painter.start(), &CycleType::uniform(1, degree))?;
     if painter.colours <= 1 {
         return Ok(Count { classes: total.clone(), total });
@@ -61,17 +66,56 @@ pub fn count(
     let moved = moved.sorted_unstable().dedup().collect_vec();
     let generators = generators.iter().map(|g| terms::restricted(g.arrows(), &moved));
     let generators = generators.filter(|generator| generator.degree() > 0).collect_vec();
-    let sum = Sum { painter, still: CycleType::uniform(1, degree - moved.len()), control };
-    let classes = if let Some(terms) = cyclic(&generators) {
-        sum.on_points(&[], &terms)?
-    } else if let Some(crossings) = Crossings::find(moved.len(), &generators, control)? {
-        sum.on_lines(&crossings)?
-    } else {
-        let points = Points::Coloured { colours: sum.painter.colours };
-        let (giants, terms) = terms::find(moved.len(), &generators, points, control)?;
-        sum.on_points(&giants, &terms)?
-    };
-    Ok(Count { total, classes })
+    let structure = Structure::find(moved.len(), &generators, painter.colours, control)?;
+    let still = CycleType::uniform(1, degree - moved.len());
+    let exchanges = Exchanges::new(palette, palette.usable(degree));
+    let rounds = exchanges.estimate();
+    require_feasible(rounds * ROUND_COST, || {
+        format!("the colours are exchanged in {rounds:.0e} ways")
+    })?;
+    let mut classes = BigUint::ZERO;
+    for exchange in exchanges.types() {
+        let painter = Painter::new(&exchange.pots, degree, control);
+        let sum = Sum { painter, still: &still, rounds, control };
+        let Structure { giants, terms, .. } = &structure;
+        let fixed = match &structure.crossings {
+            Some(crossings) => sum.on_lines(crossings.rows, giants, terms)?,
+            None => sum.on_points(giants, terms)?,
+        };
+        classes += fixed * exchange.alike;
+    }
+    Ok(Count { total, classes: classes / exchanges.order() })
+}
+
+/// A group as Burnside's sum needs it: on its lines if it has any, and else on its points.
+struct Structure {
+    crossings: Option<Crossings>,
+    giants: Vec<Giant>,
+    terms: Vec<Term>,
+}
+
+impl Structure {
+    fn find(
+        degree: usize,
+        generators: &[Cycles],
+        colours: usize,
+        control: &Control,
+    ) -> Result<Self, CountError> {
+        if let Some(terms) = cyclic(generators) {
+            return Ok(Self { crossings: None, giants: Vec::new(), terms });
+        }
+        let crossings = Crossings::find(degree, generators, control)?;
+        let (giants, terms) = match &crossings {
+            Some(Crossings { lines, rows, generators, .. }) => terms::find(
+                *lines,
+                generators,
+                Points::Lines { split: rows.unwrap_or(*lines) },
+                control,
+            )?,
+            None => terms::find(degree, generators, Points::Coloured { colours }, control)?,
+        };
+        Ok(Self { crossings, giants, terms })
+    }
 }
 
 /// The terms of a group with at most one generator, which need no chain however long its cycles.
@@ -101,10 +145,13 @@ fn order(terms: &[Term]) -> BigUint {
     terms.iter().map(|term| &term.elements).sum()
 }
 
+/// The sum for one exchange of colours, which is the number of orbits that it keeps.
 struct Sum<'a> {
     painter: Painter<'a>,
     /// The points that nothing moves.
-    still: CycleType,
+    still: &'a CycleType,
+    /// How many such sums there are.
+    rounds: f64,
     control: &'a Control,
 }
 
@@ -112,7 +159,7 @@ impl Sum<'_> {
     /// The orbits of a group that acts on the coloured points themselves.
     fn on_points(&self, giants: &[Giant], terms: &[Term]) -> Result<BigUint, CountError> {
         let painter = &self.painter;
-        let rest = |term: &Term| term.sides[0].plus(&self.still);
+        let rest = |term: &Term| term.sides[0].plus(self.still);
         if giants.is_empty() {
             return self.listed(terms, rest);
         }
@@ -134,40 +181,42 @@ impl Sum<'_> {
     }
 
     /// The orbits of a group that is given by its action on lines.
-    fn on_lines(&self, crossings: &Crossings) -> Result<BigUint, CountError> {
-        let Crossings { lines, rows, ref generators, .. } = *crossings;
-        let points = Points::Lines { split: rows.unwrap_or(lines) };
-        let (giants, terms) = terms::find(lines, generators, points, self.control)?;
+    fn on_lines(
+        &self,
+        rows: Option<usize>,
+        giants: &[Giant],
+        terms: &[Term],
+    ) -> Result<BigUint, CountError> {
         let painter = &self.painter;
         let start = self.painter.start();
-        let pairs = |vertices: &CycleType| vertices.on_pairs().plus(&self.still);
+        let pairs = |vertices: &CycleType| vertices.on_pairs().plus(self.still);
         let spread = |columns: Giant, rows: &CycleType| {
-            painter.spread(&painter.paint(&start, &self.still)?, columns, rows, true)
+            painter.spread(&painter.paint(&start, self.still)?, columns, rows, true)
         };
         let total = |ways: &Ways| ways.values().sum::<BigUint>();
-        match (rows, &giants[..]) {
-            (None, []) => self.listed(&terms, |term| pairs(&term.sides[0])),
+        match (rows, giants) {
+            (None, []) => self.listed(terms, |term| pairs(&term.sides[0])),
             (None, &[vertices, ..]) => {
                 let cost = painter.finish_cost(&pairs(&CycleType::typical(vertices.size)));
-                self.by_type(vertices, &terms, cost, |vertices, terms| {
+                self.by_type(vertices, terms, cost, |vertices, terms| {
                     let elements: BigUint = terms.iter().map(|term| &term.elements).sum();
                     Ok(painter.finish(&start, &pairs(vertices))? * elements)
                 })
             }
             (Some(_), []) => {
-                self.listed(&terms, |Term { sides: [a, b], .. }| a.times(b).plus(&self.still))
+                self.listed(terms, |Term { sides: [a, b], .. }| a.times(b).plus(self.still))
             }
             (Some(_), &[columns]) => {
                 // The giant's own side is empty.
                 let rows = |Term { sides: [a, b], .. }: &Term| a.plus(b);
                 let cost = terms.iter().map(|term| painter.spread_cost(columns, &rows(term), true));
-                self.mean(&terms, cost.sum(), |term| {
+                self.mean(terms, cost.sum(), |term| {
                     Ok(total(spread(columns, &rows(term))?.get(term.sums[0])))
                 })
             }
             (Some(_), &[rows, columns, ..]) => {
                 let cost = painter.spread_cost(columns, &CycleType::typical(rows.size), true);
-                self.by_type(rows, &terms, cost, |rows, terms| {
+                self.by_type(rows, terms, cost, |rows, terms| {
                     let mut ways = spread(columns, rows)?;
                     Ok(terms.iter().map(|t| total(ways.get(t.sums[1])) * &t.elements).sum())
                 })
@@ -191,7 +240,7 @@ impl Sum<'_> {
         cost: f64,
         fixed: impl Fn(&Term) -> Result<BigUint, Stop> + Sync,
     ) -> Result<BigUint, CountError> {
-        require_feasible(cost, || self.too_long())?;
+        require_feasible(self.rounds * cost, || self.too_long())?;
         let share = |term: &Term| Ok(fixed(term)? * &term.elements);
         Ok(self.add_up(terms.iter(), terms.len() as f64, share)? / order(terms))
     }
@@ -206,7 +255,7 @@ impl Sum<'_> {
         fixed: impl Fn(&CycleType, &[&Term]) -> Result<BigUint, Stop> + Sync,
     ) -> Result<BigUint, CountError> {
         let types = CycleType::estimate(size);
-        require_feasible(types * cost, || {
+        require_feasible(self.rounds * types * cost, || {
             let sum = format!("the group permutes {size} lines or vertices, in {types:.0e} types");
             format!("{sum} of cycles, and {}", self.too_long())
         })?;

@@ -1,8 +1,10 @@
 //! Counts the colourings that a permutation fixes, which are those with one colour on each cycle.
 //!
 //! Cycles are painted one after another, keeping the number of ways to leave each amount of paint.
-//! It does not matter which colour has which amount left, so the amounts are kept sorted.
+//! It does not matter which colour has which amount left, so the amounts are kept sorted. Where
+//! colours are exchanged as well, the paint comes in the pots of that `exchange`.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -12,14 +14,14 @@ use num_integer::gcd;
 use smallvec::SmallVec;
 
 use super::cycle_type::CycleType;
+use super::exchange::Pot;
 use super::terms::Giant;
-use crate::group::Palette;
 use crate::group::factorial::{binomial, multinomial};
 use crate::group::wreath::Sums;
 use crate::{Control, Stop};
 
-/// The amounts that are not used up, in order. With no content there are none.
-type Left = SmallVec<[u32; 4]>;
+/// The pots that are not used up, in order. With no content there are none.
+type Left = SmallVec<[Pot; 4]>;
 pub(super) type Ways = HashMap<Left, BigUint>;
 
 /// The ways for each of the sums that a giant's motion can have.
@@ -38,6 +40,8 @@ impl BySums {
 pub(super) struct Painter<'a> {
     pub(super) colours: usize,
     content: Option<Left>,
+    /// The cycles of the exchange, unless it is the identity.
+    exchange: Option<CycleType>,
     /// Of the number of colours, each found when it is first needed.
     powers: Vec<OnceLock<BigUint>>,
     /// About how many different amounts can be left at one time.
@@ -48,17 +52,16 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(palette: &Palette, points: usize, control: &'a Control) -> Self {
-        let used = |content: &Vec<usize>| -> Left {
-            content.iter().filter(|&&n| n > 0).map(|&n| n as u32).sorted().collect()
-        };
-        let content = palette.content.as_ref().map(used);
-        let colours = content.as_ref().map_or(palette.colours, Left::len);
+    pub(super) fn new(pots: &[Pot], points: usize, control: &'a Control) -> Self {
+        let content = pots.iter().all(|pot| pot.amount > 0).then(|| Left::from(pots));
+        let colours = pots.iter().map(|pot| pot.period as usize).sum::<usize>();
+        let cycles = pots.iter().map(|pot| (pot.period as usize, 1));
+        let exchange = (colours > pots.len()).then(|| cycles.collect());
         let all = content.as_ref().map_or(0.0, sorted_lists_below);
         let breadth = (2.0 * all / (points + 1) as f64).max(1.0);
         let bytes = points * (colours + 1).ilog2() as usize / 8;
         let powers = vec![OnceLock::new(); points + 1];
-        Self { colours, content, powers, breadth, bytes, control }
+        Self { colours, content, exchange, powers, breadth, bytes, control }
     }
 
     pub(super) fn has_content(&self) -> bool {
@@ -79,9 +82,8 @@ impl<'a> Painter<'a> {
 
     fn paint_into(&self, sum: &mut Ways, ways: &Ways, cycles: &CycleType) -> Result<(), Stop> {
         if !self.has_content() {
-            let power = || BigUint::from(self.colours).pow(cycles.cycles() as u32);
-            let power = self.powers[cycles.cycles()].get_or_init(power);
-            ways.values().for_each(|n| *sum.entry(Left::new()).or_default() += n * power);
+            let free = self.freely(cycles);
+            ways.values().for_each(|n| *sum.entry(Left::new()).or_default() += n * &*free);
             return Ok(());
         }
         let mut ways = ways.clone();
@@ -89,17 +91,17 @@ impl<'a> Painter<'a> {
             self.check(ways.len() * (self.colours + 1))?;
             let mut next = Ways::with_capacity(ways.len());
             for (left, n) in &ways {
-                for (alike, &amount) in
-                    left.iter().dedup_with_count().filter(|run| *run.1 >= length)
-                {
-                    let mut less = left.clone();
-                    less.remove(left.partition_point(|&other| other < amount));
-                    if amount > length {
-                        less.insert(
-                            less.partition_point(|&o| o < amount - length),
-                            amount - length,
-                        );
+                for (alike, &pot) in left.iter().dedup_with_count() {
+                    if pot.amount < length || !length.is_multiple_of(pot.period) {
+                        continue;
                     }
+                    let mut less = left.clone();
+                    less.remove(left.partition_point(|&other| other < pot));
+                    if pot.amount > length {
+                        let rest = Pot { amount: pot.amount - length, ..pot };
+                        less.insert(less.partition_point(|&other| other < rest), rest);
+                    }
+                    let alike = alike * pot.period as usize;
                     let total = next.entry(less).or_default();
                     if alike == 1 { *total += n } else { *total += n * alike }
                 }
@@ -110,6 +112,20 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
+    /// The ways to paint `cycles` with no regard to amounts.
+    fn freely(&self, cycles: &CycleType) -> Cow<'_, BigUint> {
+        let Some(exchange) = &self.exchange else {
+            let power = || BigUint::from(self.colours).pow(cycles.cycles() as u32);
+            return Cow::Borrowed(self.powers[cycles.cycles()].get_or_init(power));
+        };
+        let ways = |(length, cycles): (usize, usize)| {
+            let fitting = exchange.runs().filter(|&(period, _)| length.is_multiple_of(period));
+            BigUint::from(fitting.map(|(period, pots)| period * pots).sum::<usize>())
+                .pow(cycles as u32)
+        };
+        Cow::Owned(cycles.runs().map(ways).product())
+    }
+
     /// The number of ways to finish the colouring with `cycles`.
     pub(super) fn finish(&self, ways: &Ways, cycles: &CycleType) -> Result<BigUint, Stop> {
         self.control.check()?;
@@ -118,10 +134,14 @@ impl<'a> Painter<'a> {
         }
         let (length, others) = cycles.without_commonest();
         let ways = self.paint(ways, &others)?;
-        let fitting = ways.iter().filter(|way| way.0.iter().all(|&n| n % length as u32 == 0));
-        let shares = fitting.map(|(left, n)| {
+        let length = length as u32;
+        let fits =
+            |pot: &Pot| pot.amount.is_multiple_of(length) && length.is_multiple_of(pot.period);
+        let shares = ways.iter().filter(|way| way.0.iter().all(fits)).map(|(left, n)| {
             self.control.check()?;
-            Ok(n * multinomial(left.iter().map(|&amount| amount as usize / length)))
+            let starts = left.iter().map(|pot| BigUint::from(pot.period).pow(pot.amount / length));
+            let dealt = multinomial(left.iter().map(|pot| (pot.amount / length) as usize));
+            Ok(n * dealt * starts.product::<BigUint>())
         });
         shares.sum()
     }
@@ -169,7 +189,10 @@ impl<'a> Painter<'a> {
     }
 
     fn has_formula(&self, giant: Giant, across: &CycleType, last: bool) -> bool {
-        giant.twists == 1 && across.runs().eq([(1, 1)]) && (last || !self.has_content())
+        self.exchange.is_none()
+            && giant.twists == 1
+            && across.runs().eq([(1, 1)])
+            && (last || !self.has_content())
     }
 
     /// On a plain giant an orbit is a multiset of colours. If no colour is repeated there are two,
@@ -231,7 +254,7 @@ impl<'a> Painter<'a> {
 fn sorted_lists_below(most: &Left) -> f64 {
     // By their last entry.
     let mut lists = vec![1.0];
-    for &most in most {
+    for &Pot { amount: most, .. } in most {
         lists.resize(most as usize + 1, 0.0);
         (1..lists.len()).for_each(|last| lists[last] += lists[last - 1]);
     }

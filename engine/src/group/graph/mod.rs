@@ -75,6 +75,11 @@ impl Graph {
         Self::new(self.colours.clone(), self.edges().chain(more).collect())
     }
 
+    /// The same graph with other colours.
+    pub(crate) fn recoloured(&self, colours: Vec<u64>) -> Self {
+        Self { colours, roles: self.roles.clone() }
+    }
+
     pub(crate) fn automorphisms(&self, control: &Control) -> Result<Automorphisms, Stop> {
         Ok(Search::new(self, false, control)?.run()?.0)
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use self::least::LeastTest;
 use super::chain::Chain;
-use super::{CountError, Cycles, Group, Palette, giants, pieces, random};
+use super::{CountError, Cycles, Group, Palette, Swaps, giants, pieces, random};
 use crate::{Control, Stop};
 
 /// The points that are coloured between two looks at the clock.
@@ -46,12 +46,22 @@ pub fn enumerate<E: From<CountError>>(
     palette.check(degree)?;
     // With the commonest colour as the blank, the colourings that are tested are sparse.
     let amount = |colour: u16| palette.content.as_ref().map_or(degree, |c| c[usize::from(colour)]);
-    let names = (0..palette.colours as u16).sorted_by_key(|&colour| amount(colour)).collect_vec();
-    let left = names.iter().map(|&colour| amount(colour)).collect();
-    let mut tree = Tree::new(degree, generators, left, palette.content.is_some(), control)
-        .map_err(CountError::from)?;
+    let names =
+        (0..palette.usable(degree) as u16).sorted_by_key(|&colour| amount(colour)).collect_vec();
+    let left = names.iter().map(|&colour| amount(colour)).collect_vec();
+    let runs = left.iter().dedup_with_count().map(|(run, _)| run).collect_vec();
+    let swaps = palette.swaps.then(|| Swaps::new(degree, generators, &runs, control));
+    let swaps = swaps.transpose().map_err(CountError::from)?;
+    let mut tree =
+        Tree::new(degree, generators, left, palette, control).map_err(CountError::from)?;
     let mut named = Vec::new();
     while tree.advance().map_err(CountError::from)? {
+        if let Some(swaps) = &swaps {
+            let least = swaps.least(&tree.colouring, control).map_err(CountError::from)?;
+            if least.apply(&tree.colouring) != tree.colouring {
+                continue;
+            }
+        }
         named.clear();
         named.extend(tree.colouring.iter().map(|&colour| names[usize::from(colour)]));
         emit(&named)?;
@@ -70,6 +80,8 @@ struct Tree<'a> {
     left: Vec<usize>,
     /// Whether all of that must be used.
     exact: bool,
+    /// How many might at first, if colours with equal amounts are exchanged. They then appear in order.
+    amounts: Option<Vec<usize>>,
     started: bool,
     control: &'a Control,
 }
@@ -79,7 +91,7 @@ impl<'a> Tree<'a> {
         degree: usize,
         generators: &[Cycles],
         left: Vec<usize>,
-        exact: bool,
+        palette: &Palette,
         control: &'a Control,
     ) -> Result<Self, Stop> {
         // A giant with more points than colours is simply sorted: two of them are alike, so its
@@ -108,7 +120,9 @@ impl<'a> Tree<'a> {
         }
         let test = LeastTest::new(chain, control);
         let colouring = vec![left.len() as u16 - 1; degree];
-        Ok(Self { guards, tested, test, colouring, left, exact, started: false, control })
+        let exact = palette.content.is_some();
+        let amounts = palette.swaps.then(|| left.clone());
+        Ok(Self { guards, tested, test, colouring, left, exact, amounts, started: false, control })
     }
 
     /// Goes on to the next whole colouring, if there is one.
@@ -140,6 +154,9 @@ impl<'a> Tree<'a> {
     fn colour(&mut self, point: usize, first: u16) -> Result<bool, Stop> {
         let blank = self.left.len() as u16 - 1;
         for colour in first..=blank {
+            if self.is_premature(colour.into()) {
+                continue;
+            }
             let Some(left) = self.left[usize::from(colour)].checked_sub(1) else { continue };
             (self.colouring[point], self.left[usize::from(colour)]) = (colour, left);
             let untested = colour == blank || !self.tested[point];
@@ -152,6 +169,13 @@ impl<'a> Tree<'a> {
         }
         self.colouring[point] = blank;
         Ok(false)
+    }
+
+    /// Whether the colour before could be exchanged with this one, and has not appeared yet.
+    fn is_premature(&self, colour: usize) -> bool {
+        let is_unused =
+            |all: &Vec<usize>| [all[colour - 1], self.left[colour - 1]] == [all[colour]; 2];
+        colour > 0 && self.amounts.as_ref().is_some_and(is_unused)
     }
 
     /// Whether the guards leave enough of the points from `next` on to each colour and those below.

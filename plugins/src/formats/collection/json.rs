@@ -27,6 +27,8 @@ pub(super) fn opens(text: &str, spelling: Spelling) -> Option<bool> {
     Some(match first {
         _ if brackets.is_empty() => false,
         '"' => true,
+        // The graph6 of 28 vertices starts with a bracket.
+        ']' if within[1..].starts_with(|c| ('?'..='~').contains(&c)) => false,
         ']' => brackets.trim_end() == "[" && spelling != Spelling::Labels(2),
         '0'..='9' | 'n' => is_nested && !brackets.contains('{') && spelling != Spelling::Moves,
         _ => false,

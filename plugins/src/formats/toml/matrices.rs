@@ -6,7 +6,6 @@ use itertools::Itertools;
 use orbitry_engine::matrix::Matrix;
 use orbitry_engine::{Generator, Metric, Moves};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::parse;
@@ -26,16 +25,6 @@ struct File {
 #[serde(deny_unknown_fields, expecting = "a move such as { matrix = [[1, 1], [0, 1]] }")]
 struct Written {
     matrix: Vec<Vec<i64>>,
-}
-
-/// Whether `source` is TOML with a modulus. Only a text that has the word is parsed to see.
-pub(in crate::formats) fn has_modulus(source: &Source) -> bool {
-    #[derive(Deserialize)]
-    struct Heading {
-        modulus: Option<IgnoredAny>,
-    }
-    let heading = || toml::from_str::<Heading>(source.text());
-    source.text().contains("modulus") && heading().is_ok_and(|own| own.modulus.is_some())
 }
 
 pub(in crate::formats) fn read(source: &Source) -> Result<Matrices> {

@@ -2,6 +2,7 @@
 
 pub(super) mod matrices;
 mod moves;
+pub(super) mod problem;
 pub(super) mod stickers;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ use itertools::Itertools;
 use orbitry_engine::puzzle::{Bandaging, Piece, PieceSet, Puzzle, PuzzleError};
 use orbitry_engine::{Action, Metric};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::{Spanned, Value};
 
 use self::moves::{MoveReader, Written};
@@ -75,6 +76,12 @@ pub(super) fn read(source: &Source) -> Result<Definition> {
     let lines = LineIndex::new(source);
     let file = parse(source, &lines, with_hint)?;
     Reader { source, lines, file }.read()
+}
+
+/// Whether `source` is TOML with this key or table at its top. Only a text that has the word is parsed.
+pub(super) fn has_key(source: &Source, key: &str) -> bool {
+    let keys = || toml::from_str::<BTreeMap<String, IgnoredAny>>(source.text());
+    source.text().contains(key) && keys().is_ok_and(|keys| keys.contains_key(key))
 }
 
 /// Parses `source`, and lets `explain` add to any complaint.

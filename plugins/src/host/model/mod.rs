@@ -17,6 +17,7 @@ use rand::Rng;
 
 pub(crate) use self::opened::Modelled;
 use crate::picture::Panel;
+use crate::placement::Maximiser;
 use crate::{Canon, Countable, Result};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
@@ -131,6 +132,11 @@ pub trait Model: Packed + Send + 'static {
 
     /// The solutions of the model's constraint, under its own moves, if it has one.
     fn solutions(&self) -> Option<&dyn Countable> {
+        None
+    }
+
+    /// The search for a best state, if the model is a problem that asks for one.
+    fn maximiser(&self) -> Option<&dyn Maximiser> {
         None
     }
 

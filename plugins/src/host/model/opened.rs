@@ -16,6 +16,7 @@ use rand::Rng;
 use super::Model;
 use super::listed::Listed;
 use super::symmetries::Given;
+use crate::host::instance::nothing_to_maximise;
 use crate::host::instance::sealed::Hosted;
 use crate::host::play::{play, walk};
 use crate::host::rotations::rotations;
@@ -23,6 +24,7 @@ use crate::jobs::bulk::bulk;
 use crate::jobs::solver::Target;
 use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{self, Panel, Stage};
+use crate::placement::Maximiser;
 use crate::reports::{Info, Scramble};
 use crate::{Bulk, Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Under};
 
@@ -311,6 +313,10 @@ impl<M: Model> Instance for Modelled<M> {
         let solutions = self.model.solutions().ok_or_else(|| Error::input(none))?;
         let fewer = || Error::input("solutions are classed only under all of the moves");
         self.unchanged().map(|_| solutions).ok_or_else(|| fewer().of("moves"))
+    }
+
+    fn maximiser(&self) -> Result<&dyn Maximiser> {
+        self.model.maximiser().ok_or_else(nothing_to_maximise)
     }
 
     fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {

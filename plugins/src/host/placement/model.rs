@@ -1,53 +1,67 @@
-//! Placements as the states of a puzzle, whose moves turn and mirror the whole board.
+//! Placements as the states of a puzzle, whose moves turn, mirror and shift the whole board.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::packed::Layout;
-use orbitry_engine::{Action, Generator, Metric, Move, Moves, Packed, Symmetry};
+use orbitry_engine::{Action, Metric, Move, Moves, Packed};
 use rand::prelude::*;
 
-use super::{Board, Isometries, Isometry};
+use super::board::Board;
+use super::isometries::Isometries;
+use super::{Facing, Maximiser, Problem};
 use crate::{Countable, Error, Model, Result};
 
-/// A state is its pieces in reading order.
-pub(crate) struct Placements<B: Board> {
-    pub(super) board: B,
-    pub(super) cells: usize,
-    goal: Vec<B::Piece>,
+/// A state is its choices, in order.
+pub(crate) struct Placements {
+    pub(super) problem: Problem,
+    pub(super) board: Board,
+    pub(super) group: Isometries,
+    /// The placement of the construction, or else the empty one.
+    pub(super) goal: Vec<usize>,
+    /// The character of each kind of piece. An empty cell is `.`.
+    pub(super) symbols: Vec<char>,
     moves: Moves,
-    /// What each generator does.
-    isometries: [Isometry; 2],
     layout: Layout,
 }
 
-impl<B: Board> Placements<B> {
-    pub(crate) fn new(board: B, goal: Vec<B::Piece>) -> Result<Self> {
-        let (rows, columns) = board.sides();
-        let square = rows == columns;
-        let cells = rows * columns;
-        let mirror = Isometry { reverses_columns: true, ..Isometry::default() };
-        let turn = Isometry { transposes: square, reverses_rows: !square, ..mirror };
-        let generators =
-            [Generator::cyclic("T", if square { 4 } else { 2 }), Generator::cyclic("M", 2)];
-        let moves = Moves::new(generators, Metric::Step)?;
-        let layout = Layout::new(vec![B::SYMBOLS.len() as u32 + 1; cells]);
-        Ok(Self { board, cells, goal, moves, isometries: [turn, mirror], layout })
+impl Placements {
+    pub(crate) fn new(problem: Problem) -> Result<Self> {
+        if !problem.symbol.is_ascii_alphabetic() {
+            return Err(Error::input(format!("{:?} is not a letter", problem.symbol)));
+        }
+        let board = Board::new(&problem)?;
+        let group = Isometries::of(&board);
+        let pieces = problem.construction.iter().flat_map(|own| &own.pieces).sorted();
+        let goal: Vec<_> = pieces.map(|&piece| board.checked_choice(piece)).try_collect()?;
+        if !goal.iter().map(|&choice| board.cell_and_kind(choice).0).all_unique() {
+            return Err(Error::input("the construction has two pieces on one cell"));
+        }
+        Ok(Self {
+            symbols: if problem.faces { Facing::SYMBOLS.into() } else { vec![problem.symbol] },
+            moves: Moves::new(group.generators.clone(), Metric::Step)?,
+            layout: Layout::new(vec![board.kinds as u32 + 1; board.cells()]),
+            problem,
+            board,
+            group,
+            goal,
+        })
     }
 
     /// The kind of piece in each cell.
-    fn kinds(&self, pieces: &[B::Piece]) -> impl Iterator<Item = Option<usize>> {
-        let mut pieces = pieces.iter().map(|&piece| self.board.cell_and_kind(piece)).peekable();
-        (0..self.cells).map(move |cell| pieces.next_if(|next| next.0 == cell).map(|here| here.1))
+    pub(super) fn kinds(&self, placement: &[usize]) -> impl Iterator<Item = Option<usize>> {
+        let mut pieces = placement.iter().map(|&own| self.board.cell_and_kind(own)).peekable();
+        let kind = move |cell| pieces.next_if(|next| next.0 == cell).map(|here| here.1);
+        (0..self.board.cells()).map(kind)
     }
 
-    fn pieces(&self, kinds: impl IntoIterator<Item = Option<usize>>) -> Vec<B::Piece> {
-        let piece = |(cell, kind): (usize, Option<usize>)| Some(self.board.piece(cell, kind?));
-        kinds.into_iter().enumerate().filter_map(piece).collect()
+    fn placement(&self, kinds: impl IntoIterator<Item = Option<usize>>) -> Vec<usize> {
+        let choice = |(cell, kind): (usize, Option<usize>)| self.board.choices_on(cell).nth(kind?);
+        kinds.into_iter().enumerate().filter_map(choice).collect()
     }
 }
 
-impl<B: Board> Action for Placements<B> {
-    type State = Vec<B::Piece>;
+impl Action for Placements {
+    type State = Vec<usize>;
 
     fn moves(&self) -> &Moves {
         &self.moves
@@ -57,55 +71,55 @@ impl<B: Board> Action for Placements<B> {
         self.goal.clone()
     }
 
-    fn apply(&self, pieces: &Self::State, m: Move) -> Option<Self::State> {
-        let group = Isometries(self.board);
-        let step = self.isometries.get(m.generator as usize)?;
-        // The order of every isometry divides 4.
-        let steps = 0..m.power.rem_euclid(4);
-        let power = steps.fold(Isometry::default(), |power, _| group.then(&power, step));
-        Some(group.act(pieces, &power))
+    fn apply(&self, placement: &Self::State, m: Move) -> Option<Self::State> {
+        let powers = self.group.powers.get(m.generator as usize)?;
+        Some(powers[m.power.rem_euclid(powers.len() as i32) as usize].act(&self.board, placement))
     }
 }
 
 /// A cell's code is 0 when it is empty, and else 1 more than its kind.
-impl<B: Board> Packed for Placements<B> {
+impl Packed for Placements {
     fn key_words(&self) -> usize {
         self.layout.words()
     }
 
-    fn pack(&self, pieces: &Self::State, key: &mut [u64]) -> bool {
-        self.layout.pack(self.kinds(pieces).map(|kind| kind.map_or(0, |k| k as u32 + 1)), key);
+    fn pack(&self, placement: &Self::State, key: &mut [u64]) -> bool {
+        self.layout.pack(self.kinds(placement).map(|kind| kind.map_or(0, |k| k as u32 + 1)), key);
         true
     }
 
     fn unpack(&self, key: &[u64]) -> Self::State {
-        self.pieces(self.layout.unpack(key).map(|code| (code as usize).checked_sub(1)))
+        self.placement(self.layout.unpack(key).map(|code| (code as usize).checked_sub(1)))
     }
 }
 
-impl<B: Board> Model for Placements<B> {
+impl Model for Placements {
     /// Any pieces at all, whether or not they conflict.
     fn read_state(&self, text: &str) -> Result<Self::State> {
-        let kind = |symbol: char| match B::SYMBOLS.find(|c: char| c.eq_ignore_ascii_case(&symbol)) {
+        let kind = |symbol: char| match self
+            .symbols
+            .iter()
+            .position(|c| c.eq_ignore_ascii_case(&symbol))
+        {
             None if symbol != '.' => {
-                let known = B::SYMBOLS.chars().join(" ");
+                let known = self.symbols.iter().join(" ");
                 Err(Error::input(format!("{symbol:?} is not one of `{known} .`")))
             }
             kind => Ok(kind),
         };
         let symbols = text.chars().filter(|&c| !c.is_whitespace() && !"/,;".contains(c));
         let kinds: Vec<_> = symbols.map(kind).try_collect()?;
-        let wanted = self.cells;
+        let wanted = self.board.cells();
         let found = kinds.len();
         if found != wanted {
             return Err(Error::input(format!("the board has {wanted} cells, not {found}")));
         }
-        Ok(self.pieces(kinds))
+        Ok(self.placement(kinds))
     }
 
-    fn write_state(&self, pieces: &Self::State) -> String {
-        let symbol = |kind: Option<usize>| kind.map_or(".", |kind| &B::SYMBOLS[kind..=kind]);
-        let rows = self.kinds(pieces).map(symbol).chunks(self.board.sides().1);
+    fn write_state(&self, placement: &Self::State) -> String {
+        let symbol = |kind: Option<usize>| kind.map_or('.', |kind| self.symbols[kind]);
+        let rows = self.kinds(placement).map(symbol).chunks(self.board.columns);
         rows.into_iter().map(String::from_iter).join("/")
     }
 
@@ -113,23 +127,23 @@ impl<B: Board> Model for Placements<B> {
         Some(self)
     }
 
-    /// The isometries that act differently: on a single cell, not all do.
+    fn maximiser(&self) -> Option<&dyn Maximiser> {
+        Some(self)
+    }
+
     fn group_order(&self) -> Option<BigUint> {
-        let group = Isometries(self.board);
-        // The corners alone tell isometries apart.
-        let corners = [0, self.board.sides().1 - 1, self.cells - 1];
-        let probes = corners.iter().cartesian_product(0..B::SYMBOLS.len());
-        let probes = probes.map(|(&cell, kind)| vec![self.board.piece(cell, kind)]).collect_vec();
-        let effect = |g: &Isometry| probes.iter().map(|probe| group.act(probe, g)).collect_vec();
-        Some(group.generators().iter().map(effect).unique().count().into())
+        Some(self.group.elements.len().into())
     }
 
     fn states(&self, goal: &Self::State) -> Option<BigUint> {
-        Some(Isometries(self.board).orbit_size(goal))
+        let elements = &self.group.elements;
+        let fixing = elements.iter().filter(|own| {
+            goal.iter().all(|&choice| goal.binary_search(&own.carry(&self.board, choice)).is_ok())
+        });
+        Some((elements.len() / fixing.count()).into())
     }
 
     fn random_state(&self, goal: &Self::State, rng: &mut dyn Rng) -> Option<Self::State> {
-        let group = Isometries(self.board);
-        group.generators().choose(rng).map(|isometry| group.act(goal, isometry))
+        self.group.elements.choose(rng).map(|isometry| isometry.act(&self.board, goal))
     }
 }

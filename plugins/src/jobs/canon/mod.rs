@@ -1,5 +1,7 @@
 //! Canonical forms and equivalence, for states that are given as text.
 
+mod graphs;
+mod swapped;
 #[cfg(test)]
 mod tests;
 
@@ -8,6 +10,9 @@ use orbitry_engine::group::Images;
 use orbitry_engine::{Action, Control, Move, setters};
 use self_cell::self_cell;
 
+use self::graphs::Graphs;
+use self::swapped::Swapped;
+use crate::formats::graph6::Graph6;
 use crate::puzzles::sudoku::board::BoxShape;
 use crate::{Error, Instance, Result};
 
@@ -53,12 +58,19 @@ pub struct CanonOptions {
     pub form: Form,
     /// The group.
     pub under: Under,
+    /// Whether labels may be renamed too. A form then has the labels 1, 2, ..., as they first appear, and
+    /// the moves of a witness reach it up to that renaming.
+    pub swap_colours: bool,
+    /// Whether the forms of `graph:N` are written as graph6. It is read in any case.
+    pub graph6: bool,
 }
 
 impl CanonOptions {
     setters! {
         with_form(form: Form);
         with_under(under: Under);
+        with_swap_colours(swap_colours: bool);
+        with_graph6(graph6: bool);
     }
 }
 
@@ -160,7 +172,26 @@ pub(crate) fn owned(
     options: &CanonOptions,
     control: &Control,
 ) -> Result<Box<dyn Canon>> {
-    Ok(Box::new(Owned::try_new(puzzle, |puzzle| puzzle.lend_canon(options, control))?))
+    Ok(Box::new(Owned::try_new(puzzle, |puzzle| lend(&**puzzle, options, control))?))
+}
+
+fn lend<'a>(
+    opened: &'a dyn Instance,
+    options: &CanonOptions,
+    control: &Control,
+) -> Result<Lent<'a>> {
+    let format = match options.graph6 {
+        true => Some(Graph6::required(opened.puzzle())?),
+        false => opened.puzzle().and_then(Graph6::of),
+    };
+    let labelled = match options.swap_colours {
+        true => Box::new(Swapped::new(opened, options).map_err(|error| error.of("swap_colours"))?),
+        false => opened.lend_canon(options, control)?,
+    };
+    Ok(match format {
+        Some(format) => Box::new(Graphs { labelled, format, writes: options.graph6 }),
+        None => labelled,
+    })
 }
 
 impl Canon for Owned {

@@ -11,7 +11,7 @@ fn open(name: &str) -> Box<dyn Instance> {
 }
 
 fn canon(puzzle: &dyn Instance, form: Form, under: Under) -> Box<dyn Canon + '_> {
-    puzzle.canon(&CanonOptions { form, under }, &Control::default()).unwrap()
+    puzzle.canon(&CanonOptions::default().with_form(form).with_under(under), &Control::default()).unwrap()
 }
 
 fn form(canon: &dyn Canon, state: &str) -> String {
@@ -100,7 +100,7 @@ fn symmetries_rename_the_goals_pieces() {
 #[test]
 fn what_has_no_group_is_refused_with_the_reason() {
     let refusal = |puzzle: &dyn Instance, under| {
-        let options = CanonOptions { form: Form::Least, under };
+        let options = CanonOptions::default().with_under(under);
         puzzle.canon(&options, &Control::default()).err().unwrap().to_string()
     };
     assert!(refusal(&*open("sliding:2x3"), Under::Moves).contains("no group"));

@@ -3,18 +3,16 @@
 use std::io::Write;
 
 use itertools::Itertools;
-use orbitry_engine::constraint::{CliqueCover, Constraint, Fault, Optimal};
-use orbitry_engine::{Control, Stop};
+use orbitry_engine::Control;
 
 use super::rules::{Field, check_symbols, read_row};
-use crate::picture::Stage;
-use crate::{Contest, ContestOptions, Error, Result, Source};
+use crate::picture::{self, Stage};
+use crate::placement::{Best, Maximiser, Placements};
+use crate::{Contest, ContestOptions, Countable, Error, Result, Source};
 
 const MAX_SIDE: usize = 10_000;
-/// The conflict graph grows as the cube of the side: 7 million edges here.
+/// The pairs in the cliques grow as the cube of the side: 2 million here.
 const MAX_CERTIFIED_SIDE: usize = 100;
-/// What petgraph stores for an edge: its two ends and two links.
-const EDGE_BYTES: usize = 4 * size_of::<u32>();
 /// The most cells of a field that an explanation searches exhaustively.
 const MAX_SEARCHED_CELLS: usize = 20;
 
@@ -40,20 +38,13 @@ impl Contest for Diggers {
     ) -> Result<Option<String>> {
         let field = read_field(input)?;
         control.check()?;
-        let witness = field.witness();
-        let (count, cover) = if field.rows.max(field.columns) <= MAX_CERTIFIED_SIDE {
-            if field.conflict_count() * EDGE_BYTES > control.memory() {
-                return Err(Stop::Memory.into());
-            }
-            let optimal = Optimal::prove(&field, witness.clone(), field.certificate());
-            let optimal = optimal.map_err(internal)?;
-            (optimal.value(), Some(optimal.certificate().clone()))
-        } else {
-            (field.check_solution(&witness).map_err(internal)?, None)
-        };
+        let border = field.border();
+        let count = field.check(border.iter().copied()).map_err(internal)?;
+        let is_certified = field.rows.max(field.columns) <= MAX_CERTIFIED_SIDE;
+        let proved = is_certified.then(|| placements(field)?.maximise(control)).transpose()?;
         writeln!(out, "{count}")?;
-        field.draw(&witness).try_for_each(|row| writeln!(out, "{row}"))?;
-        options.explain.then(|| explain(field, count, cover.as_ref(), control)).transpose()
+        field.draw(&border).try_for_each(|row| writeln!(out, "{row}"))?;
+        options.explain.then(|| explain(field, count, proved.as_ref(), control)).transpose()
     }
 
     fn check(&self, input: &Source, answer: &Source) -> Result<String> {
@@ -63,11 +54,17 @@ impl Contest for Diggers {
     fn perform(&self, input: &Source, _: &Source, stage: &mut dyn Stage) -> Result<()> {
         let field = read_field(input)?;
         stage.scene(&format!("The most diggers on a {field} field"));
-        field.perform(stage)
+        picture::check_size(field.cells())?;
+        let placements = placements(field)?;
+        placements.perform(&placements.maximise(&Control::default())?, stage)
     }
 }
 
-fn internal(fault: Fault) -> Error {
+fn placements(field: Field) -> Result<Placements> {
+    Placements::new(field.problem())
+}
+
+fn internal(fault: Error) -> Error {
     Error::Internal(fault.to_string())
 }
 
@@ -78,13 +75,8 @@ fn read_field(input: &Source) -> Result<Field> {
     Field::read(&text, 2..=MAX_SIDE).map_err(|error| error.at(input.name(), Some(last)))
 }
 
-/// The proof in words, saying which steps were checked. `cover` is there if it was.
-fn explain(
-    field: Field,
-    count: u64,
-    cover: Option<&CliqueCover>,
-    control: &Control,
-) -> Result<String> {
+/// The proof in words, saying which steps were checked. `proved` is there if it was.
+fn explain(field: Field, count: usize, proved: Option<&Best>, control: &Control) -> Result<String> {
     let mut text = format!(
         "The most diggers on a {field} field is {count}.\n\n\
          At least {count}: fill the border, all facing outward.\n\
@@ -94,29 +86,32 @@ fn explain(
          ones whose hoe leaves the field through it form a clique. These {count} cliques\n\
          cover the graph, and a placement uses at most one vertex of each.\n"
     );
-    text += &match cover.map(CliqueCover::cliques) {
+    text += &match proved.and_then(|best| best.cover.as_ref()) {
         Some(cliques) => {
-            let sizes = cliques.iter().map(Vec::len).sorted().dedup_with_count();
+            let sizes = cliques.iter().map(|clique| clique.choices().len());
             format!(
-                "Checked: the graph has {} vertices and {} edges, each vertex lies in a\n\
-                 clique, and each pair in a clique is an edge.\n\
+                "Checked: the graph has {} vertices, each vertex lies in a clique, and\n\
+                 each pair in a clique is an edge.\n\
                  The cliques: {}.",
-                cliques.iter().map(Vec::len).sum::<usize>(),
-                field.conflict_count(),
-                sizes.map(|(many, size)| format!("{many} of {size} vertices")).join(", "),
+                sizes.clone().sum::<usize>(),
+                sizes
+                    .sorted()
+                    .dedup_with_count()
+                    .map(|(many, size)| format!("{many} of {size} vertices"))
+                    .join(", "),
             )
         }
         None => format!(
-            "Not checked: this field is too large. The graph is built and the cliques are\n\
+            "Not checked: this field is too large. The cliques are\n\
              checked only for sides up to {MAX_CERTIFIED_SIDE}."
         ),
     };
     if field.cells() <= MAX_SEARCHED_CELLS {
-        let census = field.census(control)?;
+        let census = placements(field)?.count(control)?;
         text += &format!(
-            "\n\nAn exhaustive search finds {} placements of {} diggers and none of more.\n\
+            "\n\nAn exhaustive search finds {} placements of {count} diggers.\n\
              Up to rotation and reflection there are {}.",
-            census.total, census.size, census.classes
+            census.total, census.classes
         );
     }
     Ok(text)
@@ -127,7 +122,7 @@ fn judge(field: Field, answer: &Source) -> Result<String> {
     let mut rows = answer.lines();
     let expected = "expected the number of diggers";
     let (first, claim) = rows.next().ok_or_else(|| answer.error_at_end(expected))?;
-    let claim: u64 = claim.parse().map_err(|_| answer.error(first, expected))?;
+    let claim: usize = claim.parse().map_err(|_| answer.error(first, expected))?;
     let rows = rows.map(|(number, row)| (number, row.replace([' ', '\t'], "")));
     let mut seen = 0;
     for (number, row) in rows.clone() {
@@ -146,9 +141,8 @@ fn judge(field: Field, answer: &Source) -> Result<String> {
     }
 
     let diggers = rows.enumerate().flat_map(|(row, (_, line))| read_row(row, line.into_bytes()));
-    let count =
-        field.check(diggers).map_err(|fault| Error::input(fault).at(answer.name(), None))?;
-    let best = field.check_solution(&field.witness()).map_err(internal)?;
+    let count = field.check(diggers).map_err(|fault| fault.at(answer.name(), None))?;
+    let best = field.check(field.border()).map_err(internal)?;
     if count != claim {
         Err(answer.error(first, format!("the rows hold {count} diggers, not {claim}")))
     } else if count < best {
@@ -186,12 +180,6 @@ mod tests {
         let (answer, proof) = solve("5\n10000\n", &Control::default()).unwrap();
         assert_eq!(check("5x10000", &answer).unwrap(), "20006 diggers");
         assert!(proof.contains("Not checked"), "{proof}");
-    }
-
-    #[test]
-    fn the_certificate_keeps_to_the_memory_cap() {
-        let stopped = solve("100", &Control::default().with_memory(1 << 20));
-        assert!(matches!(stopped, Err(Error::Stopped(Stop::Memory))));
     }
 
     #[test]

@@ -1,11 +1,10 @@
 //! Diggers on a field, each facing one way, with nobody in the path of a flying hoe.
 
+mod construction;
 mod contest;
-mod model;
-mod picture;
-mod proof;
 mod rules;
 
+use crate::placement::Problem;
 use crate::{About, Arguments, Contest, Instance, Plugin, Result, Shape};
 
 pub(crate) struct FieldPlugin;
@@ -16,8 +15,8 @@ impl Plugin for FieldPlugin {
     }
 
     fn open(&self, arguments: Arguments<'_>, shape: &Shape) -> Result<Box<dyn Instance>> {
-        let (rows, columns) = arguments.sides(2..=1000)?;
-        shape.model(rules::Field { rows, columns }.model()?)
+        let (rows, columns) = arguments.sides(2..=Problem::MAX_SIDE)?;
+        shape.placement(rules::Field { rows, columns }.problem())
     }
 
     fn contest(&self) -> Option<&dyn Contest> {

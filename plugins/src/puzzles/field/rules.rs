@@ -1,51 +1,22 @@
-//! The field, its diggers, and the check that nobody can be hit.
+//! The contest's fields, which may be far too large for a placement problem, and their one-pass check.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use orbitry_engine::constraint::Fault;
-
+use crate::placement::{Facing, Piece};
 use crate::{Error, Result};
 
-/// The way that a digger faces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Facing {
-    Up,
-    Right,
-    Down,
-    Left,
+fn symbol(facing: Facing) -> char {
+    Facing::SYMBOLS[facing as usize]
 }
 
-impl Facing {
-    pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
-    pub(super) const SYMBOLS: &str = "^>v<";
-
-    fn symbol(self) -> u8 {
-        Self::SYMBOLS.as_bytes()[self as usize]
-    }
-
-    pub(super) fn from_symbol(symbol: u8) -> Option<Self> {
-        Self::ALL.into_iter().find(|facing| facing.symbol() == symbol.to_ascii_lowercase())
-    }
+fn facing(of: char) -> Option<Facing> {
+    Facing::ALL.into_iter().find(|&facing| symbol(facing) == of.to_ascii_lowercase())
 }
 
-/// A cell and a direction. Diggers are ordered as their cells are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Digger {
-    pub(super) row: usize,
-    pub(super) column: usize,
-    pub(super) facing: Facing,
+fn describe(Piece { row, column, facing }: Piece) -> String {
+    format!("the digger `{}` in row {}, column {}", symbol(facing), row + 1, column + 1)
 }
-
-impl Display for Digger {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let symbol = char::from(self.facing.symbol());
-        write!(f, "`{symbol}` in row {}, column {}", self.row + 1, self.column + 1)
-    }
-}
-
-/// Diggers in reading order. Empty cells take no room, so the largest witness is under 1 MB.
-pub(super) type Placement = Vec<Digger>;
 
 /// The size of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,27 +47,19 @@ impl Field {
     }
 
     /// The number of the cell that `digger` stands on, counting by rows.
-    pub(super) fn cell(self, digger: Digger) -> usize {
+    pub(super) fn cell(self, digger: Piece) -> usize {
         digger.row * self.columns + digger.column
-    }
-
-    pub(super) fn digger(self, cell: usize, facing: Facing) -> Digger {
-        Digger { row: cell / self.columns, column: cell % self.columns, facing }
     }
 
     /// Counts `diggers`, which come in reading order, if nobody can be hit.
     ///
     /// A hoe hits the nearest digger in its line, so only neighbours in a line need comparing: one
     /// pass, remembering the last digger of the row and of each column.
-    pub(super) fn check(self, diggers: impl IntoIterator<Item = Digger>) -> Result<u64, Fault> {
+    pub(super) fn check(self, diggers: impl IntoIterator<Item = Piece>) -> Result<usize> {
         let mut above = vec![None; self.columns];
-        let mut previous = None;
+        let mut previous: Option<Piece> = None;
         let mut count = 0;
         for digger in diggers {
-            let inside = digger.row < self.rows && digger.column < self.columns;
-            if !inside || previous.is_some_and(|other| self.cell(other) >= self.cell(digger)) {
-                return Err(Fault::new(format!("{digger} is off the field or out of order")));
-            }
             let left = previous.replace(digger).filter(|other| other.row == digger.row);
             let up = above[digger.column].replace(digger);
             for (other, forth, back) in
@@ -107,7 +70,11 @@ impl Field {
                     Some(other) if digger.facing == back => (digger, other),
                     _ => continue,
                 };
-                return Err(Fault::new(format!("the digger {thrower} hits the digger {victim}")));
+                return Err(Error::input(format!(
+                    "{} hits {}",
+                    describe(thrower),
+                    describe(victim)
+                )));
             }
             count += 1;
         }
@@ -115,13 +82,13 @@ impl Field {
     }
 
     /// The rows as text, made one at a time.
-    pub(super) fn draw(self, diggers: &[Digger]) -> impl Iterator<Item = String> {
+    pub(super) fn draw(self, diggers: &[Piece]) -> impl Iterator<Item = String> {
         let mut diggers = diggers.iter().peekable();
         (0..self.rows).map(move |row| {
             let mut line = String::with_capacity(self.columns);
             while let Some(digger) = diggers.next_if(|digger| digger.row == row) {
                 line += &".".repeat(digger.column - line.len());
-                line.push(digger.facing.symbol().into());
+                line.push(symbol(digger.facing));
             }
             let rest = ".".repeat(self.columns - line.len());
             line + &rest
@@ -131,17 +98,16 @@ impl Field {
 
 /// Refuses text with anything but diggers and empty cells in it.
 pub(super) fn check_symbols(text: &str) -> Result<()> {
-    let is_cell = |symbol| symbol == b'.' || Facing::from_symbol(symbol).is_some();
-    match text.chars().find(|&c| !u8::try_from(c).is_ok_and(is_cell)) {
+    match text.chars().find(|&c| c != '.' && facing(c).is_none()) {
         Some(stray) => Err(Error::input(format!("{stray:?} is not one of `^ > v < .`"))),
         None => Ok(()),
     }
 }
 
 /// The diggers drawn in one row.
-pub(super) fn read_row(row: usize, symbols: Vec<u8>) -> impl Iterator<Item = Digger> {
+pub(super) fn read_row(row: usize, symbols: Vec<u8>) -> impl Iterator<Item = Piece> {
     symbols.into_iter().enumerate().filter_map(move |(column, symbol)| {
-        Some(Digger { row, column, facing: Facing::from_symbol(symbol)? })
+        Some(Piece { row, column, facing: facing(symbol.into())? })
     })
 }
 

@@ -37,6 +37,8 @@ impl BoxShape {
     pub const FOUR: Self = Self { height: 2, width: 2 };
     /// 6 × 6 cells, in boxes of 2 rows and 3 columns.
     pub const SIX: Self = Self { height: 2, width: 3 };
+    /// 8 × 8 cells, in boxes of 2 rows and 4 columns.
+    pub const EIGHT: Self = Self { height: 2, width: 4 };
     /// 9 × 9 cells, in boxes of 3 × 3.
     pub const NINE: Self = Self { height: 3, width: 3 };
 

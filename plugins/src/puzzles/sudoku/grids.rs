@@ -1,29 +1,29 @@
-//! The full grids of the small boards, in all and up to the group.
+//! The full grids, in all and up to the group.
 //!
-//! Only *reduced* grids are searched: the first row is in order, and down the first column so are
-//! the rows of each band and the bands. Each stands for equally many grids, and every least image
-//! is one of them.
+//! Their `bands` give the total. For the classes, the grids are taken up to the names of their digits, and
+//! Burnside's lemma asks how many of those each permutation of the cells fixes: `templates` tell.
+//!
+//! To list the classes, only *reduced* grids are searched: the first row is in order, and down the first
+//! column so are the rows of each band and the bands. Every least image is one of them.
 
-use orbitry_engine::group::Count;
+use orbitry_engine::group::{Count, count_by_classes};
 use orbitry_engine::{Control, Symmetry};
 
 use super::orbit::factorial;
-use super::{Board, BoxShape};
+use super::templates::Templates;
+use super::{Board, BoxShape, bands};
 use crate::{Countable, Error, Result};
 
 impl Countable for BoxShape {
     fn count(&self, control: &Control) -> Result<Count> {
-        let mut reduced = 0;
-        let mut classes = 0u64;
-        for_each_reduced(*self, control, &mut |grid| {
-            reduced += 1;
-            classes += u64::from(self.canonical(grid).0 == *grid);
-            Ok(())
+        let total = bands::count(*self, control)?;
+        let nameless = &total / factorial(self.side());
+        let templates = Templates::new(*self);
+        let generators = self.cell_generators();
+        let count = count_by_classes(self.cell_count(), &generators, nameless, control, |class| {
+            Ok::<_, Error>(templates.fixed(class, control)?.into())
         })?;
-        let height = self.height();
-        let others = self.width() - 1;
-        let rows = factorial(height - 1) * factorial(height).pow(others as u32) * factorial(others);
-        Ok(Count::new(reduced * rows * factorial(self.side()), classes))
+        Ok(Count::new(total, count.classes))
     }
 
     fn enumerate(&self, control: &Control, emit: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
@@ -38,8 +38,8 @@ fn for_each_reduced(
     control: &Control,
     visit: &mut dyn FnMut(&Board) -> Result<()>,
 ) -> Result<()> {
-    if shape == BoxShape::NINE {
-        let reason = "full grids are searched one by one, which only sudoku:2x2 and 2x3 allow";
+    if shape.side() > BoxShape::SIX.side() {
+        let reason = "full grids are listed one by one, which only sudoku:2x2 and 2x3 allow";
         return Err(Error::OutOfReach(reason.to_owned()));
     }
     extend(shape, &mut (1..=shape.side() as u8).collect(), &mut |cells| {
@@ -74,4 +74,22 @@ fn extend(
         cells.pop();
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// OEIS A107739 and A109741, and for the boxes that are not square the pages of Russell and Jarvis.
+    #[test]
+    fn the_grids_have_their_published_counts() {
+        for (shape, total, classes) in [
+            (BoxShape::FOUR, 288u128, 2u64),
+            (BoxShape::SIX, 28_200_960, 49),
+            (BoxShape::EIGHT, 29_136_487_207_403_520, 1_673_187),
+            (BoxShape::NINE, 6_670_903_752_021_072_936_960, 5_472_730_538),
+        ] {
+            assert_eq!(shape.count(&Control::default()).unwrap(), Count::new(total, classes));
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! Sudoku's group as a [`Symmetry`]: its products, its action on boards, and least boards.
 
+use itertools::iproduct;
 use num_bigint::BigUint;
 use orbitry_engine::Symmetry;
+use orbitry_engine::group::{Cycles, Gather, Perm};
 
 use super::board::{Board, BoxShape, transposed};
 use super::group::{Transform, invert};
@@ -11,6 +13,22 @@ use super::operation::Operation;
 /// The entries of `table` at `indices`.
 fn gather<const N: usize>(table: [u8; N], indices: [u8; N]) -> [u8; N] {
     indices.map(|i| table[usize::from(i)])
+}
+
+impl BoxShape {
+    /// What the generators do to the cells.
+    pub(super) fn cell_generators(self) -> Vec<Cycles> {
+        let side = self.side();
+        let on_cells = |element: Transform| {
+            let sources =
+                iproduct!(&element.rows[..side], &element.columns[..side]).map(|(&r, &c)| {
+                    let (row, column) = if element.transposes { (c, r) } else { (r, c) };
+                    usize::from(row) * side + usize::from(column)
+                });
+            Perm::from(Gather::new(sources).expect("the lines are permuted")).cycles()
+        };
+        self.generators().into_iter().map(on_cells).filter(|own| own.degree() > 0).collect()
+    }
 }
 
 impl Symmetry<Board> for BoxShape {

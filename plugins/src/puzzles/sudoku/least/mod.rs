@@ -1,5 +1,6 @@
 //! The least image of a board, with an element that reaches it and the number of those that do.
 
+mod general;
 mod lines;
 mod pairs;
 mod search;
@@ -7,6 +8,7 @@ mod stacks;
 
 use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
+use orbitry_engine::Symmetry;
 
 use self::lines::contents;
 use self::search::{Way, search};
@@ -17,15 +19,26 @@ use super::group::Transform;
 pub(super) struct Least {
     shape: BoxShape,
     pub(super) image: Board,
-    /// One of the ways to it that the search told apart, and their number.
-    way: Way,
-    ways: u64,
+    found: Found,
+}
+
+enum Found {
+    /// One of the ways to it that our search told apart, and their number.
+    ByRows {
+        way: Way,
+        ways: u64,
+    },
+    ByEngine(Transform),
 }
 
 impl Least {
     /// Searches on the best vectors of this CPU.
     pub(super) fn new(shape: BoxShape, board: &Board) -> Self {
-        Self::at(Level::new(), shape, board)
+        if shape != BoxShape::EIGHT {
+            return Self::at(Level::new(), shape, board);
+        }
+        let element = general::witness(board);
+        Self { shape, image: shape.act(board, &element), found: Found::ByEngine(element) }
     }
 
     pub(super) fn at(level: Level, shape: BoxShape, board: &Board) -> Self {
@@ -34,12 +47,18 @@ impl Least {
 
     /// An element that takes the board to its image.
     pub(super) fn witness(&self) -> Transform {
-        self.way.transform(self.shape)
+        match &self.found {
+            Found::ByRows { way, .. } => way.transform(self.shape),
+            Found::ByEngine(element) => *element,
+        }
     }
 
     /// The number of elements that fix the board, which is the number that take it to its image.
     /// A way stands for every order of equal lines, of twin bands and of absent digits.
     pub(super) fn stabiliser_order(&self) -> u64 {
+        let Found::ByRows { ways, .. } = self.found else {
+            return general::stabiliser_order(&self.image);
+        };
         let side = self.shape.side();
         let height = self.shape.height();
         let width = self.shape.width();
@@ -50,7 +69,7 @@ impl Least {
         let lines: u64 = bands.chain(stacks).map(rearrangements).product();
         let used = self.image.cells().max().unwrap_or(0);
         let absent: u64 = (1..=side as u64 - u64::from(used)).product();
-        self.ways * lines * rearrangements(&twins) * absent
+        ways * lines * rearrangements(&twins) * absent
     }
 }
 

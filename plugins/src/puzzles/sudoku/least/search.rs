@@ -18,10 +18,10 @@ use std::hint::select_unpredictable;
 use fearless_simd::{prelude::*, u8x16};
 use smallvec::SmallVec;
 
-use super::Least;
 use super::lines::{COLUMNS, Lanes, LineSet, Lines, members, span};
 use super::pairs::LeastPairs;
 use super::stacks::Stacks;
+use super::{Found, Least};
 use crate::puzzles::sudoku::board::{Board, BoxShape, MAX_SIDE};
 use crate::puzzles::sudoku::group::{Transform, identity};
 
@@ -307,5 +307,5 @@ pub(super) fn search<S: Simd>(simd: S, shape: BoxShape, board: &Board) -> Least 
     // Some line can always come next, so a candidate is left.
     let Candidate { rows, columns, labels, .. } = parents[0];
     let way = Way { rows, columns: columns.to_array(), labels: labels.to_array() };
-    Least { shape, image, way, ways: parents.len() as u64 }
+    Least { shape, image, found: Found::ByRows { way, ways: parents.len() as u64 } }
 }
