@@ -67,6 +67,14 @@ fn solutions_have_their_published_counts_and_are_listed() {
     }
 }
 
+/// Its search meets dead ends nearly everywhere, so a poor estimate of the work would choose it.
+#[test]
+fn a_wide_tree_is_swept_and_not_searched() {
+    assert_eq!(count("field:5"), ["324864", "40912"]);
+    assert_eq!(count("field:8 --time 60"), ["67637730636688", "8454718342139"]);
+    run("count field:6 --time 60").text();
+}
+
 #[test]
 fn lists_are_as_long_as_the_counts_and_read_back() {
     for arguments in [

@@ -33,11 +33,10 @@ fn reshaping_the_goal_divides_the_states_and_keeps_the_group() {
 
 #[test]
 fn an_unreachable_state_is_refused_with_the_reason() {
-    let solved = run("apply cube:3 '' --only corners,edges").text().to_owned();
+    let solved = run("apply cube:3 ''").text().to_owned();
     let (corners, edges) = solved.split_once(" / ").unwrap();
     let refused = |corners: &str, edges: &str, why| {
-        run(&format!("solve cube:3 --only corners,edges --state '{corners} / {edges}'"))
-            .fails(1, why);
+        run(&format!("solve cube:3 --state '{corners} / {edges}'")).fails(1, why);
     };
     refused(&corners.replacen('1', "1+1", 1), edges, "this total twist of corners");
     refused(corners, &edges.replacen("1 2", "2 1", 1), "parity of corners and parity of edges");

@@ -65,7 +65,7 @@ fn a_scramble_file_sets_the_depth_and_the_slack() {
         assert_eq!(answered.out.lines().map(str::len).collect_vec(), [1, 3]);
     }
     let listed = solve(SWAPS, &format!("Slack 2\n{cycle}"), "");
-    assert_eq!(listed.text(), solve(SWAPS, cycle, "--optimal --slack 2").text());
+    assert_eq!(listed.text(), solve(SWAPS, &format!("\n{cycle}"), "--optimal --slack 2").text());
     assert!(listed.text().lines().count() > 3);
     solve(SWAPS, &format!("MaxDepth 2\n{cycle}"), "--wildcards 1").fails(2, "line 2: ");
 }

@@ -61,7 +61,7 @@ pub fn count(
 }
 
 fn fixed(tree: Tree<'_>, order: &[usize]) -> Result<BigUint, CountError> {
-    let work = Walk::estimate(tree)?;
+    let work = Walk::estimate(tree, MAX_COUNT_NANOS)?;
     if let Some(count) = sweep::count(tree, order, MAX_SWEEP.min(SWEEP_SHARE * work))? {
         return Ok(count);
     } else if work > MAX_COUNT_NANOS {

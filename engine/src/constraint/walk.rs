@@ -26,9 +26,8 @@ const ITERATIONS: usize = 200;
 /// The most iterations at the root, and the most work for them.
 const ROOT_ITERATIONS: usize = 20_000;
 const ROOT_WORK: usize = 1 << 31;
-/// An estimate ends after so many descents, or sooner if they have taken so much work.
-const DESCENTS: u32 = 512;
-const DESCENT_WORK: u64 = 1 << 26;
+/// The nodes of each depth that an estimate keeps.
+const SAMPLE: usize = 256;
 
 /// The rules, with the weights of their root.
 pub(super) struct Root {
@@ -277,33 +276,30 @@ impl Walk {
         Ok(())
     }
 
-    /// Knuth's estimate of the work of the whole tree: a random descent supposes that the branches which
-    /// it passes by are like the one that it takes.
-    pub(super) fn estimate(tree: Tree<'_>) -> Result<f64, Stop> {
+    /// The work of the whole tree, by Rubinstein's stochastic enumeration: a random sample of the nodes
+    /// of each depth stands for them all. Single descents, as Knuth has them, die too early in such trees.
+    /// It ends as soon as the work passes `most`.
+    pub(super) fn estimate(tree: Tree<'_>, most: f64) -> Result<f64, Stop> {
         let mut rng = random::seeded();
         let mut walk = Self::under(tree.root.weights.clone());
+        let mut sample = vec![tree.root.node.clone()];
+        let mut likes = 1.0;
         let mut total = 0.0;
-        let mut descents = 0;
-        while descents < DESCENTS && walk.work < DESCENT_WORK {
+        while !sample.is_empty() && total <= most {
             tree.control.check()?;
-            let mut node = tree.root.node.clone();
-            let mut likes = 1.0;
-            loop {
-                let before = walk.work;
-                let branch = walk.branch(tree, &node);
-                total += 2.0 * likes * (walk.work - before) as f64;
-                let Some(Branch { choice, width }) = branch else { break };
-                if rng.random_range(0..width) > 0 {
-                    likes *= width as f64 / (width - 1) as f64;
-                    node.empty(choice, tree.tie);
-                } else if node.fill(&tree.root.graph, choice, tree.tie) {
-                    likes *= width as f64;
-                } else {
-                    break;
-                }
+            walk.work = 0;
+            let mut children = Vec::new();
+            for mut node in sample {
+                let Some(Branch { choice, .. }) = walk.branch(tree, &node) else { continue };
+                let mut filled = node.clone();
+                children.extend(filled.fill(&tree.root.graph, choice, tree.tie).then_some(filled));
+                node.empty(choice, tree.tie);
+                children.push(node);
             }
-            descents += 1;
+            total += likes * walk.work as f64;
+            likes *= (children.len() as f64 / SAMPLE as f64).max(1.0);
+            sample = children.into_iter().sample(&mut rng, SAMPLE);
         }
-        Ok(total / f64::from(descents))
+        Ok(total)
     }
 }

@@ -15,7 +15,7 @@ use crate::jobs::{canon, symmetries};
 use crate::picture::{Net, Panel, Stage};
 use crate::placement::Maximiser;
 use crate::reports::{Algorithm, Algorithms, Description, Info, Scramble, Sequence, Table};
-use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries, formats};
+use crate::{Bulk, Canon, CanonOptions, Countable, Error, Result, Solver, Symmetries};
 
 pub(crate) mod sealed {
     use super::*;
