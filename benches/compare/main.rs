@@ -4,13 +4,14 @@
 //!
 //! FOLDER holds twsearch's sample definitions, the Sudoku lists `17-clue.txt` and `top1465.txt`, and
 //! `cube-scrambles-17.txt` and `-18.txt`. With WORDs, only the rows whose names hold one are run. The
-//! peers are looked for on PATH: `twsearch`, `gap`, `patminlex`, `vc-optimal`, a `python3` that has
-//! CayleyPy, and a `java` with min2phase and TPR on its CLASSPATH.
+//! peers are looked for on PATH: `twsearch`, `gap`, `patminlex`, `vc-optimal`, `nauty-geng`, a `python3`
+//! that has CayleyPy and OR-Tools, and a `java` with min2phase and TPR on its CLASSPATH.
 
 mod growth;
 mod images;
 mod optimal;
 mod order;
+mod problems;
 mod process;
 mod specialists;
 mod sudoku;
@@ -128,4 +129,5 @@ fn main() {
     specialists::compare(&bench);
     sudoku::compare(&bench);
     images::compare(&bench);
+    problems::compare(&bench);
 }

@@ -17,6 +17,7 @@ const MIXING: usize = 200;
 pub(crate) fn compare(bench: &Bench) {
     optimal(bench);
     two_phase(bench);
+    random_state_scrambles(bench);
     reduction(bench);
 }
 
@@ -48,21 +49,40 @@ fn optimal(bench: &Bench) {
 fn two_phase(bench: &Bench) {
     let name = "specialist: 3,000 random cubes in at most 20 moves, one thread";
     let scrambles = scrambles(bench, &FACES, 3000);
-    let call = "new cs.min2phase.Search().solution(cs.min2phase.Tools.fromScramble(line), 20, 100000000, 0, 0)";
-    let within = |lengths: &[u64]| lengths.iter().filter(|&&length| length <= 20).count();
-    let min2phase = || {
-        let Measure { answer, seconds, megabytes } = java(bench, call, &scrambles)?;
-        Some(Measure { answer: within(&answer), seconds, megabytes })
-    };
-    bench.row(name, ("min2phase", min2phase), |_| {
+    bench.row(name, ("min2phase", || min2phase(bench, &scrambles, 20)), |_| {
         let solve = format!(
             "solve {} --scrambles {scrambles} --target 20 {}",
             bench.sample("3x3x3.tws"),
             cache(bench)
         );
         bench.ours(&solve, |_| ());
-        bench.ours(&format!("{solve} --threads 1"), |answers| within(&lengths(answers)))
+        bench.ours(&format!("{solve} --threads 1"), |answers| within(20, &lengths(answers)))
     });
+}
+
+fn random_state_scrambles(bench: &Bench) {
+    let name = "specialist: 1,000 random-state scrambles of at most 21 moves, one thread";
+    bench.row(
+        name,
+        ("min2phase", || min2phase(bench, &scrambles(bench, &FACES, 1000), 21)),
+        |_| {
+            let scramble = format!("scramble cube:3 --as-moves -n 1000 {}", cache(bench));
+            bench.ours(&scramble, |_| ());
+            bench.ours(&format!("{scramble} --threads 1"), |answers| within(21, &lengths(answers)))
+        },
+    );
+}
+
+/// How many of some scrambles min2phase solves in at `most` so many moves.
+fn min2phase(bench: &Bench, scrambles: &str, most: u64) -> Option<Measure<usize>> {
+    let state = "cs.min2phase.Tools.fromScramble(line)";
+    let call = format!("new cs.min2phase.Search().solution({state}, {most}, 100000000, 0, 0)");
+    let Measure { answer, seconds, megabytes } = java(bench, &call, scrambles)?;
+    Some(Measure { answer: within(most, &answer), seconds, megabytes })
+}
+
+fn within(most: u64, lengths: &[u64]) -> usize {
+    lengths.iter().filter(|&&length| length <= most).count()
 }
 
 /// Here the lengths are compared, and the times are only told.
@@ -96,7 +116,7 @@ fn cache(bench: &Bench) -> String {
 }
 
 fn lengths(answers: &[Value]) -> Vec<u64> {
-    answers.iter().filter_map(|answer| answer["length"].as_u64()).collect()
+    answers.iter().filter_map(|answer| Some(answer["moves"].as_array()?.len() as u64)).collect()
 }
 
 /// A file of seeded scrambles.

@@ -70,9 +70,8 @@ fn solutions_have_their_published_counts_and_are_listed() {
 /// Its search meets dead ends nearly everywhere, so a poor estimate of the work would choose it.
 #[test]
 fn a_wide_tree_is_swept_and_not_searched() {
-    assert_eq!(count("field:5"), ["324864", "40912"]);
+    assert_eq!(count("field:6 --time 60"), ["95488048", "11938799"]);
     assert_eq!(count("field:8 --time 60"), ["67637730636688", "8454718342139"]);
-    run("count field:6 --time 60").text();
 }
 
 #[test]
@@ -104,7 +103,13 @@ fn lists_are_as_long_as_the_counts_and_read_back() {
 fn graphs_are_listed_and_read_as_graph6() {
     let graphs = run("enumerate graph:7 --colours 2 --form fast --graph6").out;
     let least = run("enumerate graph:7 --colours 2 --graph6").out;
-    assert!(piped(&*graphs, "canon graph:7 --graph6").text().lines().sorted().eq(least.lines().sorted()));
+    assert!(
+        piped(&*graphs, "canon graph:7 --graph6")
+            .text()
+            .lines()
+            .sorted()
+            .eq(least.lines().sorted())
+    );
     assert_eq!(piped(graphs, "canon graph:7 --swap-colours --unique").text().lines().count(), 522);
     assert_eq!(piped(">>graph6<<Ch\n0 0 1 1 0 1", "canon graph:4 --graph6").text(), "CL\nCL");
     run("equiv graph:4 Ch Cs").fails(1, "");
@@ -119,7 +124,10 @@ fn colours_are_exchanged_in_forms_and_witnesses() {
     let witness = piped("bcab", "canon necklace:4 --swap-colours --witness --json").object();
     assert_eq!((&witness["canonical"], &witness["stabiliser"]), (&"1 1 2 3".into(), &"1".into()));
     let moves = run("equiv necklace:5 aabab xyyxy --swap-colours");
-    assert_eq!(run(&format!("apply necklace:5 \"{}\" --state aabab", moves.text())).text(), "b a a b a");
+    assert_eq!(
+        run(&format!("apply necklace:5 \"{}\" --state aabab", moves.text())).text(),
+        "b a a b a"
+    );
     run("equiv necklace:5 aabab xxxyy --swap-colours").fails(1, "");
     run("canon cube:2 --swap-colours").fails(2, "--swap-colours: a piece that twists");
 }
@@ -134,7 +142,7 @@ fn a_definition_file_is_counted_as_its_plugin_is() {
 #[test]
 fn what_is_out_of_reach_is_refused() {
     for arguments in
-        ["graph:150 --colours 2", "matrix:90 --colours 2", "field:40", "queens:30", "field:200"]
+        ["graph:150 --colours 2", "matrix:90 --colours 2", "field:40", "queens:60", "field:200"]
     {
         run(&format!("count {arguments}")).fails(3, "out of reach");
     }

@@ -74,7 +74,10 @@ fn bad_problems_are_refused_on_their_line() {
         ("board = [0, 8]", "line 2: a board has from 1 to 1000 rows"),
         ("board = [8, 8]\nsteps = [1, 2]", "line 3: expected a list of offsets"),
         ("board = [8, 8]\nrays = [[1, 2, 3]]", "line 3: expected a list of offsets"),
-        ("board = [8, 8]\nforbid = [[1],\n[65]]", "line 4: expected a cell from 1 to 64, found `65`"),
+        (
+            "board = [8, 8]\nforbid = [[1],\n[65]]",
+            "line 4: expected a cell from 1 to 64, found `65`",
+        ),
         ("board = [8, 8]\nforbid = [[]]", "line 3: expected a cell"),
         ("board = [8, 8]\nstep = [[1, 2]]", "line 3: unknown field `step`"),
         ("wrap = true", "missing field `board`"),

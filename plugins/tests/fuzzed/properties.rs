@@ -11,7 +11,9 @@ use orbitry_engine::search::BfsOptions;
 use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves};
 use orbitry_plugins::formats::{self, Collection, Field, Notation, Records};
 use orbitry_plugins::sudoku::BoxShape;
-use orbitry_plugins::{CanonOptions, ContestOptions, Error, Instance, Registry, Result, Shape, Source, Spelling};
+use orbitry_plugins::{
+    CanonOptions, ContestOptions, Error, Instance, Registry, Result, Shape, Source, Spelling,
+};
 
 /// Panics if a reader mistreats the input.
 pub(crate) type Property = fn(&[u8]);

@@ -11,7 +11,9 @@ fn open(name: &str) -> Box<dyn Instance> {
 }
 
 fn canon(puzzle: &dyn Instance, form: Form, under: Under) -> Box<dyn Canon + '_> {
-    puzzle.canon(&CanonOptions::default().with_form(form).with_under(under), &Control::default()).unwrap()
+    puzzle
+        .canon(&CanonOptions::default().with_form(form).with_under(under), &Control::default())
+        .unwrap()
 }
 
 fn form(canon: &dyn Canon, state: &str) -> String {
