@@ -16,9 +16,9 @@
 mod args;
 mod backstop;
 mod cluster;
+mod commands;
 mod console;
 mod context;
-mod jobs;
 mod limits;
 mod pictures;
 mod status;
@@ -31,8 +31,8 @@ pub use orbitry_engine as engine;
 pub use orbitry_plugins as plugins;
 
 use crate::args::Common;
+use crate::commands::Command;
 use crate::console::Console;
-use crate::jobs::Command;
 use crate::plugins::Registry;
 use crate::status::Status;
 
@@ -44,6 +44,7 @@ static ALLOCATOR: engine::memory::Counting = engine::memory::Counting;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/adding-a-puzzle.md")]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/problems.md")]
 #[doc = include_str!("../docs/symmetry.md")]
 struct Manual;
 
@@ -84,7 +85,7 @@ struct Cli {
 pub fn run(registry: Registry) -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let console = Console::new(common.json, common.progress);
-    let job = || jobs::run(&command, &common, &registry, &console);
+    let job = || commands::run(&command, &common, &registry, &console);
     let status = match catch_unwind(AssertUnwindSafe(job)) {
         Ok(Ok(status)) => status,
         Ok(Err(error)) => console.fail(&error),

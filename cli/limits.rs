@@ -15,7 +15,7 @@ const MAX_THREADS: usize = 4096;
 /// A cap gets a thread for each of these at most, or two in all: each has a stack and a heap.
 const BYTES_A_THREAD: usize = 8 << 20;
 /// What the allocator does not count: the code, and each thread's stack and free blocks.
-const UNCOUNTED: usize = 9 << 20;
+const UNCOUNTED: usize = 13 << 20;
 const UNCOUNTED_A_THREAD: usize = 512 << 10;
 /// What planners leave for the small buffers that their estimates miss, beside a 32nd of the cap.
 const SLACK: RangeInclusive<usize> = 2 << 20..=32 << 20;
@@ -35,7 +35,7 @@ pub(crate) fn impose(common: &Common) -> Result<(ThreadPool, Control)> {
     #[cfg(unix)]
     unix::survive_the_file_size_limit();
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unix::give_back_blocks_above(bytes / 256 / threads);
+    unix::keep_no_free_blocks(bytes / threads);
     let cap = cap(bytes, threads);
     cap.impose();
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
@@ -47,7 +47,7 @@ pub(crate) fn impose(common: &Common) -> Result<(ThreadPool, Control)> {
 fn cap(bytes: usize, threads: usize) -> Cap {
     let uncounted = UNCOUNTED + threads * UNCOUNTED_A_THREAD;
     let slack = (bytes / 32 + SLACK.start()).min(*SLACK.end()) + threads * UNCOUNTED_A_THREAD;
-    let budget = bytes - (uncounted + slack).min(bytes / 2);
+    let budget = bytes - (uncounted + slack).min(bytes / 8 * 5);
     let hard = (budget + slack).max(LEAST_HARD_LIMIT);
     Cap { budget, soft: hard - slack / 4, hard, on_breach: backstop::out_of_memory }
 }
@@ -66,13 +66,18 @@ mod unix {
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     }
 
-    /// Has freed blocks of this size go back to the system. Left to itself, glibc keeps those of up
-    /// to 32 MiB for each thread, which would break a small cap.
+    /// Left to itself, glibc keeps freed blocks of up to 32 MiB, in a heap for each thread. That would
+    /// break a cap that gives each thread only a small `share` of bytes.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    pub(super) fn give_back_blocks_above(bytes: usize) {
-        if bytes < 32 << 20 {
+    pub(super) fn keep_no_free_blocks(share: usize) {
+        let given_back = (share / 256).max(64 << 10);
+        let settings = [
+            (given_back < 32 << 20).then_some((libc::M_MMAP_THRESHOLD, given_back as i32)),
+            (share <= 64 << 20).then_some((libc::M_ARENA_MAX, 1)),
+        ];
+        for (setting, value) in settings.into_iter().flatten() {
             // SAFETY: this only tunes the allocator, and no other thread has started.
-            unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, bytes.max(64 << 10) as i32) };
+            unsafe { libc::mallopt(setting, value) };
         }
     }
 }

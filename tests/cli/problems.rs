@@ -85,3 +85,20 @@ fn bad_problems_are_refused_on_their_line() {
         piped(format!("[problem]\n{keys}"), "maximise -").fails(2, message);
     }
 }
+
+#[test]
+fn rows_of_another_length_are_refused() {
+    let board = "[problem]\nboard = [2, 3]";
+    assert_eq!(piped(board, "apply - '' --state xxx...").text(), "xxx/...");
+    piped(board, "apply - '' --state xx/x./..").fails(2, "expected rows of 3, found one of 2");
+}
+
+#[test]
+fn a_page_shows_the_best_placement_when_the_time_is_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("best.html");
+    let page = quoted(&path);
+    piped(TORUS, &format!("maximise - --proof {page} --html {page}")).fails(2, "file of its own");
+    assert_eq!(piped(TORUS, &format!("maximise - --time 0 --html {page}")).status, 3);
+    assert!(path.exists());
+}

@@ -117,6 +117,7 @@ fn a_file_may_draw_itself() {
     for (good, bad, message) in [
         ("\"red\"", "\"rouge\"", "line 3: expected a colour"),
         ("[3, 1], ", "", "line 6: a polygon needs an area"),
+        ("[3, 1]", "[3, 1, 5]", "line 6: expected two numbers, found 3"),
         ("[3, 1]", "[3, nan]", "line 6: a polygon needs an area"),
         ("2, colour = \"white", "3, colour = \"white", "line 5: expected a slot of coins"),
         ("2, colour = \"white", "1, colour = \"white", "the slots of coins need equal numbers"),

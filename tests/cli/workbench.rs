@@ -114,3 +114,20 @@ fn a_bandaged_cube_is_counted_scrambled_and_solved() {
     let torn = run("apply cube:3 R").text().to_owned();
     piped(&*cube, &format!("solve - --state '{torn}'")).fails(1, "no legal moves reach this shape");
 }
+
+#[test]
+fn each_of_two_symmetric_orbits_gets_its_algorithm() {
+    let twins = "size = 10\n[moves]\nA = '(1 2 3)'\nB = '(3 4 5)'\nC = '(6 7 8)'\nD = '(8 9 10)'\n";
+    let listed = |options: &str| {
+        let found = piped(twins, &format!("algs - --max-moved 3 --json {options}")).objects(0);
+        found.iter().filter(|one| one["length"] == 1).count()
+    };
+    assert_eq!([listed(""), listed("-n 10")], [2, 1]);
+}
+
+#[test]
+fn a_walk_merges_no_moves_across_one_that_commutes() {
+    let walk = run("scramble cube:3 --walk 2000 --seed 1");
+    let faces = walk.text().split(' ').map(|m| "UDRLFB".find(&m[..1]).unwrap());
+    assert!(faces.tuple_windows().all(|(a, b, c)| a != b && (a != c || a / 2 != b / 2)));
+}

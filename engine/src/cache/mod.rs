@@ -11,25 +11,14 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use bytemuck::cast_slice;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_64;
 
 use self::file::{Fault, TableFile};
-use crate::Control;
 use crate::packed::Buffer;
+use crate::{Control, Fingerprint};
 
 const EXTENSION: &str = "table";
 const UNFINISHED: &str = "unfinished";
-
-/// Stands for everything that a table's contents depend on, other than its recipe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fingerprint(pub(crate) u128);
-
-impl Fingerprint {
-    /// The fingerprint of a complete description of a puzzle.
-    pub fn of(description: impl IntoIterator<Item = u64>) -> Self {
-        Self(xxh3_128(cast_slice(&description.into_iter().collect::<Vec<u64>>())))
-    }
-}
 
 /// The words of a table, just built or read from a [`Cache`].
 pub struct Table(Buffer);

@@ -305,7 +305,7 @@ impl<'a, R: Rules> Checker<'a, R> {
                 if done % BATCH == BATCH - 1 {
                     self.control.check()?;
                 }
-                let apart = |&&b: &&usize| !self.rules.conflict(a, b) && !self.excludes(&[a, b]);
+                let apart = |&&b: &&usize| !self.rules.conflict(a, b) && !self.excludes(&[b, a]);
                 choices[..done].iter().find(apart).map_or(Ok(()), |&b| Err(allowed(&[b, a])))?;
             }
         } else {

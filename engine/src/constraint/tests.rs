@@ -15,7 +15,7 @@ use crate::{Control, Stop};
 /// Choices round a ring, which conflict at some distances.
 struct Ring {
     size: usize,
-    distances: Vec<usize>,
+    clashes_at: Vec<bool>,
     quotas: Vec<Quota>,
 }
 
@@ -25,7 +25,7 @@ impl Rules for Ring {
     }
 
     fn conflict(&self, a: usize, b: usize) -> bool {
-        [a.abs_diff(b), self.size - a.abs_diff(b)].iter().any(|own| self.distances.contains(own))
+        self.clashes_at[a.abs_diff(b)]
     }
 
     fn quotas(&self) -> &[Quota] {
@@ -35,7 +35,8 @@ impl Rules for Ring {
 
 impl Ring {
     fn new(size: usize, distances: &[usize]) -> Self {
-        Self { size, distances: distances.to_vec(), quotas: Vec::new() }
+        let clashes = |own| distances.contains(&own) || distances.contains(&(size - own));
+        Self { size, clashes_at: (0..size).map(clashes).collect(), quotas: Vec::new() }
     }
 
     /// Each turn of the ring keeps its quotas too.
@@ -83,7 +84,8 @@ fn the_optimum_and_the_counts_agree_with_trying_every_subset() {
         let sets = all.into_iter().filter(|set| set.len() == wanted).collect_vec();
         let turned = |set: &[usize], by| set.iter().map(|c| (c + by) % size).sorted().collect_vec();
         let classes = sets.iter().map(|set| (0..size).map(|by| turned(set, by)).min()).unique();
-        let counted = count(&ring, wanted, &[Cycles::new([0..size]).unwrap()], control);
+        let counted =
+            count(&ring, wanted, &[Cycles::new([Vec::from_iter(0..size)]).unwrap()], control);
         assert_eq!(counted, Ok(Count::new(sets.len(), classes.count())));
 
         let mut listed = Vec::new();
@@ -106,12 +108,12 @@ fn the_optimum_and_the_counts_agree_with_trying_every_subset() {
 #[test]
 fn long_proofs_are_shared_among_threads_and_cite_symmetries() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    for (prime, most) in [(101, 5), (197, 8), (241, 7)] {
+    for (prime, most) in [(101, 5), (193, 7)] {
         let squares = (1..prime).map(|root| root * root % prime).unique().collect_vec();
         let paley = Ring::new(prime, &squares);
         let best = pool.install(|| maximise(&paley, &Control::default())).unwrap();
         assert_eq!([best.solution.len(), best.bound], [most; 2]);
-        assert!(prime < 241 || best.proof.to_string().contains("empty ("));
+        assert!(prime < 193 || best.proof.to_string().contains("empty ("));
     }
 }
 

@@ -69,7 +69,7 @@ impl Cycles {
     }
 
     /// Whether the permutation is a product of an odd number of swaps.
-    pub(crate) fn is_odd(&self) -> bool {
+    pub fn is_odd(&self) -> bool {
         self.iter().filter(|cycle| cycle.len() % 2 == 0).count() % 2 == 1
     }
 

@@ -8,7 +8,8 @@ use num_bigint::BigUint;
 /// So few factors are multiplied one by one.
 const RUN: usize = 64;
 
-pub(super) fn factorial(n: usize) -> BigUint {
+/// The number of orders of `n` things.
+pub fn factorial(n: usize) -> BigUint {
     product(1..n + 1)
 }
 

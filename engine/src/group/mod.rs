@@ -45,6 +45,7 @@ pub(crate) use self::commute::commute;
 pub use self::conjugacy::{ConjugacyClass, count_by_classes};
 use self::crossings::Crossings;
 pub use self::cycles::Cycles;
+pub use self::factorial::factorial;
 pub use self::images::Images;
 pub(crate) use self::mix::mix;
 pub(crate) use self::obstacle::{Feature, Obstacle};

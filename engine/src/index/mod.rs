@@ -17,7 +17,7 @@ pub(crate) use coordinates::{
 };
 pub(crate) use halves::{Halves, Splitter};
 pub(crate) use multiset::MultisetIndex;
-pub(crate) use rows::{CosetRows, Cut, Locator, Pull, Recolourings, Shape};
+pub(crate) use rows::{CosetRows, Cut, Locator, Pull, Recolourings, RowSizes};
 
 use crate::puzzle::Core;
 

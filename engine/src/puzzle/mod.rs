@@ -112,7 +112,7 @@ impl Puzzle {
     /// The most slots.
     pub const MAX_SLOTS: usize = u16::MAX as usize;
     /// The most pieces shifted, summed over the searched moves.
-    pub(crate) const MAX_SHIFTED: usize = 1 << 26;
+    pub const MAX_SHIFTED: usize = 1 << 26;
     /// Why the [`Reach`] of a puzzle with rules may not be exact.
     pub const NO_SHAPES: &str = "the rules make too many shapes to search, or a move has no \
                                  inverse among the searched moves";

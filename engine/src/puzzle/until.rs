@@ -10,10 +10,10 @@ use petgraph::unionfind::UnionFind;
 use rand::Rng;
 
 use super::{Piece, Puzzle, State};
+use crate::error::SearchError;
 use crate::group::Perm;
 use crate::group::chain::Chain;
 use crate::packed::Layout;
-use crate::search::SearchError;
 use crate::{Action, Control, Metric, Move, Moves, Packed, Stop};
 
 /// What [`Puzzle::until`] makes of a puzzle.

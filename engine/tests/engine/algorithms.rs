@@ -42,11 +42,16 @@ fn a_description_agrees_with_a_replay() {
 #[test]
 fn each_class_of_a_small_group_has_its_shortest_algorithm() {
     let control = &Control::default();
+    let mut compared = 0;
     for seed in 0..60 {
         let rng = &mut StdRng::seed_from_u64(seed);
         let puzzle = distinct_puzzle(rng);
         let most = rng.random_range(1..=4);
         let symmetries = puzzle.symmetries(control).unwrap();
+        if !symmetries.allows_inversion() {
+            continue;
+        }
+        compared += 1;
         let class = |state: &_| {
             let forms =
                 [state, &symmetries.invert(state).unwrap()].map(|own| symmetries.canonical(own).0);
@@ -63,6 +68,7 @@ fn each_class_of_a_small_group_has_its_shortest_algorithm() {
             |word: &Vec<_>| (class(&puzzle.replay(&puzzle.goal(), word).unwrap()), word.len());
         assert_eq!(words.iter().map(made).collect::<HashMap<_, _>>(), wanted, "{seed}");
     }
+    assert!(compared > 30);
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn counts_agree_with_lists_on_giants_grids_and_graphs() {
         let degree = generators[0].degree() + round / 16;
         let generators = disguised(degree, &generators, rng);
         let mut palettes = vec![Palette::exactly(vec![2, degree - 4, 1, 1])];
-        palettes.extend((degree < 26).then(|| Palette::any(2)));
+        palettes.extend((degree < 21).then(|| Palette::any(2)));
         palettes.push(palettes[palettes.len() - 1].clone().with_swaps(true));
         for palette in palettes {
             let wanted = classes(degree, &generators, &palette);

@@ -83,7 +83,8 @@ fn rows_that_symmetries_reduce_list_each_state_once() {
                 puzzle.generator(format!("T{at}"), swap)
             });
         let puzzle = puzzle.goal(Piece::read_all(goal, slots)).build().unwrap();
-        let table = distances(&puzzle, &DistanceOptions::default(), control).unwrap();
+        let tight = &Control::default().with_memory(4 << 20);
+        let table = distances(&puzzle, &DistanceOptions::default(), tight).unwrap();
         assert!(table.plan().symmetries > Some(2u8.into()), "{}", table.plan());
         let mut layer = table.layer(0, control).unwrap();
         for depth in 1..=4 {

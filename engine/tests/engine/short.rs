@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use orbitry_engine::group::Cycles;
 use orbitry_engine::puzzle::{Builder, Motion, Piece, PieceSet, Puzzle, State};
-use orbitry_engine::search::{Goals, SearchError, Short, Solution, SolveOptions};
+use orbitry_engine::search::{Goals, Optimal, SearchError, Short, Solution, SolveOptions};
 use orbitry_engine::{Action, Control, Metric, Move};
 use rand::prelude::*;
 
@@ -197,7 +197,7 @@ fn each_solver_refuses_just_the_options_that_it_cannot_honour() {
         let mut options = SolveOptions::default();
         change(&mut options);
         let errors = [
-            Goals::new(&puzzles, &options).err(),
+            Optimal::new(&Goals::new(&puzzles, &options).unwrap(), control).err(),
             Short::new(&puzzles[0], &options, control).err(),
         ];
         assert!(errors.iter().flatten().all(|error| matches!(error, SearchError::Unsupported(_))));

@@ -290,7 +290,8 @@ fn the_group_on_states_is_the_one_that_brute_force_finds() {
             assert!(wanted.contains(&images.collect_vec()), "{puzzle:?}");
         }
         // Rules may keep the reachable states from showing all of the group.
-        let reach = puzzle.reach(&Control::default()).unwrap();
+        let unruled = crate::rules::unruled(&puzzle).build().unwrap();
+        let reach = unruled.reach(&Control::default()).unwrap();
         // Gluing two pieces of four may come to the same as gluing the others, which no rule says.
         let is_mirrored = puzzle.size() == 4 && puzzle.bandages().next().is_some();
         if !puzzle.has_rules() || (reach.states() == states.len().into() && !is_mirrored) {

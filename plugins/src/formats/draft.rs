@@ -67,7 +67,7 @@ pub(super) enum Role {
 impl Role {
     /// This role, unless `name` is that of a rotation.
     pub(super) fn unless_rotation(self, name: &str) -> Self {
-        if crate::host::rotations::is_rotation(name) { Self::InputOnly } else { self }
+        if crate::formats::rotations::is_rotation(name) { Self::InputOnly } else { self }
     }
 }
 

@@ -14,6 +14,7 @@ mod json;
 mod kpuzzle;
 mod layout;
 mod records;
+pub(crate) mod rotations;
 pub(crate) mod source;
 mod toml;
 mod tws;

@@ -9,7 +9,7 @@ use super::blocks::{self, Blocks, Keyword, Line, Statement, number};
 use super::draft::{Body, Draft, Role};
 use super::layout::{Layout, Set};
 use super::{Definition, Objection, OnLine, expected};
-use crate::host::rotations::is_rotation;
+use crate::formats::rotations::is_rotation;
 use crate::{Error, Result, Source};
 
 /// Whose file it is. Only twsearch has rotations.

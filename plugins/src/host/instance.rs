@@ -1,6 +1,5 @@
 //! The one dynamic boundary: an opened puzzle, which does whole jobs.
 
-use itertools::Itertools;
 use orbitry_engine::group::Palette;
 use orbitry_engine::puzzle::{Entry, Puzzle};
 use orbitry_engine::search::{
@@ -11,7 +10,7 @@ use rand::Rng;
 
 use crate::jobs::counting::Colourings;
 use crate::jobs::symmetries::{Lent, Word};
-use crate::jobs::{canon, symmetries};
+use crate::jobs::{canon, symmetries, tables};
 use crate::picture::{Net, Panel, Stage};
 use crate::placement::Maximiser;
 use crate::reports::{Algorithm, Algorithms, Description, Info, Scramble, Sequence, Table};
@@ -67,7 +66,8 @@ impl Clone for Box<dyn Instance> {
 /// states cross the boundary as text.
 ///
 /// A `Box<dyn Instance>` is a handle: it is cheap to clone, and threads may share it. The solvers,
-/// canonical forms and symmetries that it gives are owned values, which may outlive it. Only a [`Shape`](crate::Shape) makes one, so that jobs can be added without breaking any plugin.
+/// canonical forms and symmetries that it gives are owned values, which may outlive it. Only a
+/// [`Shape`](crate::Shape) makes one, so that jobs can be added without breaking any plugin.
 pub trait Instance: Send + Sync + sealed::Hosted {
     /// The generators, and the moves that are searched.
     fn moves(&self) -> &Moves;
@@ -277,9 +277,7 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// The puzzle has no tables, a limit was reached, or they cannot be written.
     fn build_tables(&self, cache: &Cache, control: &Control) -> Result<Vec<Table>> {
-        let fingerprint = self.fingerprint().ok_or_else(no_tables)?;
-        self.fill_cache(cache, control)?;
-        Ok(cache.entries(Some(fingerprint))?.into_iter().map_into().collect())
+        tables::build(&*self.share(), cache, control)
     }
 
     /// All of the puzzle's tables in `cache`, for either kind of solving.
@@ -287,9 +285,7 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// The puzzle has no tables, a limit was reached, or the cache cannot be read.
     fn tables(&self, cache: &Cache, control: &Control) -> Result<Vec<Table>> {
-        let fingerprints = fingerprints(self, cache, control)?.into_iter();
-        let entries = fingerprints.map(|own| cache.entries(Some(own))).flatten_ok();
-        Ok(entries.map_ok(Table::from).try_collect()?)
+        tables::list(&*self.share(), cache, control)
     }
 
     /// Removes those tables, and counts them.
@@ -297,8 +293,7 @@ pub trait Instance: Send + Sync + sealed::Hosted {
     /// # Errors
     /// As for [`tables`](Self::tables), or one cannot be removed.
     fn clear_tables(&self, cache: &Cache, control: &Control) -> Result<usize> {
-        let fingerprints = fingerprints(self, cache, control)?.into_iter();
-        fingerprints.map(|own| Ok(cache.clear(Some(own))?)).sum()
+        tables::clear(&*self.share(), cache, control)
     }
 }
 
@@ -308,21 +303,4 @@ fn no_pieces() -> Error {
 
 pub(crate) fn nothing_to_maximise() -> Error {
     Error::input("this puzzle is not a placement problem, so it has nothing to maximise")
-}
-
-fn no_tables() -> Error {
-    Error::input("this puzzle has no pruning tables")
-}
-
-/// All that a puzzle's tables are kept under: its phases are puzzles of their own.
-fn fingerprints(
-    opened: &(impl Instance + ?Sized),
-    cache: &Cache,
-    control: &Control,
-) -> Result<Vec<Fingerprint>> {
-    let mut all = vec![opened.fingerprint().ok_or_else(no_tables)?];
-    if let Some(puzzle) = opened.puzzle() {
-        all.extend(search::phase_fingerprints(puzzle, cache, control)?);
-    }
-    Ok(all.into_iter().unique().collect())
 }

@@ -9,6 +9,7 @@ use orbitry_engine::packed::Layout;
 use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed, Ranking, Symmetry};
 use rand::Rng;
 
+use super::model::check_rows;
 use crate::{Error, Model, Result};
 
 /// The most products of residues that go into finding the orders of the generators.
@@ -59,6 +60,10 @@ impl Matrices {
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || ",;/[]".contains(c)).filter(|word| !word.is_empty())
+}
+
 /// The inverse of `matrix`, or the reason that it is neither a move nor a state.
 pub(crate) fn inverse(matrix: &Matrix) -> Result<Matrix> {
     let modulus = matrix.modulus();
@@ -104,17 +109,17 @@ impl Packed for Matrices {
 
 impl Model for Matrices {
     fn read_state(&self, text: &str) -> Result<Matrix> {
-        let words = text.split(|c: char| c.is_whitespace() || ",;/[]".contains(c));
         let entry = |word: &str| {
             word.parse()
                 .map_err(|_| Error::input(format!("expected a whole number, found `{word}`")))
         };
-        let entries: Vec<i64> = words.filter(|word| !word.is_empty()).map(entry).try_collect()?;
+        let entries: Vec<i64> = words(text).map(entry).try_collect()?;
         let (size, found) = (self.identity.size(), entries.len());
         if found != size * size {
             let cause = format!("expected {size} rows of {size} entries, found {found} entries");
             return Err(Error::input(cause));
         }
+        check_rows(text, size, |row| words(row).count())?;
         let matrix = Matrix::new(self.identity.modulus().into(), entries).map_err(Error::input)?;
         inverse(&matrix).map(|_| matrix)
     }

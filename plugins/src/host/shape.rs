@@ -4,12 +4,12 @@ use itertools::Itertools;
 use orbitry_engine::puzzle::{Piece, Puzzle, Until};
 use orbitry_engine::{Action, Control, Metric, Move, Moves, setters};
 
+use crate::formats::rotations::rotations;
 use crate::formats::{self, Definition};
 use crate::host::instance::sealed::Hosted;
 use crate::host::model::Modelled;
 use crate::host::permutation::Permutation;
 use crate::host::relabel::{Goal, check_rules_bind, find_set};
-use crate::host::rotations::rotations;
 use crate::host::step::Step;
 use crate::picture::Net;
 use crate::{Error, Instance, Model, Result, Source};

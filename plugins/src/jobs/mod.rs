@@ -13,3 +13,4 @@ pub(crate) mod scrambles;
 pub(crate) mod sequences;
 pub(crate) mod solver;
 pub(crate) mod symmetries;
+pub(crate) mod tables;

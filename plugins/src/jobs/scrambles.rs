@@ -112,6 +112,7 @@ impl Scrambler {
     fn is_far(&mut self, state: &str, control: &Control) -> Result<bool> {
         match self.filter.as_mut().map(|filter| filter.solve(state, control)) {
             None | Some(Err(Error::Unfinished { stop: Stop::Depth, .. })) => Ok(true),
+            Some(Err(Error::Unfinished { stop, .. })) => Err(stop.into()),
             Some(solved) => solved.map(|_| false),
         }
     }

@@ -36,7 +36,7 @@ pub(crate) struct Cut {
 
 /// The sizes that decide what a cut costs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
+pub(crate) struct RowSizes {
     /// The rows of both sides, and about how many of them are stored, one of each class.
     pub(crate) rows: f64,
     pub(crate) stored: f64,
@@ -57,7 +57,7 @@ pub(crate) struct Shape {
 pub(crate) struct Candidate {
     pub(crate) cut: Cut,
     pub(crate) kept: Vec<usize>,
-    pub(crate) shape: Shape,
+    pub(crate) sizes: RowSizes,
 }
 
 /// A subgroup that might make rows or blocks.
@@ -95,7 +95,7 @@ impl Recolourings {
         &self,
         symmetries: &[Conjugator],
         turn: usize,
-        price: impl Fn(&Shape) -> P,
+        price: impl Fn(&RowSizes) -> P,
         rng: &mut impl Rng,
         control: &Control,
     ) -> Result<Option<Candidate>, Stop> {
@@ -110,25 +110,25 @@ impl Recolourings {
         for (row, block) in pairs.map(|(row, block)| (&terms[row], &terms[block])) {
             let keeps = |&s: &usize| row.fixed[s].and(block.fixed[s]).is_some();
             for kept in [vec![0], (0..symmetries.len()).filter(keeps).collect()] {
-                let Some(shape) = self.shape_of(row, block.chain, &kept) else { continue };
-                let price = price(&shape);
+                let Some(sizes) = self.sizes_of(row, block.chain, &kept) else { continue };
+                let price = price(&sizes);
                 if best.as_ref().is_none_or(|(least, _)| price < *least) {
                     let [row, block] =
                         [row, block].map(|own| own.chain.generators().cloned().collect());
-                    best = Some((price, Candidate { cut: Cut { row, block }, kept, shape }));
+                    best = Some((price, Candidate { cut: Cut { row, block }, kept, sizes }));
                 }
             }
         }
         Ok(best.map(|(_, candidate)| candidate))
     }
 
-    /// The shape of `cut`, unless it is no cut of these states that all of `symmetries` keep.
-    pub(crate) fn shape(
+    /// The sizes of `cut`, unless it is no cut of these states that all of `symmetries` keep.
+    pub(crate) fn sizes(
         &self,
         cut: &Cut,
         symmetries: &[Conjugator],
         control: &Control,
-    ) -> Result<Option<Shape>, Stop> {
+    ) -> Result<Option<RowSizes>, Stop> {
         let belongs =
             |own: &Perm| own.degree() == self.points() && self.group.contains(own.clone());
         if !cut.row.iter().chain(&cut.block).all(belongs) {
@@ -141,7 +141,7 @@ impl Recolourings {
             return Ok(None);
         }
         let all = (0..symmetries.len()).collect_vec();
-        Ok(self.shape_of(&self.term(&row, symmetries), &block, &all))
+        Ok(self.sizes_of(&self.term(&row, symmetries), &block, &all))
     }
 
     pub(super) fn subgroup(&self, generators: &[Perm], control: &Control) -> Result<Chain, Stop> {
@@ -162,8 +162,8 @@ impl Recolourings {
         Term { chain, fixed: [Some(self.samples.len())].into_iter().chain(others).collect() }
     }
 
-    /// The shape under the symmetries at the positions `kept`, unless it passes a limit.
-    fn shape_of(&self, row: &Term<'_>, block: &Chain, kept: &[usize]) -> Option<Shape> {
+    /// The sizes under the symmetries at the positions `kept`, unless they pass a limit.
+    fn sizes_of(&self, row: &Term<'_>, block: &Chain, kept: &[usize]) -> Option<RowSizes> {
         let lanes = block.size();
         let blocks = row.chain.size() / lanes;
         let rows = self.states / row.chain.size();
@@ -178,7 +178,7 @@ impl Recolourings {
             return None;
         }
         let factors = self.factors(row.chain, kept.len(), blocks)?;
-        Some(Shape {
+        Some(RowSizes {
             rows,
             stored,
             sides: self.sides as f64,

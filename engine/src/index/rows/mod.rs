@@ -32,7 +32,7 @@ mod series;
 
 pub(crate) use self::classes::Edge;
 use self::classes::{Classifier, Side};
-pub(crate) use self::cut::{Cut, Shape};
+pub(crate) use self::cut::{Cut, RowSizes};
 pub(crate) use self::kernel::Pull;
 use self::least::Cosets;
 pub(crate) use self::locator::Locator;
@@ -56,7 +56,7 @@ pub(crate) struct CosetRows {
 }
 
 impl CosetRows {
-    /// The rows of a `cut` that has a [shape](Recolourings::shape) under `symmetries`.
+    /// The rows of a `cut` that has [sizes](Recolourings::sizes) under `symmetries`.
     pub(crate) fn new(
         recolourings: &Recolourings,
         cut: &Cut,
@@ -158,7 +158,7 @@ mod tests {
         let rng = &mut StdRng::seed_from_u64(1);
         let states = Recolourings::new(&puzzle.build().unwrap(), control).unwrap();
         let identity = states.conjugators(&[]);
-        let price = |shape: &Shape| (shape.rows < 2.0 || shape.blocks < 2.0, -shape.lanes);
+        let price = |sizes: &RowSizes| (sizes.rows < 2.0 || sizes.blocks < 2.0, -sizes.lanes);
         let cut = states.draw(&identity, 0, price, rng, control).unwrap().unwrap().cut;
         let rows = CosetRows::new(&states, &cut, identity, control).unwrap();
         assert_eq!(rows.sides(), 1);

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{Automorphism, Symmetries};
+use crate::error::SearchError;
 use crate::group::{Cycles, Group, Perm};
-use crate::search::SearchError;
 use crate::{Control, Orbit, Stop};
 
 /// What listing a state takes beside its codes, with room for the tables to grow.

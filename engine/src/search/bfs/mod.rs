@@ -23,11 +23,13 @@ mod forecast;
 pub(super) mod frontier;
 mod given;
 pub(super) mod graph;
+mod growth;
 mod inverted;
 mod layer;
 mod layout;
 mod manifest;
 mod marks;
+mod options;
 mod paged;
 mod plan;
 mod planner;
@@ -44,16 +46,14 @@ mod team;
 mod union;
 mod visited;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use itertools::Itertools;
-use num_bigint::BigUint;
 
 use self::derived::Derived;
 pub use self::distances::{DistanceOptions, Distances, distances, distances_with};
 use self::given::Given;
 use self::graph::Ranked;
+pub use self::growth::Growth;
+pub use self::options::{BfsOptions, Classes, Reduction};
 pub use self::plan::{Method, Plan};
 use self::run::{Outcome, Product, run};
 use self::space::Space;
@@ -61,104 +61,8 @@ pub use self::team::Cluster;
 use self::team::Team;
 use self::union::Union;
 use super::SearchError;
-use crate::puzzle::{Automorphism, Puzzle};
-use crate::{Control, Move, Packed, Ranking, Stop, Symmetry, Trivial};
-
-/// What a search may divide the states by. The counts do not depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reduction {
-    /// Whatever is expected to pay.
-    #[default]
-    Auto,
-    /// Symmetries, but not inversion.
-    NoInverse,
-    /// Nothing.
-    Off,
-}
-
-/// What counts as one class of states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Classes {
-    /// An orbit of the symmetry group, or of the options' subgroup.
-    Symmetry,
-    /// Such an orbit with the inverses of its states.
-    Inverse,
-}
-
-/// What a breadth-first search is asked for.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct BfsOptions {
-    /// The last distance to count. Without one the search runs until no state is left.
-    pub depth: Option<usize>,
-    /// What it may divide the states by.
-    pub symmetry: Reduction,
-    /// Generators of a [subgroup](crate::puzzle::Symmetries::subgroup) of a permutation puzzle's
-    /// symmetries, to stand in for them all: for dividing by, and for `classes`.
-    pub subgroup: Option<Vec<Automorphism>>,
-    /// Counts the classes at each distance too. If `symmetry` forbids dividing by them, the states
-    /// are counted in a second search.
-    pub classes: Option<Classes>,
-    /// How many of the farthest states to return.
-    pub antipodes: usize,
-    /// Overrides the planner's choice of method.
-    pub method: Option<Method>,
-    /// A folder for a checkpoint after each layer, and for the states that pass the memory limit.
-    /// The same search goes on from what it finds there.
-    pub work_dir: Option<PathBuf>,
-    /// The processes that share the search. Each must make the same call, and gets the same result.
-    pub cluster: Option<Arc<dyn Cluster>>,
-}
-
-impl BfsOptions {
-    crate::setters! {
-        optional with_depth(depth: usize);
-        with_symmetry(symmetry: Reduction);
-        optional with_subgroup(subgroup: Vec<Automorphism>);
-        optional with_classes(classes: Classes);
-        with_antipodes(antipodes: usize);
-        optional with_method(method: Method);
-        optional with_work_dir(work_dir: PathBuf);
-        optional with_cluster(cluster: Arc<dyn Cluster>);
-    }
-}
-
-/// The layers that a breadth-first search finished.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Growth {
-    /// The number of plain states at each distance from the goal, whatever symmetry was used.
-    pub layers: Vec<BigUint>,
-    /// The number of classes at each distance, if they were asked for.
-    pub classes: Option<Vec<u64>>,
-    /// The number that the search had to tell apart at each distance, after symmetry.
-    pub stored: Vec<u64>,
-    /// Shortest sequences that take the goal to different states of the last layer.
-    pub antipodes: Vec<Vec<Move>>,
-    /// How the search was run.
-    pub plan: Plan,
-    /// What ended it before it had seen every state and traced the antipodes.
-    pub stop: Option<Stop>,
-    /// Whether it saw every state.
-    pub complete: bool,
-    /// Whether the graph is known to look the same from every state, as that of a group does.
-    pub vertex_transitive: bool,
-}
-
-impl Growth {
-    /// The states in all the layers.
-    pub fn total(&self) -> BigUint {
-        self.layers.iter().sum()
-    }
-
-    /// The greatest distance from the goal, God's number, if the search was complete. Unless the graph
-    /// is [vertex-transitive](Self::vertex_transitive), two other states may be farther apart.
-    pub fn diameter(&self) -> Option<usize> {
-        self.layers.len().checked_sub(1).filter(|_| self.complete)
-    }
-}
+use crate::puzzle::Puzzle;
+use crate::{Control, Packed, Ranking, Stop, Symmetry, Trivial};
 
 fn no_inversion() -> SearchError {
     SearchError::Unsupported(

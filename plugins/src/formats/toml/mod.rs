@@ -32,7 +32,7 @@ struct File {
     size: Option<Spanned<usize>>,
     goal: Option<Spanned<String>>,
     metric: Option<Spanned<String>>,
-    grid: Option<Spanned<(usize, usize)>>,
+    grid: Option<Spanned<Pair<usize>>>,
     bandaging: Option<Spanned<String>>,
     #[serde(default)]
     input_only: Vec<Spanned<String>>,
@@ -64,6 +64,21 @@ struct Illegal {
     set: Option<Spanned<String>>,
     slot: Spanned<Value>,
     labels: Spanned<String>,
+}
+
+/// Just two values. A tuple would drop a third in silence.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<T>")]
+struct Pair<T>(T, T);
+
+impl<T> TryFrom<Vec<T>> for Pair<T> {
+    type Error = String;
+
+    fn try_from(values: Vec<T>) -> std::result::Result<Self, String> {
+        let found = values.len();
+        let pair = values.into_iter().collect_tuple().map(|(a, b)| Self(a, b));
+        pair.ok_or_else(|| format!("expected two numbers, found {found}"))
+    }
 }
 
 struct Reader<'a> {
@@ -219,7 +234,8 @@ impl Reader<'_> {
             draft.edit(|builder| builder.name(name));
         }
         if let Some(grid) = &self.file.grid {
-            let ((rows, columns), slots) = (*grid.get_ref(), layout.size());
+            let Pair(rows, columns) = *grid.get_ref();
+            let slots = layout.size();
             if rows.checked_mul(columns) != Some(slots) {
                 let fault = PuzzleError::BadGrid { rows, columns, slots };
                 return Err(self.source.error(self.line(grid), fault));

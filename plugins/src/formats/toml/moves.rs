@@ -18,7 +18,7 @@ use crate::formats::{LineIndex, OnLine, expected, shortlist};
 use crate::{Error, Result, Source};
 
 const FORMS: &str = "a move: \"(1 2 3)\", { SET = \"(1 2 3)\" }, { from = [...] }, { to = [...] } \
-                     or { sequence = \"A B\" }";
+                     or { sequence = \"A B\" } (a matrix needs a `modulus`)";
 
 /// A move as it stands in the file. A derived `untagged` reader would lose the keys' lines.
 pub(super) enum Written {

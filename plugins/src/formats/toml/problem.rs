@@ -13,12 +13,12 @@ use crate::{Instance, Result, Shape, Source};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    problem: Table,
+    problem: Written,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a `board`")]
-struct Table {
+struct Written {
     board: Spanned<Vec<usize>>,
     #[serde(default)]
     steps: Vec<Offset>,

@@ -5,12 +5,12 @@ use orbitry_engine::puzzle::Puzzle;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Reader;
 use super::moves::MoveReader;
+use super::{Pair, Reader};
 use crate::Result;
 use crate::formats::OnLine;
 use crate::formats::layout::Layout;
-use crate::picture::{Net, Point, Sticker};
+use crate::picture::{Net, Sticker};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub(super) struct Written {
     slot: Option<Spanned<Value>>,
     #[serde(alias = "color")]
     colour: Spanned<String>,
-    polygon: Spanned<Vec<Point>>,
+    polygon: Spanned<Vec<Pair<f64>>>,
 }
 
 impl Reader<'_> {
@@ -29,8 +29,9 @@ impl Reader<'_> {
         let sticker = |Written { set, slot, colour, polygon }: &Written| {
             let slot = slot.as_ref().map(|slot| self.slot(&reader, layout, set.as_ref(), slot));
             let colour = colour.get_ref().parse().on(self.source, self.line(colour))?;
-            Net::check_polygon(polygon.get_ref()).on(self.source, self.line(polygon))?;
-            Ok(Sticker::new(slot.transpose()?, colour, polygon.get_ref().iter().copied()))
+            let corners = polygon.get_ref().iter().map(|&Pair(x, y)| (x, y)).collect_vec();
+            Net::check_polygon(&corners).on(self.source, self.line(polygon))?;
+            Ok(Sticker::new(slot.transpose()?, colour, corners))
         };
         let stickers = self.file.stickers.iter().map(sticker).collect::<Result<Vec<_>>>()?;
         Net::new(puzzle, stickers).map(Some).on(self.source, self.line(&first.colour))

@@ -18,7 +18,7 @@ use rand::Rng;
 pub(crate) use self::opened::Modelled;
 use crate::picture::Panel;
 use crate::placement::Maximiser;
-use crate::{Canon, Countable, Result};
+use crate::{Canon, Countable, Error, Result};
 
 /// A packed action whose states can be written down, with whatever else it knows about itself.
 ///
@@ -153,5 +153,14 @@ pub trait Model: Packed + Send + 'static {
     /// One of those states, each as likely as any other, if that can be done.
     fn random_state(&self, _goal: &Self::State, _rng: &mut dyn Rng) -> Option<Self::State> {
         None
+    }
+}
+
+/// Checks that where a state has slashes, they part rows of one `width`.
+pub(super) fn check_rows(text: &str, width: usize, count: impl Fn(&str) -> usize) -> Result<()> {
+    let rows = text.split('/').map(count).filter(|&found| found > 0).collect::<Vec<_>>();
+    match rows.iter().find(|&&found| found != width && rows.len() > 1) {
+        Some(found) => Err(Error::input(format!("expected rows of {width}, found one of {found}"))),
+        None => Ok(()),
     }
 }

@@ -16,10 +16,10 @@ use rand::Rng;
 use super::Model;
 use super::listed::Listed;
 use super::symmetries::Given;
+use crate::formats::rotations::rotations;
 use crate::host::instance::nothing_to_maximise;
 use crate::host::instance::sealed::Hosted;
 use crate::host::play::{play, walk};
-use crate::host::rotations::rotations;
 use crate::jobs::bulk::bulk;
 use crate::jobs::solver::Target;
 use crate::jobs::symmetries::{Lent, Word};
@@ -60,7 +60,8 @@ impl<M: Model> Modelled<M> {
 
     pub(super) fn random_state(&self, rng: &mut dyn Rng) -> Result<M::State> {
         let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
-        let cause = "a state cannot be drawn uniformly with these moves and this goal";
+        let cause = "a state cannot be drawn uniformly with these moves, this goal and this memory, \
+                     so take a random walk";
         state.ok_or_else(|| Error::input(cause))
     }
 

@@ -9,6 +9,7 @@ use rand::prelude::*;
 use super::board::Board;
 use super::isometries::Isometries;
 use super::{Facing, Maximiser, Problem};
+use crate::host::model::check_rows;
 use crate::{Countable, Error, Model, Result};
 
 /// A state is its choices, in order.
@@ -107,13 +108,14 @@ impl Model for Placements {
             }
             kind => Ok(kind),
         };
-        let symbols = text.chars().filter(|&c| !c.is_whitespace() && !"/,;".contains(c));
-        let kinds: Vec<_> = symbols.map(kind).try_collect()?;
+        let is_symbol = |c: &char| !c.is_whitespace() && !"/,;".contains(*c);
+        let kinds: Vec<_> = text.chars().filter(is_symbol).map(kind).try_collect()?;
         let wanted = self.board.cells();
         let found = kinds.len();
         if found != wanted {
             return Err(Error::input(format!("the board has {wanted} cells, not {found}")));
         }
+        check_rows(text, self.board.columns, |row| row.chars().filter(is_symbol).count())?;
         Ok(self.placement(kinds))
     }
 

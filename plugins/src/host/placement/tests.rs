@@ -17,12 +17,11 @@ fn kings(side: usize) -> Problem {
 }
 
 fn no_three_in_line(side: usize) -> Problem {
-    let triples = iproduct!(0..side as i32, 0..side as i32).tuple_combinations();
-    let is_line = |(a, b, c): &((i32, i32), (i32, i32), (i32, i32))| {
-        (b.0 - a.0) * (c.1 - a.1) == (b.1 - a.1) * (c.0 - a.0)
-    };
-    triples.filter(is_line).fold(Problem::new(side, side), |problem, (a, b, c)| {
-        problem.forbid([a, b, c].map(|(row, column)| (row as usize, column as usize)))
+    let triples = iproduct!(0..side as i32, 0..side as i32).array_combinations();
+    let is_line =
+        |[a, b, c]: &[(i32, i32); 3]| (b.0 - a.0) * (c.1 - a.1) == (b.1 - a.1) * (c.0 - a.0);
+    triples.filter(is_line).fold(Problem::new(side, side), |problem, cells| {
+        problem.forbid(cells.map(|(row, column)| (row as usize, column as usize)))
     })
 }
 

@@ -9,7 +9,7 @@ mod sums;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use orbitry_engine::group::Perm;
+use orbitry_engine::group::{Perm, factorial};
 use orbitry_engine::index::Arrangements;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{
@@ -109,10 +109,6 @@ fn blank(tiles: &Tiles) -> usize {
 
 fn without_blank(tiles: &Tiles) -> Tiles {
     tiles.iter().copied().filter(|&tile| tile != BLANK).collect()
-}
-
-fn factorial(n: usize) -> BigUint {
-    (1..=n).product()
 }
 
 /// The cell of each tile, unless some tiles are identical.

@@ -10,7 +10,7 @@ use super::forecast::{Band, Forecast};
 use super::run::Product;
 use super::step::frugal_bytes;
 use super::{checkpoint, cosets, disk, marks};
-use crate::index::{Extent, Recolourings, Shape};
+use crate::index::{Extent, Recolourings, RowSizes};
 use crate::puzzle::Folding;
 
 /// A search this short is not worth looking for symmetries or cuts.
@@ -139,7 +139,7 @@ pub(super) enum Work {
     /// With the size of the index, and that of a fibre.
     Fibres(u64, u64),
     Cosets(Extent),
-    Rows(Shape),
+    Rows(RowSizes),
 }
 
 /// The sizes of what is searched.
@@ -203,13 +203,13 @@ impl CostModel {
             Work::Ranks(reducer, size) => self.ranks_step(reducer, size, band),
             Work::Fibres(size, _) => self.fibres_step(size, band),
             Work::Cosets(extent) => self.cosets_step(&extent, band, forecast.states),
-            Work::Rows(shape) => self.rows_step(&shape, band, forecast.states),
+            Work::Rows(sizes) => self.rows_step(&sizes, band, forecast.states),
         };
         let saving = |band: &Band| match work {
             _ if self.disk.is_none() => 0.0,
             Work::Frontier(_) => SYNCED_FILE,
             _ if band.depth > checkpoint::SHALLOW as f64 => 0.0,
-            Work::Rows(shape) => 2.0 * SYNCED_FILE + self.saved_bytes(shape, band) * SAVED_BYTE,
+            Work::Rows(sizes) => 2.0 * SYNCED_FILE + self.saved_bytes(sizes, band) * SAVED_BYTE,
             _ => SYNCED_FILE + self.marks(work) * SAVED_BYTE,
         };
         let workers = (self.threads * self.ranks) as f64;
@@ -251,7 +251,7 @@ impl CostModel {
                     self.held(*reducer, forecast) + self.children(*reducer, forecast.widest());
                 keys * self.sizes.words as f64 * 8.0 / self.ranks as f64
             }
-            Work::Rows(shape) => self.plane(shape) * (shape.sides + 1.0),
+            Work::Rows(sizes) => self.plane(sizes) * (sizes.sides + 1.0),
             _ => 2.0 * self.marks(work),
         }
     }
@@ -278,7 +278,7 @@ impl CostModel {
             Work::Ranks(reducer, _) => self.marks(work) + self.table_bytes(reducer),
             Work::Fibres(size, fibre) => self.marks(work) + self.fibre_edges(size, fibre) * 8.0,
             Work::Cosets(extent) => self.marks(work) + extent.entries * 8.0,
-            Work::Rows(shape) => self.rows_least_bytes(&shape),
+            Work::Rows(sizes) => self.rows_least_bytes(&sizes),
         };
         searching + self.distances_bytes(work, forecast)
     }
@@ -291,7 +291,7 @@ impl CostModel {
             Work::Frontier(_) => {
                 forecast.found() * (self.sizes.words as f64 * 8.0 + TABULATED_BYTES)
             }
-            Work::Rows(shape) => self.plane(shape) * shape.sides * bits,
+            Work::Rows(sizes) => self.plane(sizes) * sizes.sides * bits,
             _ => self.marks(work) / 2.0 * bits,
         }
     }
@@ -334,7 +334,7 @@ impl CostModel {
             Work::Frontier(_) => 0.0,
             Work::Ranks(_, size) | Work::Fibres(size, _) => marks::bytes(*size as f64),
             Work::Cosets(extent) => marks::bytes(extent.size),
-            Work::Rows(shape) => self.planes_in_memory(shape).min(self.memory as f64),
+            Work::Rows(sizes) => self.planes_in_memory(sizes).min(self.memory as f64),
         }
     }
 
@@ -346,7 +346,7 @@ impl CostModel {
             }
             Work::Fibres(size, fibre) => self.fibre_edges(size, fibre) * FIBRE_EDGE / threads,
             Work::Cosets(extent) => extent.entries * COSET_ENTRY,
-            Work::Rows(shape) => self.rows_set_up(&shape),
+            Work::Rows(sizes) => self.rows_set_up(&sizes),
         };
         tables + self.marks(work) * FRESH_BYTE / threads
     }

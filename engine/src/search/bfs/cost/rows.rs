@@ -1,7 +1,7 @@
 //! The part of the cost model that is about rows of cosets, in memory, on disk and in a cluster.
 
 use super::CostModel;
-use crate::index::Shape;
+use crate::index::RowSizes;
 use crate::search::bfs::forecast::Band;
 use crate::search::bfs::rows;
 
@@ -31,115 +31,115 @@ const SENT_BYTE: f64 = 0.5;
 const MAX_SLICES: f64 = 32.0;
 
 impl CostModel {
-    pub(super) fn rows_least_bytes(&self, shape: &Shape) -> f64 {
-        let slice = self.plane(shape) * self.ranks as f64 / MAX_SLICES;
-        let planes = self.planes_in_memory(shape);
+    pub(super) fn rows_least_bytes(&self, sizes: &RowSizes) -> f64 {
+        let slice = self.plane(sizes) * self.ranks as f64 / MAX_SLICES;
+        let planes = self.planes_in_memory(sizes);
         let planes = if self.disk.is_some() { planes.min(slice) } else { planes };
         // The tables are twice as large while they grow, before the planes are made.
-        let tables = self.row_tables(shape);
-        tables + (planes + self.row_buffers(shape)).max(tables)
+        let tables = self.row_tables(sizes);
+        tables + (planes + self.row_buffers(sizes)).max(tables)
     }
 
     /// The bytes of the checkpoint that follows a band.
-    pub(super) fn saved_bytes(&self, shape: &Shape, band: &Band) -> f64 {
-        self.plane(shape) * touched(shape, band)
+    pub(super) fn saved_bytes(&self, sizes: &RowSizes, band: &Band) -> f64 {
+        self.plane(sizes) * touched(sizes, band)
     }
 
-    fn edges(&self, shape: &Shape) -> f64 {
-        shape.stored.max(1.0) * self.sizes.moves as f64
+    fn edges(&self, sizes: &RowSizes) -> f64 {
+        sizes.stored.max(1.0) * self.sizes.moves as f64
     }
 
     /// The bytes of one rank's share of a plane.
-    pub(super) fn plane(&self, shape: &Shape) -> f64 {
-        shape.stored / shape.sides * row_bytes(shape) / self.ranks as f64
+    pub(super) fn plane(&self, sizes: &RowSizes) -> f64 {
+        sizes.stored / sizes.sides * row_bytes(sizes) / self.ranks as f64
     }
 
-    pub(super) fn planes_in_memory(&self, shape: &Shape) -> f64 {
+    pub(super) fn planes_in_memory(&self, sizes: &RowSizes) -> f64 {
         let slice = if self.ranks > 1 { rows::SLICE_SHARE } else { 0.0 };
-        2.0 * self.plane(shape) * (1.0 + slice)
+        2.0 * self.plane(sizes) * (1.0 + slice)
     }
 
-    fn row_tables(&self, shape: &Shape) -> f64 {
+    fn row_tables(&self, sizes: &RowSizes) -> f64 {
         let row = self.sizes.points * 4 + rows::ROW_BYTES + 2;
-        shape.stored * row as f64 + self.edges(shape) * 12.0 + map_bytes(shape) + pick_bytes(shape)
+        sizes.stored * row as f64 + self.edges(sizes) * 12.0 + map_bytes(sizes) + pick_bytes(sizes)
     }
 
     /// The bytes that pages take on their way, and that the last page of each plane wastes.
-    fn row_buffers(&self, shape: &Shape) -> f64 {
+    fn row_buffers(&self, sizes: &RowSizes) -> f64 {
         let page =
-            rows::page_rows(shape.stored / shape.sides, row_bytes(shape)) as f64 * row_bytes(shape);
+            rows::page_rows(sizes.stored / sizes.sides, row_bytes(sizes)) as f64 * row_bytes(sizes);
         rows::working_bytes(page, self.threads, self.ranks) + 2.0 * page
     }
 
     /// How many slices a step has.
-    fn slices(&self, shape: &Shape) -> f64 {
-        let room = self.memory as f64 - self.row_tables(shape) - self.row_buffers(shape);
-        let whole = self.plane(shape) * self.ranks as f64;
+    fn slices(&self, sizes: &RowSizes) -> f64 {
+        let room = self.memory as f64 - self.row_tables(sizes) - self.row_buffers(sizes);
+        let whole = self.plane(sizes) * self.ranks as f64;
         match self.ranks {
-            _ if self.is_paged(shape) => (whole / room).clamp(1.0, MAX_SLICES).ceil(),
+            _ if self.is_paged(sizes) => (whole / room).clamp(1.0, MAX_SLICES).ceil(),
             1 => 1.0,
             ranks => ranks as f64 / (2.0 * rows::SLICE_SHARE),
         }
     }
 
     /// Whether the planes are on disk.
-    fn is_paged(&self, shape: &Shape) -> bool {
-        let bytes = self.row_tables(shape) + self.row_buffers(shape) + self.planes_in_memory(shape);
+    fn is_paged(&self, sizes: &RowSizes) -> bool {
+        let bytes = self.row_tables(sizes) + self.row_buffers(sizes) + self.planes_in_memory(sizes);
         self.disk.is_some() && bytes > self.memory as f64
     }
 
-    pub(super) fn rows_set_up(&self, shape: &Shape) -> f64 {
-        let Shape { blocks, lanes, symmetries, levels, transversals, maps, .. } = *shape;
+    pub(super) fn rows_set_up(&self, sizes: &RowSizes) -> f64 {
+        let RowSizes { blocks, lanes, symmetries, levels, transversals, maps, .. } = *sizes;
         let points = self.sizes.points as f64;
         // The symmetries' images are all made, and about as many again as they drop out.
         let least = |entries: f64| (2.0 * entries + levels) * points * LEAST_POINT;
-        let edges = self.edges(shape) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
+        let edges = self.edges(sizes) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
         let places = (blocks + lanes) * (symmetries + transversals + levels);
         let entries = maps * blocks + symmetries * lanes * lanes;
         edges + places * (PLACE + least(1.0)) + entries * TABLE_ENTRY
     }
 
-    pub(super) fn rows_step(&self, shape: &Shape, band: &Band, states: f64) -> f64 {
+    pub(super) fn rows_step(&self, sizes: &RowSizes, band: &Band, states: f64) -> f64 {
         let distant = |bytes: f64, limit: f64, time: f64| time * (1.0 - limit / bytes).max(0.0);
-        let reuse = (shape.lanes / shape.blocks).min(1.0);
-        let chunk = BLOCK_CHUNK + distant(pick_bytes(shape), CACHED_BYTES, DISTANT_PICK) * reuse;
+        let reuse = (sizes.lanes / sizes.blocks).min(1.0);
+        let chunk = BLOCK_CHUNK + distant(pick_bytes(sizes), CACHED_BYTES, DISTANT_PICK) * reuse;
         let block = BLOCK
-            + chunk * chunks(shape)
-            + BLOCK_FACTOR * (shape.factors - 1.0)
-            + distant(map_bytes(shape), NEAR_BYTES, DISTANT_BLOCK)
-            + distant(3.0 * row_bytes(shape), CACHED_BYTES, DISTANT_BLOCK);
+            + chunk * chunks(sizes)
+            + BLOCK_FACTOR * (sizes.factors - 1.0)
+            + distant(map_bytes(sizes), NEAR_BYTES, DISTANT_BLOCK)
+            + distant(3.0 * row_bytes(sizes), CACHED_BYTES, DISTANT_BLOCK);
         // An edge is followed if its source has a state of this layer, and its target is not full.
-        let rows = shape.rows / shape.sides;
+        let rows = sizes.rows / sizes.sides;
         let busy = (band.states.min(states - band.before) / rows).min(1.0);
-        let slices = self.slices(shape);
-        let edge = slices * IDLE_EDGE + busy * (EDGE + shape.blocks * block);
-        let gathering = (self.edges(shape) * edge + shape.stored * IDLE_ROW) / shape.sides;
+        let slices = self.slices(sizes);
+        let edge = slices * IDLE_EDGE + busy * (EDGE + sizes.blocks * block);
+        let gathering = (self.edges(sizes) * edge + sizes.stored * IDLE_ROW) / sizes.sides;
 
-        let whole = self.plane(shape) * self.ranks as f64 * touched(shape, band);
-        let paged = if self.is_paged(shape) { (1.0 + 2.0 * slices) * PAGED_BYTE } else { 0.0 };
+        let whole = self.plane(sizes) * self.ranks as f64 * touched(sizes, band);
+        let paged = if self.is_paged(sizes) { (1.0 + 2.0 * slices) * PAGED_BYTE } else { 0.0 };
         let sent = ((self.ranks - 1) * self.threads) as f64 * SENT_BYTE;
         gathering + whole * (paged + sent)
     }
 }
 
 /// The share of the pages that have any state, once a band is reached.
-fn touched(shape: &Shape, band: &Band) -> f64 {
-    ((band.before + band.states) * 8.0 / shape.rows).min(1.0)
+fn touched(sizes: &RowSizes, band: &Band) -> f64 {
+    ((band.before + band.states) * 8.0 / sizes.rows).min(1.0)
 }
 
 /// The 32-bit chunks in a block.
-fn chunks(shape: &Shape) -> f64 {
-    (shape.lanes / 32.0).ceil()
+fn chunks(sizes: &RowSizes) -> f64 {
+    (sizes.lanes / 32.0).ceil()
 }
 
-fn row_bytes(shape: &Shape) -> f64 {
-    shape.blocks * chunks(shape) * 4.0
+fn row_bytes(sizes: &RowSizes) -> f64 {
+    sizes.blocks * chunks(sizes) * 4.0
 }
 
-fn map_bytes(shape: &Shape) -> f64 {
-    shape.maps * shape.blocks * 4.0
+fn map_bytes(sizes: &RowSizes) -> f64 {
+    sizes.maps * sizes.blocks * 4.0
 }
 
-fn pick_bytes(shape: &Shape) -> f64 {
-    shape.symmetries * shape.lanes * chunks(shape) * 64.0
+fn pick_bytes(sizes: &RowSizes) -> f64 {
+    sizes.symmetries * sizes.lanes * chunks(sizes) * 64.0
 }

@@ -74,16 +74,16 @@ impl Derived<'_> {
         let is_dear = planner.model.draw(recolourings, listed.len(), 0) > budget * MAX_OVERDRAFT;
         let listed = if is_dear { &[] } else { listed };
         let conjugators = recolourings.conjugators(listed);
-        let price = |&shape: &_| planner.price(&Work::Rows(shape));
+        let price = |&sizes: &_| planner.price(&Work::Rows(sizes));
         let rng = &mut random::seeded();
         let mut spent = 0.0;
         for turn in 0..draws.min(recolourings.worthwhile_draws()) {
             let drawn = recolourings.draw(&conjugators, turn, price, rng, control)?;
             let is_better =
                 |own: &_| best.as_ref().is_none_or(|way| price(own) < planner.price(&way.work));
-            if let Some(drawn) = drawn.filter(|own| is_better(&own.shape)) {
+            if let Some(drawn) = drawn.filter(|own| is_better(&own.sizes)) {
                 let layout = Layout::indexed(Index::Rows(drawn.cut), kept_of(listed, &drawn.kept));
-                let way = Way { layout, work: Work::Rows(drawn.shape) };
+                let way = Way { layout, work: Work::Rows(drawn.sizes) };
                 budget = budget.min(planner.time_to_beat([&way]) * cost::INDEX_SHARE);
                 *best = Some(way);
             }
@@ -107,7 +107,7 @@ impl Derived<'_> {
             return Ok(None);
         }
         let recolourings = self.recolourings(control)?;
-        Ok(recolourings.shape(cut, &recolourings.conjugators(symmetries), control)?.map(Work::Rows))
+        Ok(recolourings.sizes(cut, &recolourings.conjugators(symmetries), control)?.map(Work::Rows))
     }
 
     pub(super) fn build_rows(

@@ -30,14 +30,14 @@ const GROUP: usize = 64;
 
 pub(super) struct Perimeter {
     pub(super) filters: Table,
-    pub(super) shape: Shape,
+    pub(super) sizes: FilterSizes,
     /// Takes keys to those of the graph that was searched, if that was reduced by symmetry.
     pub(super) folding: Option<Arc<Folding>>,
 }
 
 /// All of a perimeter but the filters themselves.
 #[derive(Clone)]
-pub(crate) struct Shape {
+pub(crate) struct FilterSizes {
     /// Where each distance's filter starts, and where the last ends.
     starts: Vec<usize>,
     /// About how many keys lie at the last distance, or zero if it can go no deeper.
@@ -48,7 +48,7 @@ pub(crate) struct Shape {
     pub(super) growth: f64,
 }
 
-impl Shape {
+impl FilterSizes {
     pub(super) fn depth(&self) -> usize {
         self.starts.len() - 2
     }
@@ -81,12 +81,12 @@ impl Perimeter {
         control: &Control,
     ) -> Result<Self, SearchError> {
         let interior = Interior::search(graph, goal, depth, control)?;
-        let shape = interior.shape(depth, control)?;
+        let sizes = interior.sizes(depth, control)?;
         let layers = interior.frontier.layers();
-        let mut buffer = Buffer::zeroed(shape.bytes() / 8)?;
+        let mut buffer = Buffer::zeroed(sizes.bytes() / 8)?;
         let words = buffer.atomic();
         let filters =
-            shape.starts.iter().tuple_windows().map(|(&a, &b)| &words[a..b]).collect_vec();
+            sizes.starts.iter().tuple_windows().map(|(&a, &b)| &words[a..b]).collect_vec();
         for (distance, layer) in layers.iter().enumerate() {
             layer.runs().try_for_each(|keys| {
                 filters[distance..].iter().for_each(|filter| add(filter, keys, graph.words()));
@@ -96,11 +96,11 @@ impl Perimeter {
         if let Some(outermost) = filters.get(layers.len()) {
             interior.add_children(graph, outermost, control)?;
         }
-        Ok(Self { filters: buffer.into(), shape, folding })
+        Ok(Self { filters: buffer.into(), sizes, folding })
     }
 
     fn prune(&self, children: &mut Children, depth: usize) {
-        let Some(&[start, end]) = self.shape.starts.get(depth..depth + 2) else { return };
+        let Some(&[start, end]) = self.sizes.starts.get(depth..depth + 2) else { return };
         let filter = &self.filters[start..end];
         children.lookups += children.alive.len() as u64;
         let Children { words, ref keys, ref mut alive, addresses: ref mut hashes, .. } = *children;
@@ -129,21 +129,21 @@ impl<State> PruningTable<State> for Perimeter {
     }
 
     fn horizon(&self) -> f64 {
-        self.shape.depth() as f64
+        self.sizes.depth() as f64
     }
 
     fn bytes(&self) -> usize {
-        self.shape.bytes()
+        self.sizes.bytes()
     }
 
     fn growth(&self) -> Option<f64> {
-        Some(self.shape.growth)
+        Some(self.sizes.growth)
     }
 
     fn stored(&self) -> Option<Stored<'_>> {
         Some(Stored {
-            recipe: Recipe::Perimeter(self.shape.clone()),
-            contents: format!("the states within {} moves", self.shape.depth()),
+            recipe: Recipe::Perimeter(self.sizes.clone()),
+            contents: format!("the states within {} moves", self.sizes.depth()),
             words: &self.filters,
         })
     }
@@ -179,7 +179,7 @@ impl Interior {
     }
 
     /// Lays out the filters of a perimeter of this `depth` in the memory that is left.
-    fn shape(&self, depth: usize, control: &Control) -> Result<Shape, Stop> {
+    fn sizes(&self, depth: usize, control: &Control) -> Result<FilterSizes, Stop> {
         let mut sizes = self.frontier.layers().iter().map(|layer| layer.len()).collect_vec();
         if depth > 0 && !self.complete {
             sizes.push((sizes[sizes.len() - 1] as f64 * self.growth) as usize);
@@ -197,7 +197,7 @@ impl Interior {
             starts.push((start + words).min(room));
         }
         let last = if self.complete { 0 } else { sizes[sizes.len() - 1] };
-        Ok(Shape { starts, last: last as f64, within: within as f64, growth: self.growth })
+        Ok(FilterSizes { starts, last: last as f64, within: within as f64, growth: self.growth })
     }
 
     /// Adds the children of the last layer to `filter`.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::perimeter::{CROWDING, KEYS_A_WORD, Perimeter, Shape};
+use super::perimeter::{CROWDING, FilterSizes, KEYS_A_WORD, Perimeter};
 use super::{Budget, Builder, Offer, PruningTable, Recipe, Workload};
 use crate::puzzle::Folding;
 use crate::search::SearchError;
@@ -31,7 +31,7 @@ pub(crate) struct PerimeterBuilder<'a> {
 
 enum Offered {
     Depth(usize),
-    Cached(Shape),
+    Cached(FilterSizes),
 }
 
 /// What it would take to go to some depth.
@@ -58,22 +58,22 @@ impl<'a> PerimeterBuilder<'a> {
 
     /// The deepest perimeter that `budget` buys and that fits. The first is the goal alone.
     fn affordable(&self, budget: &Budget, control: &Control) -> Option<Forecast> {
-        let Some(Perimeter { shape, .. }) = &self.perimeter else {
+        let Some(Perimeter { sizes, .. }) = &self.perimeter else {
             return Some(Forecast::default());
         };
         let room = control.memory() as f64;
         let within = |nanos| {
-            self.forecasts(shape).take_while(move |next| next.nanos <= nanos && next.bytes <= room)
+            self.forecasts(sizes).take_while(move |next| next.nanos <= nanos && next.bytes <= room)
         };
         within(budget.nanos).last().or_else(|| within(budget.max_nanos).next())
     }
 
-    /// Forecasts for each depth beyond `shape`, unless it can go no deeper.
-    fn forecasts(&self, shape: &Shape) -> impl Iterator<Item = Forecast> {
-        let Shape { mut last, mut within, growth, .. } = *shape;
+    /// Forecasts for each depth beyond `sizes`, unless it can go no deeper.
+    fn forecasts(&self, sizes: &FilterSizes) -> impl Iterator<Item = Forecast> {
+        let FilterSizes { mut last, mut within, growth, .. } = *sizes;
         // The keys in all the filters, each of which holds the nearer layers too.
         let mut hashed = within;
-        let depths = shape.depth() + 1..=if last > 0.0 { MAX_DEPTH } else { 0 };
+        let depths = sizes.depth() + 1..=if last > 0.0 { MAX_DEPTH } else { 0 };
         depths.map(move |depth| {
             let frontier_bytes = within * self.graph.words() as f64 * 8.0 * cost::FRONTIER_OVERHEAD;
             let keys = within * self.graph.degree() as f64 + hashed;
@@ -96,7 +96,7 @@ impl<'a> PerimeterBuilder<'a> {
             match Perimeter::fill(&*self.graph, &self.goal, depth, self.folding.clone(), control) {
                 Ok(mut perimeter) => {
                     if depth < wanted {
-                        perimeter.shape.last = 0.0;
+                        perimeter.sizes.last = 0.0;
                     }
                     return Ok(Some(perimeter));
                 }
@@ -129,10 +129,10 @@ impl<State> Builder<State> for PerimeterBuilder<'_> {
     }
 
     fn offer_cached(&mut self, recipe: &Recipe, control: &Control) -> Option<Offer> {
-        let Recipe::Perimeter(shape) = recipe else { return None };
-        let deeper = self.perimeter.iter().all(|own| own.shape.depth() < shape.depth());
-        (deeper && shape.bytes() <= control.memory()).then(|| {
-            self.offered = Some(Offered::Cached(shape.clone()));
+        let Recipe::Perimeter(sizes) = recipe else { return None };
+        let deeper = self.perimeter.iter().all(|own| own.sizes.depth() < sizes.depth());
+        (deeper && sizes.bytes() <= control.memory()).then(|| {
+            self.offered = Some(Offered::Cached(sizes.clone()));
             // A recipe does not tell what its perimeter took to fill.
             Offer::of(recipe, 0.0)
         })
@@ -145,10 +145,10 @@ impl<State> Builder<State> for PerimeterBuilder<'_> {
         control: &Control,
     ) -> Result<(), SearchError> {
         self.perimeter = match (self.offered.take(), cached) {
-            (Some(Offered::Cached(shape)), Some(filters)) => {
-                Some(Perimeter { filters, shape, folding: self.folding.clone() })
+            (Some(Offered::Cached(sizes)), Some(filters)) => {
+                Some(Perimeter { filters, sizes, folding: self.folding.clone() })
             }
-            (Some(Offered::Cached(shape)), None) => self.fill(shape.depth(), control)?,
+            (Some(Offered::Cached(sizes)), None) => self.fill(sizes.depth(), control)?,
             (Some(Offered::Depth(depth)), _) => self.fill(depth, control)?,
             (None, _) => None,
         };

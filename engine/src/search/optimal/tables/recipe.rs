@@ -11,7 +11,7 @@ use std::io;
 
 use itertools::{Itertools, iproduct};
 
-use super::perimeter::Shape;
+use super::perimeter::FilterSizes;
 use crate::index::Candidate;
 use crate::packed::hash;
 use crate::puzzle::{Listed, Puzzle};
@@ -25,7 +25,7 @@ const HORIZON_PARTS: f64 = 16.0;
 /// All that is needed to read a table, or to make it again.
 #[derive(Clone)]
 pub(crate) enum Recipe {
-    Perimeter(Shape),
+    Perimeter(FilterSizes),
     Database { abstractions: Vec<Vec<u64>>, horizon: f64, bytes: usize },
 }
 
@@ -45,7 +45,7 @@ impl Recipe {
 
     pub(crate) fn bytes(&self) -> usize {
         match self {
-            Self::Perimeter(shape) => shape.bytes(),
+            Self::Perimeter(sizes) => sizes.bytes(),
             Self::Database { bytes, .. } => *bytes,
         }
     }
@@ -53,14 +53,14 @@ impl Recipe {
     /// The horizon that was forecast.
     pub(super) fn horizon(&self) -> f64 {
         match self {
-            Self::Perimeter(shape) => shape.depth() as f64,
+            Self::Perimeter(sizes) => sizes.depth() as f64,
             Self::Database { horizon, .. } => *horizon,
         }
     }
 
     fn words(&self) -> Vec<u64> {
         match self {
-            Self::Perimeter(shape) => [vec![PERIMETER], shape.words()].concat(),
+            Self::Perimeter(sizes) => [vec![PERIMETER], sizes.words()].concat(),
             Self::Database { abstractions, horizon, bytes } => {
                 let horizon = (horizon * HORIZON_PARTS).round() as u64;
                 let head = vec![DATABASE, *bytes as u64, horizon, abstractions.len() as u64];
@@ -71,7 +71,7 @@ impl Recipe {
 
     fn read(words: &[u64]) -> Option<Self> {
         match *words {
-            [PERIMETER, ref shape @ ..] => Shape::read(shape).map(Self::Perimeter),
+            [PERIMETER, ref sizes @ ..] => FilterSizes::read(sizes).map(Self::Perimeter),
             [DATABASE, bytes, horizon, count, ref classes @ ..] => {
                 let each = classes.len().checked_div(count as usize).filter(|&each| each > 0)?;
                 Some(Self::Database {
@@ -118,7 +118,7 @@ impl CachedTables {
     /// The largest perimeter of this depth. Its recipe cannot be known until it is filled.
     pub(crate) fn perimeter(&self, depth: usize) -> Option<&Recipe> {
         let mut recipes = self.untried.iter();
-        recipes.rfind(|recipe| matches!(recipe, Recipe::Perimeter(shape) if shape.depth() == depth))
+        recipes.rfind(|recipe| matches!(recipe, Recipe::Perimeter(sizes) if sizes.depth() == depth))
     }
 
     /// The table's words, if they are whole and as many as its recipe says.

@@ -18,6 +18,8 @@ const OVERHEAD: usize = 96;
 /// The pieces that may be looked at for the pairs of one layer, and for all the commutators.
 const PAIR_WORK: usize = 1 << 28;
 const COMMUTATOR_WORK: usize = 1 << 29;
+/// The pieces that may be looked at for the powers of products.
+const POWER_WORK: usize = 1 << 26;
 /// The words that each source may offer for each new effect that it is allowed.
 const REPEATS: usize = 8;
 /// The highest power that is tried.
@@ -35,7 +37,7 @@ pub(super) struct Ball<'a> {
     room: usize,
 }
 
-/// The shorter part of a commutator.
+/// The shorter part of a commutator or a product, which stands for its whole class.
 struct Insertion {
     word: Vec<Letter>,
     images: Vec<u32>,
@@ -231,25 +233,67 @@ impl<'a> Ball<'a> {
         alphabet.reduced(chain(&b, &a.word).copied().chain(undone))
     }
 
-    /// Offers the least power of each sequence that brings all but a few pieces home.
+    /// Offers the least power that brings all but a few pieces home, of each `b a` with `b` in the
+    /// ball and one `a` of each class, the shortest first. Those reach well past the ball.
     pub(super) fn offer_powers(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
-        let least_power = |at: usize| {
-            let cycles = self.effects.cycles(self.effect(at));
-            let moved = |power: usize| -> usize {
-                let astray = cycles.iter().filter(|cycle| !power.is_multiple_of(cycle.order));
-                astray.map(|cycle| cycle.moved).sum()
-            };
-            let power =
-                (2..=MAX_POWER).find(|&power| (1..=self.max_moved).contains(&moved(power)))?;
-            Some((power * self.orbit.path_reversed(at).count(), at, power))
-        };
-        let loops = self.loops(0..self.orbit.len()).collect_vec();
-        let mut powers: Vec<_> = loops.into_par_iter().filter_map(least_power).collect();
-        powers.sort_unstable();
-        powers.truncate(catalogue.quota);
         let alphabet = &self.effects.alphabet;
-        let words = powers.into_iter().map(|(_, at, power)| self.word(at).repeat(power));
+        let mut powers = Vec::new();
+        let mut left = POWER_WORK / self.effects.identity.len().max(1);
+        // The last layer may be cut short, so the one before it is used for all the longer words.
+        let widest = self.radius().saturating_sub(1);
+        for length in 1..=widest + self.radius() {
+            self.control.progress("powers", length as u64, (widest + self.radius()) as u64);
+            let of_b = widest.min(length - 1);
+            let insertions = self.insertions(length - of_b, catalogue)?;
+            let others = self.loops(self.layers[of_b].clone());
+            let others = others.take(left / insertions.len().max(1)).collect_vec();
+            left -= others.len() * insertions.len();
+            let found = others.par_chunks(SHARE).map(|own| self.powers(&insertions, own));
+            let found: Vec<_> = found.collect::<Result<_, Stop>>()?;
+            let least = found.into_iter().flatten().k_smallest_by_key(catalogue.quota, |own| own.0);
+            powers.extend(
+                least.map(|(power, a, b)| [self.word(b), a.word.clone()].concat().repeat(power)),
+            );
+            if left < insertions.len() * self.layers[widest].len() / 2 {
+                break;
+            }
+        }
         catalogue.allow(1);
-        catalogue.offer_all(words.map(|word| alphabet.reduced(word)))
+        let shortest = powers.into_iter().k_smallest_by_key(catalogue.quota, Vec::len);
+        catalogue.offer_all(shortest.map(|word| alphabet.reduced(word)))
+    }
+
+    /// The products of one of some `others` and an insertion that have such a power, each after it.
+    fn powers<'i>(
+        &self,
+        insertions: &'i [Insertion],
+        others: &[usize],
+    ) -> Result<Vec<(usize, &'i Insertion, usize)>, Stop> {
+        let mut product = Vec::new();
+        let mut found = Vec::new();
+        for a in insertions {
+            self.control.check()?;
+            for &b in others {
+                product.clear();
+                product.extend(self.effect(b).iter().map(|&point| a.images[point as usize]));
+                found.extend(self.least_power(&product).map(|power| (power, a, b)));
+            }
+            found = found.into_iter().k_smallest_by_key(SHARE, |own| own.0).collect();
+        }
+        Ok(found)
+    }
+
+    fn least_power(&self, effect: &[u32]) -> Option<usize> {
+        let cycles = self.effects.cycles(effect);
+        // The cycles that are too long to be left must all come home.
+        let long = cycles.iter().filter(|cycle| cycle.moved > self.max_moved);
+        let step = long.map(|cycle| cycle.order).try_fold(1, |step, order| {
+            Some(num_integer::lcm(step, order)).filter(|&step| step <= MAX_POWER)
+        })?;
+        let moved = |power: usize| -> usize {
+            let astray = cycles.iter().filter(|cycle| !power.is_multiple_of(cycle.order));
+            astray.map(|cycle| cycle.moved).sum()
+        };
+        (step..=MAX_POWER).step_by(step).find(|&power| (1..=self.max_moved).contains(&moved(power)))
     }
 }

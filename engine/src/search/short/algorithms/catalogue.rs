@@ -1,14 +1,16 @@
 //! The shortest word that has been offered for each effect, up to symmetry and inversion.
 
-use hashbrown::HashMap;
+use std::iter::zip;
+
 use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::AlgorithmOptions;
 use super::effects::{Effect, Effects};
 use crate::puzzle::Symmetries;
 use crate::search::short::alphabet::Letter;
-use crate::{Action, Control, Move, Stop};
+use crate::{Action, Control, Move, Stop, Symmetry};
 
 /// The new effects that one source may bring, since each must be brought to its canonical form. That
 /// is much slower past [`FEW_SYMMETRIES`].
@@ -165,14 +167,42 @@ impl<'a> Catalogue<'a> {
 
     /// What the options ask for, the shortest first.
     pub(super) fn into_list(self) -> Vec<Vec<Move>> {
-        let Self { effects, options, best, .. } = self;
+        let Self { effects, options, best, symmetries, .. } = self;
         let sorted = best.into_iter().sorted_by_key(|best| (best.moves.len(), best.signs));
-        if options.count.or(options.max_depth).is_some() {
-            return sorted.take(options.count.unwrap_or(usize::MAX)).map(|own| own.moves).collect();
+        let sorted = sorted.map(|own| own.moves);
+        match options.count.or(options.max_depth) {
+            Some(_) => sorted.take(options.count.unwrap_or(usize::MAX)).collect(),
+            None => first_of_each_kind(effects, symmetries.as_ref(), sorted),
         }
-        sorted
-            .unique_by(|own| effects.cycles(&effects.of(&own.word)))
-            .map(|own| own.moves)
-            .collect()
     }
+}
+
+/// A word that keeps to one orbit is also carried to each orbit that a symmetry exchanges with that.
+fn first_of_each_kind(
+    effects: &Effects<'_>,
+    symmetries: Option<&Symmetries<'_>>,
+    words: impl Iterator<Item = Vec<Move>>,
+) -> Vec<Vec<Move>> {
+    let searched = effects.puzzle.moves().searched();
+    let conjugations = symmetries.into_iter().flat_map(|group| {
+        let images = group.generators().into_iter().map(|own| group.moves(&own, searched));
+        images.map(|images| zip(searched.iter().copied(), images).collect::<HashMap<_, _>>())
+    });
+    let conjugations = conjugations.collect_vec();
+    let mut kinds = HashSet::new();
+    let mut list = Vec::new();
+    for word in words {
+        let mut waiting = vec![word];
+        while let Some(word) = waiting.pop() {
+            let letters = word.iter().filter_map(|&m| effects.alphabet.letter(m)).collect_vec();
+            let kind = effects.cycles(&effects.of(&letters));
+            let is_local = kind.iter().map(|cycle| cycle.orbit).all_equal();
+            if kinds.insert(kind) {
+                let image = |images: &HashMap<_, _>| word.iter().map(|m| images[m]).collect();
+                waiting.extend(conjugations.iter().filter(|_| is_local).map(image));
+                list.push(word);
+            }
+        }
+    }
+    list
 }

@@ -76,7 +76,7 @@ pub struct Algorithms {
 ///     .generator("R", Cycles::new([4..9])?)
 ///     .build()?;
 /// let found = algorithms(&eight, &AlgorithmOptions::new(3), &Control::default())?;
-/// assert_eq!(eight.moves().bracketed(&found.words[0]), "[L, R]");
+/// assert_eq!(eight.moves().bracketed(&found.words[0]), "[R, L]");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

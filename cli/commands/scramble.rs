@@ -57,12 +57,8 @@ impl Scramble {
         let print = |mut scramble: reports::Scramble| {
             control.check()?;
             scramble.state = self.spelling.of(&scramble.state, puzzle)?;
-            match self.spelling.stickers {
-                true => {
-                    console.print(format_args!("{scramble}  # {}", scramble.state), &scramble)?
-                }
-                false => console.print(&scramble, &scramble)?,
-            }
+            let remark = self.spelling.stickers.then(|| format!("  # {}", scramble.state));
+            console.print(format_args!("{scramble}{}", remark.unwrap_or_default()), &scramble)?;
             console.board(puzzle, &scramble.state)
         };
         if let Some(length) = self.walk {

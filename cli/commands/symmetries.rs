@@ -21,7 +21,12 @@ pub(crate) struct Symmetries {
 impl Symmetries {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let control = context.control();
-        for generator in self.puzzle.open(context)?.symmetries(&control)?.generators() {
+        let symmetries = self.puzzle.open(context)?.symmetries(&control)?;
+        let generators = symmetries.generators();
+        if generators.is_empty() && symmetries.order().is_none() {
+            control.warn("no symmetries are known beside the moves: the plugin gives none");
+        }
+        for generator in generators {
             context.console.print(&generator, &generator)?;
         }
         Ok(Status::Done)

@@ -1,6 +1,7 @@
 //! `orbitry maximise`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
@@ -10,7 +11,7 @@ use crate::args::{PuzzleArgs, read_once};
 use crate::context::Context;
 use crate::engine::constraint::Proof;
 use crate::pictures::{OutputFile, Page};
-use crate::plugins::Result;
+use crate::plugins::{Error, Result};
 use crate::status::Status;
 
 /// Place the most pieces that a problem allows, and prove that no more fit
@@ -50,12 +51,17 @@ impl Maximise {
 
     fn search(&self, context: &Context<'_>) -> Result<Status> {
         let Context { console, .. } = context;
+        if self.proof.is_some() && self.proof == self.html {
+            return Err(Error::input("the proof needs a file of its own").at("--html", None));
+        }
         let file = self.proof.as_ref().map(|path| OutputFile::claim_for(path, Proof::OPENING));
         let file = file.transpose()?;
         let puzzle = self.puzzle.open(context)?;
         let maximiser = puzzle.maximiser()?;
         let title = self.puzzle.title(&*puzzle);
-        let page = self.html.as_ref().map(|path| Page::new(path, &title, &context.control()));
+        // The best placement so far is drawn even when the time is up.
+        let untimed = context.control().with_time(Duration::MAX);
+        let page = self.html.as_ref().map(|path| Page::new(path, &title, &untimed));
         let page = page.transpose()?;
         let best = maximiser.maximise(&Page::leaves(page.as_ref(), &context.control()))?;
 
