@@ -1,7 +1,6 @@
 //! `orbitry maximise`
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
@@ -60,7 +59,7 @@ impl Maximise {
         let maximiser = puzzle.maximiser()?;
         let title = self.puzzle.title(&*puzzle);
         // The best placement so far is drawn even when the time is up.
-        let untimed = context.control().with_time(Duration::MAX);
+        let untimed = context.control().without_time();
         let page = self.html.as_ref().map(|path| Page::new(path, &title, &untimed));
         let page = page.transpose()?;
         let best = maximiser.maximise(&Page::leaves(page.as_ref(), &context.control()))?;

@@ -103,6 +103,12 @@ impl Control {
         self
     }
 
+    /// Lifts the time limit, for the little work that shows what a job has done.
+    #[must_use]
+    pub fn without_time(self) -> Self {
+        Self { deadline: None, ..self }
+    }
+
     /// Ends the job soon after `flag` is raised.
     #[must_use]
     pub fn with_cancel(mut self, flag: Arc<AtomicBool>) -> Self {

@@ -113,3 +113,15 @@ fn models_that_no_search_could_solve_get_an_answer() {
         assert_eq!(end.text(), run(&format!("apply {puzzle} ''")).text());
     }
 }
+
+#[test]
+fn a_big_cube_is_solved_by_bargains_and_in_little_memory() {
+    let solved = |cube: &str, options: &str| {
+        let state = run(&format!("scramble {cube} --seed 1"));
+        piped(state.text(), &format!("solve {cube} --states - --effort 0 --json {options}"))
+            .object()
+    };
+    // One orbit without a short commutator would add a thousand.
+    assert!(solved("cube:13", "")["length"].as_u64().unwrap() < 1250);
+    assert_eq!(solved("cube:7", "--memory 32M")["optimal"], false);
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use orbitry_engine::puzzle::{Piece, Puzzle};
-use orbitry_engine::search::{AlgorithmOptions, algorithms, random_moves};
+use orbitry_engine::search::{AlgorithmOptions, algorithms, bidirectional, random_moves};
 use orbitry_engine::{Action, Control, Metric, Symmetry};
 use rand::prelude::*;
 
@@ -42,19 +42,15 @@ fn a_description_agrees_with_a_replay() {
 #[test]
 fn each_class_of_a_small_group_has_its_shortest_algorithm() {
     let control = &Control::default();
-    let mut compared = 0;
     for seed in 0..60 {
         let rng = &mut StdRng::seed_from_u64(seed);
         let puzzle = distinct_puzzle(rng);
         let most = rng.random_range(1..=4);
         let symmetries = puzzle.symmetries(control).unwrap();
-        if !symmetries.allows_inversion() {
-            continue;
-        }
-        compared += 1;
         let class = |state: &_| {
-            let forms =
-                [state, &symmetries.invert(state).unwrap()].map(|own| symmetries.canonical(own).0);
+            let solution = bidirectional(&puzzle, state, control).unwrap();
+            let inverse = puzzle.replay(&puzzle.goal(), &solution).unwrap();
+            let forms = [state, &inverse].map(|own| symmetries.canonical(own).0);
             forms.iter().map(|form| puzzle.write_state(form)).min().unwrap()
         };
         let states = distances(&puzzle, puzzle.goal());
@@ -68,7 +64,6 @@ fn each_class_of_a_small_group_has_its_shortest_algorithm() {
             |word: &Vec<_>| (class(&puzzle.replay(&puzzle.goal(), word).unwrap()), word.len());
         assert_eq!(words.iter().map(made).collect::<HashMap<_, _>>(), wanted, "{seed}");
     }
-    assert!(compared > 30);
 }
 
 #[test]

@@ -314,13 +314,23 @@ impl<'a> Alphabet<'a> {
         1 << (self.definition(letter).spelling.0.generator % u64::BITS)
     }
 
-    /// The marks of the letters that can be brought to the front of `word`.
+    /// The letters that can be brought to the front of `word`, with their positions, once those at the
+    /// bits of `gone` have left it.
+    pub(super) fn front<'w>(
+        &self,
+        word: impl Iterator<Item = &'w Letter> + Clone,
+        gone: u32,
+    ) -> impl Iterator<Item = (usize, Letter)> {
+        let left = word.copied().take(SIGHT).enumerate().filter(move |(at, _)| gone >> at & 1 == 0);
+        left.clone().take(SIGHT / 3).take_while(move |&(at, letter)| {
+            let mut before = left.clone().take_while(|own| own.0 < at);
+            before.all(|(_, other)| self.meeting(letter, other) != Meeting::Block)
+        })
+    }
+
+    /// The marks of those letters.
     pub(super) fn exposed<'w>(&self, word: impl Iterator<Item = &'w Letter> + Clone) -> u64 {
-        let passes = |&(at, &letter): &(usize, &Letter)| {
-            word.clone().take(at).all(|&before| self.meeting(letter, before) != Meeting::Block)
-        };
-        let front = word.clone().take(SIGHT / 3).enumerate().take_while(passes);
-        front.fold(0, |marks, (_, &letter)| marks | self.mark(letter))
+        self.front(word, 0).fold(0, |marks, (_, letter)| marks | self.mark(letter))
     }
 
     /// `word` in searched moves, unless that is longer than a sequence may be.

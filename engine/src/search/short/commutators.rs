@@ -31,6 +31,11 @@ const LONGEST_WORD: usize = 2000;
 const FILING: usize = 150;
 /// The memory for each word that is found. The word takes little of it, and its table the rest.
 const FOUND_BYTES: usize = 2048;
+/// The plain words of one length, and the memory for each: there are more conjugates, lengths and threads.
+const MAX_WORDS: usize = 1 << 17;
+const WORD_BYTES: usize = 1 << 13;
+/// The work of the first search if its share found nothing: the words of the second are far longer.
+const SECOND_TRY: usize = 1 << 25;
 /// The work after which the second search gives up.
 const MAX_WORK: usize = 1 << 28;
 /// The elements that are kept for each size of support.
@@ -68,7 +73,10 @@ impl CommutatorSearch<'_> {
     /// Words for 3-cycles, each with a point that it moves.
     pub(super) fn three_cycles(&self) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
         let rng = &mut StdRng::seed_from_u64(0);
-        let found = self.enumerate(rng)?;
+        let mut found = self.enumerate(rng)?;
+        if found.is_empty() && self.work < SECOND_TRY {
+            found = Self { work: SECOND_TRY, ..*self }.enumerate(rng)?;
+        }
         if found.is_empty() { self.reduce_support(rng) } else { Ok(found) }
     }
 
@@ -159,7 +167,8 @@ impl CommutatorSearch<'_> {
         let alphabet = self.alphabet;
         let letters = &self.orbit.letters;
         let length = shorter.len() + 1;
-        let room = (self.work / (32 * letters.len().pow(2))).min((1 << 17) / letters.len());
+        let most = MAX_WORDS.min(self.control.memory() / WORD_BYTES);
+        let room = (self.work / (32 * letters.len().pow(2))).min(most / letters.len());
         let plain = |word| Conjugate { word, conjugator: 0 };
         let mut words = self.powers(length).map(plain).collect_vec();
         let inner = shorter.iter().nth_back(1).into_iter().flatten().take(8 * room.max(1));
@@ -267,6 +276,25 @@ impl CommutatorSearch<'_> {
         let power = powers.filter(|&power| moved(power) > 0).min_by_key(|&power| moved(power));
         self.product(&vec![of; power.unwrap_or(1)])
     }
+}
+
+/// Each way to read a 3-cycle's `word` from some letter on, forwards and backwards, with what that
+/// cycles. The word moves `point`.
+pub(super) fn turnings(
+    alphabet: &Alphabet<'_>,
+    orbit: &Orbit,
+    word: &[Letter],
+    point: u32,
+) -> impl Iterator<Item = (Vec<Letter>, Triple)> {
+    let next = orbit.follow(word, point);
+    let mut triple = [point, next, orbit.follow(word, next)];
+    word.iter().enumerate().flat_map(move |(cut, &letter)| {
+        let turned = alphabet.reduced(chain(&word[cut..], &word[..cut]).copied());
+        let undone = alphabet.undo(&turned).collect_vec();
+        let both = [(turned, triple), (undone, [2, 1, 0].map(|at| triple[at]))];
+        orbit.advance(letter, &mut triple);
+        both
+    })
 }
 
 /// Whether `point` comes back after two other slots of its orbit.

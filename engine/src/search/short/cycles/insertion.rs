@@ -53,16 +53,22 @@ pub(super) struct Insertion<'a> {
 }
 
 impl Insertion<'_> {
-    /// The shortest words found that leave no more pieces wrong than `allowed`, with how many.
+    /// The shortest words found that leave no more pieces wrong than `allowed`, with how many. They start
+    /// from the state with `codes`.
     pub(super) fn solve(
         &self,
-        drafts: Vec<(Draft, Residue)>,
+        drafts: impl Iterator<Item = Draft>,
+        codes: &[u32],
         allowed: impl Fn(&Draft) -> u32,
         rng: &mut SmallRng,
     ) -> Result<Vec<(Draft, u32)>, Stop> {
         let mut levels = BTreeMap::<Level, Vec<(Draft, Residue)>>::new();
         let mut done = Vec::new();
-        let mut fresh = drafts;
+        let with_residue = |draft: Draft| {
+            let residue = self.target.residue(codes, &draft.word);
+            (draft, residue)
+        };
+        let mut fresh = drafts.map(with_residue).collect_vec();
         loop {
             for (draft, residue) in fresh {
                 match self.target.wrong(&residue) {

@@ -4,10 +4,12 @@
 //! orbit in turn is solved by `insertion` of 3-cycles into that word, until its `residue` is gone.
 //! They are `commutators` and their conjugates, priced in a table of `triples`. They must leave
 //! the earlier orbits alone, but may do as they like to the later ones, which makes them shorter.
-//! While many pieces are wrong, `sweeps` of more than three are inserted too.
+//! While many pieces are wrong, `sweeps` of more than three are inserted too. A long word
+//! first takes the `bargains` that it offers.
 //!
 //! With no giant at all the quotient is the whole puzzle, so this method always ends.
 
+mod bargains;
 mod insertion;
 mod quotient;
 mod residue;
@@ -20,6 +22,7 @@ use itertools::Itertools;
 use rand::prelude::*;
 use rayon::prelude::*;
 
+use self::bargains::{Haul, Hunt, Stock};
 use self::insertion::{Draft, Insertion};
 use self::quotient::{Quotient, Traces};
 use self::residue::Target;
@@ -49,6 +52,7 @@ struct Stage {
     orbit: usize,
     triples: Triples,
     sweeps: Sweeps,
+    stock: Stock,
 }
 
 pub(super) struct ThreeCycles<'a> {
@@ -104,9 +108,11 @@ impl Method<State> for ThreeCycles<'_> {
     ) -> Result<Outcome, SearchError> {
         let Self { puzzle, ref alphabet, .. } = *self;
         let core = puzzle.core();
-        let codes = core.encode(puzzle, start).ok_or(SearchError::Inconsistent)?;
+        let codes = &core.encode(puzzle, start).ok_or(SearchError::Inconsistent)?;
         let solving = self.reach.solving(start, control)?.ok_or(SearchError::Inconsistent)?;
         let goal = puzzle.goal_codes();
+        let target_of =
+            |orbit: usize| Target::new(&alphabet.orbits[orbit], &core.parts[orbit], &goal);
         let rng = &mut SmallRng::seed_from_u64(round.into());
         let work = INSERTION_WORK << round.min(DOUBLINGS);
         let width = 2usize.saturating_pow(round.saturating_sub(DOUBLINGS)).min(WIDTH);
@@ -114,24 +120,24 @@ impl Method<State> for ThreeCycles<'_> {
             Some(Draft { word: self.opening(&solving, n.min(3), rng)?, spare: wildcards })
         });
         let mut drafts = openings.collect::<Option<Vec<_>>>().ok_or(SearchError::Inconsistent)?;
-        for (done, Stage { orbit, triples, sweeps }) in self.stages.iter().enumerate() {
+        for (done, Stage { orbit, triples, sweeps, stock }) in self.stages.iter().enumerate() {
             control.progress("orbits", done as u64, self.stages.len() as u64);
             let part = &core.parts[*orbit];
-            let orbit = &alphabet.orbits[*orbit];
-            let target = &Target::new(orbit, part, &goal);
-            let colours = target.colours(&codes);
-            let with_residue = |draft: Draft| {
-                let residue = target.residue(&colours, &orbit.effect(&draft.word));
-                (draft, residue)
-            };
+            let target = &target_of(*orbit);
             // The last pieces of an orbit are the dearest, so each has a share of the wildcards.
             let cells = |slot| core.cells(puzzle, slot, goal[slot]).count();
             let size = part.slots.clone().map(cells).max().unwrap_or(0).max(1);
             let left = self.stages.len() - done;
             let allowed = |draft: &Draft| (draft.spare / left / size).min(part.slots.len()) as u32;
             let insertion = Insertion { alphabet, target, triples, sweeps, width, work, control };
-            let solved =
-                insertion.solve(drafts.into_iter().map(with_residue).collect(), allowed, rng)?;
+            let companion = stock.companion.map(target_of);
+            let hunt = Hunt { alphabet, target, companion: companion.as_ref(), stock, codes };
+            let Draft { word, spare } = &drafts[0];
+            let Haul { words, is_most } =
+                hunt.bargains(word, allowed(&drafts[0]), round, control)?;
+            let found = words.into_iter().map(|word| Draft { word, spare: *spare }).collect_vec();
+            let open = found.into_iter().chain(drafts.into_iter().filter(|_| !is_most));
+            let solved = insertion.solve(open, codes, allowed, rng)?;
             let spend = |(draft, wrong): (Draft, u32)| Draft {
                 spare: draft.spare - size * wrong as usize,
                 ..draft
@@ -169,15 +175,21 @@ fn stages(
         if found.is_empty() {
             return Ok(Err(index));
         }
-        let triples =
-            Triples::new(alphabet, orbit, &found, control.memory() / 2 / order.len(), control)?;
+        let room = control.memory() / 2 / order.len();
+        let triples = Triples::new(alphabet, orbit, &found, room, control)?;
+        let stock = Stock::new(alphabet, index, &found, room / 4);
         // A word is a letter or a commutator, so it moves only the orbits of its first letter.
         let harmless = |word: &[Letter]| {
             let mut at_risk = alphabet.orbits_of(word[0]).iter().filter(|&&other| kept[other]);
             at_risk.all(|&other| alphabet.orbits[other].is_kept_by(word))
                 && (word.len() > 1 || traces.of_letter(alphabet, word[0]).is_identity())
         };
-        Ok(Ok(Stage { orbit: index, triples, sweeps: Sweeps::new(alphabet, orbit, harmless) }))
+        Ok(Ok(Stage {
+            orbit: index,
+            triples,
+            sweeps: Sweeps::new(alphabet, orbit, harmless),
+            stock,
+        }))
     };
     order.par_iter().enumerate().map(stage).collect()
 }

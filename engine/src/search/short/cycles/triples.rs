@@ -13,7 +13,7 @@ use itertools::{Itertools, chain};
 use smallvec::SmallVec;
 
 use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
-use crate::search::short::commutators::Triple;
+use crate::search::short::commutators::{Triple, turnings};
 use crate::{Control, Stop};
 
 /// The most entries of a table that has room for every triple, and of one that has not.
@@ -101,17 +101,10 @@ impl Triples {
         };
         let mut open = BTreeMap::<usize, Vec<Triple>>::new();
         for (word, point) in found.iter().take_while(|_| control.check().is_ok()) {
-            let next = orbit.follow(word, *point);
-            let mut triple = [*point, next, orbit.follow(word, next)];
-            for (cut, &letter) in word.iter().enumerate() {
-                let turned = alphabet.reduced(chain(&word[cut..], &word[..cut]).copied());
-                let undone = alphabet.undo(&turned).collect_vec();
-                for (word, triple) in [(turned, triple), (undone, [2, 1, 0].map(|i| triple[i]))] {
-                    if table.file(alphabet, &word, triple, room) {
-                        open.entry(word.len()).or_default().push(triple);
-                    }
+            for (word, triple) in turnings(alphabet, orbit, word, *point) {
+                if table.file(alphabet, &word, triple, room) {
+                    open.entry(word.len()).or_default().push(triple);
                 }
-                orbit.advance(letter, &mut triple);
             }
         }
         table.spread(orbit, open, room, control)?;
