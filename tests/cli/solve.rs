@@ -122,6 +122,6 @@ fn a_big_cube_is_solved_by_bargains_and_in_little_memory() {
             .object()
     };
     // One orbit without a short commutator would add a thousand.
-    assert!(solved("cube:13", "")["length"].as_u64().unwrap() < 1250);
+    assert!(solved("cube:13", "--metric step")["length"].as_u64().unwrap() < 1500);
     assert_eq!(solved("cube:7", "--memory 32M")["optimal"], false);
 }

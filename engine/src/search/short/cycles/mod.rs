@@ -153,7 +153,8 @@ impl Method<State> for ThreeCycles<'_> {
 
 /// A stage for each orbit that is to be `cycled`, or the orbit if it has no commutator.
 ///
-/// Orbits that few letters move come first: they are the hardest to move without the others.
+/// Orbits that few letters move come first: they are the hardest to move without the others. Among
+/// equals, so do those of which the letters move fewest pieces, since two may then meet in just one.
 fn stages(
     puzzle: &Puzzle,
     alphabet: &Alphabet<'_>,
@@ -161,7 +162,14 @@ fn stages(
     control: &Control,
 ) -> Result<Vec<Result<Stage, usize>>, Stop> {
     let order = cycled.iter().positions(|&cycled| cycled);
-    let order = order.sorted_by_key(|&orbit| alphabet.orbits[orbit].letters.len()).collect_vec();
+    let order = order.sorted_by_cached_key(|&orbit| {
+        let orbit = &alphabet.orbits[orbit];
+        let moved = |&letter: &Letter| {
+            orbit.firsts().filter(|&own| orbit.image(letter, own) != own).count()
+        };
+        (orbit.letters.len(), orbit.letters.iter().map(moved).sum::<usize>())
+    });
+    let order = order.collect_vec();
     let traces = Traces::new(puzzle, cycled);
     let begun = AtomicU64::new(0);
     let stage = |(done, &index): (usize, &usize)| {

@@ -30,6 +30,9 @@ const LONG: usize = 256;
 /// The width of the beam in the first round, which doubles so many times. On big cubes, more gains nothing.
 const WIDTH: usize = 16;
 const DOUBLINGS: u32 = 4;
+/// The additions to one basket that are kept for each gain, and the memory to allow for them all.
+const ADDITIONS: usize = 32;
+const BASKET_BYTES: usize = 1 << 17;
 /// Two bargains that are fewer letters apart than this would cancel the same ones.
 const CLEARANCE: usize = 4;
 /// The lowest levels whose words are handed on. The last 3-cycles are seldom bargains.
@@ -109,7 +112,8 @@ impl Hunt<'_> {
         };
         let wrong = |basket: &Basket| target.wrong(&basket.residue);
         let before = wrong(&bare);
-        let mut best = bargains.choose(bare, allowed, WIDTH << round.min(DOUBLINGS), control)?;
+        let width = (WIDTH << round.min(DOUBLINGS)).min(control.memory() / BASKET_BYTES + 1);
+        let mut best = bargains.choose(bare, allowed, width, control)?;
         let is_most = 2 * wrong(&best[0]) < before;
         // Any other way to finish would spoil what was gained on the companion.
         if companion.is_some() && wrong(&best[0]) <= allowed {
@@ -149,7 +153,10 @@ impl Bargains<'_> {
             control.check()?;
             let open = (firsts[firsts.len() - 1]..baskets.len()).into_par_iter();
             let open = open.filter(|&at| self.target.wrong(&baskets[at].residue) > allowed);
-            for by_gain in open.map(|at| self.additions(&baskets, at, width)).collect::<Vec<_>>() {
+            for by_gain in open
+                .map(|at| self.additions(&baskets, at, width.min(ADDITIONS)))
+                .collect::<Vec<_>>()
+            {
                 for (additions, gain) in
                     by_gain.into_iter().zip(1..).filter(|own| !own.0.is_empty())
                 {
