@@ -16,6 +16,7 @@ const look = () => ({
   title: all("h1")[0].textContent,
   status: all("output")[0].textContent,
   arrows: all(".arrow").length,
+  stickers: all(".sticker").map((sticker) => sticker.style.fill),
   sliding: document.getAnimations().length,
   panels: all("figure").map((figure) => all("[data-cell]", figure)
     .sort((a, b) => a.dataset.cell - b.dataset.cell)
@@ -90,8 +91,8 @@ fn the_field_shows_its_fire_and_its_cover() {
 #[test]
 #[ignore = "needs Chromium"]
 fn each_step_of_a_solution_is_the_state_that_apply_gives() {
-    let cube = ("", "cube:2", "R U F2");
-    for (input, puzzle, scramble) in [cube, (AWKWARD, "-", "<script> \\\" \\\"")] {
+    let stack = ("", "pancake:6", "P3 P6 P2");
+    for (input, puzzle, scramble) in [stack, (AWKWARD, "-", "<script> \\\" \\\"")] {
         let solve = format!("solve {puzzle} --scramble \"{scramble}\" --optimal --html");
         let seen = steps(&written(input, &solve), "");
         let mut word = scramble.to_owned();
@@ -107,4 +108,14 @@ fn each_step_of_a_solution_is_the_state_that_apply_gives() {
         let title = seen[0]["title"].as_str().unwrap();
         assert!(title == puzzle || title.starts_with("</script><script>"), "{title}");
     }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_net_ends_in_the_same_colours_from_any_start() {
+    let [near, far] = ["R", "R U F2"].map(|scramble| {
+        steps(&written("", &format!("solve cube:2 --scramble '{scramble}' --optimal --html")), "")
+    });
+    assert_eq!(near[1]["stickers"], far[3]["stickers"]);
+    assert_ne!(near[0]["stickers"], far[0]["stickers"]);
 }

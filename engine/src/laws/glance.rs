@@ -109,7 +109,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`packed`].
+    /// As [`packed`](super::packed).
     ///
     /// # Errors
     /// The first law that is broken.
@@ -143,7 +143,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`ranking`].
+    /// As [`ranking`](super::ranking).
     ///
     /// # Errors
     /// The first law that is broken.
@@ -174,7 +174,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`bound`].
+    /// As [`bound`](super::bound).
     ///
     /// # Errors
     /// The first law that is broken.
@@ -225,7 +225,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`keyed`].
+    /// As [`keyed`](super::keyed).
     ///
     /// # Errors
     /// The first law that is broken.
@@ -249,7 +249,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`parity`].
+    /// As [`parity`](super::parity).
     ///
     /// # Errors
     /// The first law that is broken.
@@ -313,7 +313,7 @@ impl Glance {
         Ok(())
     }
 
-    /// As [`quotient`].
+    /// As [`quotient`](super::quotient).
     ///
     /// # Errors
     /// The first law that is broken.

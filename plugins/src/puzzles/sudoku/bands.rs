@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use orbitry_engine::{Control, Orbit, Stop};
 use rayon::prelude::*;
 
-use super::BoxShape;
+use super::board::{BoxShape, members};
 use super::orbit::factorial;
 
 /// A bit for each digit.
@@ -57,10 +57,6 @@ pub(super) fn count(shape: BoxShape, control: &Control) -> Result<BigUint, Stop>
     });
     let orders = BigUint::from(factorial(splits.width)).pow(splits.height as u32);
     Ok(orders * splits.all.len() * shares.sum::<Result<u128, Stop>>()?)
-}
-
-fn members(digits: Digits) -> impl Iterator<Item = usize> {
-    (0..Digits::BITS as usize).filter(move |digit| digits >> digit & 1 == 1)
 }
 
 /// Each way to divide `digits` into sets of one `size`, in the order of their least members.

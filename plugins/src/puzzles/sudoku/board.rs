@@ -176,3 +176,14 @@ impl Debug for Board {
 pub(super) fn transposed(grid: &Grid) -> Grid {
     std::array::from_fn(|row| std::array::from_fn(|column| grid[column][row]))
 }
+
+/// The digits or the lines of a set, which has a bit for each.
+#[inline]
+pub(super) fn members(set: impl Into<u32>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(first)
+    })
+}

@@ -22,14 +22,6 @@ pub(super) const fn span(first: usize, count: usize) -> LineSet {
     ((1 << count) - 1) << first
 }
 
-pub(super) fn members(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(first)
-    })
-}
-
 /// The lines that can be rows of an image.
 pub(super) struct Lines<S: Simd> {
     pub(super) cells: [u8x16<S>; 2 * COLUMNS],

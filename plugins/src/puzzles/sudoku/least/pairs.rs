@@ -13,8 +13,9 @@ use fearless_simd::{prelude::*, u8x16};
 use hashbrown::HashMap;
 use itertools::iproduct;
 
-use super::lines::{COLUMNS, Lanes, Lines, STACK_ORDERS, members};
+use super::lines::{COLUMNS, Lanes, Lines, STACK_ORDERS};
 use crate::puzzles::sudoku::board::MAX_SIDE;
+use crate::puzzles::sudoku::board::members;
 use crate::puzzles::sudoku::group::identity;
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);

@@ -18,10 +18,11 @@ use std::hint::select_unpredictable;
 use fearless_simd::{prelude::*, u8x16};
 use smallvec::SmallVec;
 
-use super::lines::{COLUMNS, Lanes, LineSet, Lines, members, span};
+use super::lines::{COLUMNS, Lanes, LineSet, Lines, span};
 use super::pairs::LeastPairs;
 use super::stacks::Stacks;
 use super::{Found, Least};
+use crate::puzzles::sudoku::board::members;
 use crate::puzzles::sudoku::board::{Board, BoxShape, MAX_SIDE};
 use crate::puzzles::sudoku::group::{Transform, identity};
 

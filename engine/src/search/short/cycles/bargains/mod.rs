@@ -8,6 +8,7 @@
 //! many ways to solve the orbit that the beam can afford to prefer those that help with that one.
 
 mod ends;
+mod gains;
 mod stock;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use self::ends::{Cycled, Ends};
+use self::gains::Gains;
 use self::stock::Bargain;
 pub(super) use self::stock::Stock;
 use super::residue::{Level, Residue, Target};
@@ -183,8 +185,8 @@ impl Bargains<'_> {
         most: usize,
     ) -> [Vec<Addition>; MAX_GAIN] {
         let Basket { chosen, price, residue, side } = &baskets[basket];
-        let side_gains = self.companion.zip(side.as_ref()).map(|(own, side)| own.gains(side));
-        let gains = self.target.gains(residue);
+        let side_gains = self.companion.zip(side.as_ref()).map(|(own, side)| Gains::new(own, side));
+        let gains = Gains::new(self.target, residue);
         let mut by_gain = <[Vec<Addition>; MAX_GAIN]>::default();
         let mut bars = [Price { letters: i32::MAX, hash: 0 }; MAX_GAIN];
         // Where the piece that the bare word takes to each point ends up, from here on.
