@@ -33,6 +33,8 @@ def test_no_time_is_too_little() -> None:
 def test_ctrl_c_from_another_thread_ends_a_search_that_would_not_end() -> None:
     stacks = Puzzle("pancake:40")
     endless = stacks.solutions(stacks.goal)
+    # A job that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         all(endless)
