@@ -122,3 +122,17 @@ fn records_keep_their_layout_with_another_state() {
     assert_eq!(kept(format!("[{0}, {0}]", object(board))), format!("{0}\n{0}", object(least)));
     assert_eq!(kept("3,,,\n,,,\n,4,,\n,,,3".to_owned()), ",,,\n,,,1\n,,2,\n,1,,");
 }
+
+#[test]
+fn a_length_after_a_cubes_scramble_is_no_wide_move() {
+    assert_eq!(
+        piped("R U (2f)\nR /* (2f) */ U", "solve cube:3 --scrambles -").text(),
+        "U' R'\nU' R'"
+    );
+}
+
+#[test]
+fn only_a_definitions_comment_may_be_in_another_encoding() {
+    piped(b"# by K\xe5re\r\n[moves]\nA = '(1 2)'".to_vec(), "info -").text();
+    piped(b"# fine\nname = 'K\xe5re'".to_vec(), "info -").fails(2, "line 2: this is not UTF-8");
+}

@@ -1,6 +1,6 @@
 //! A scramble as timers and solvers list it: `7. (9.50) R U (2f) // lucky`.
 //!
-//! Whatever can be read as moves is, so a puzzle with a move called `7` or `2f` keeps it.
+//! A puzzle with a move called `7` or `2f` keeps it. A shorthand, as `2f` is on a cube, gives way.
 
 use orbitry_engine::{Move, MoveError, Moves};
 
@@ -10,14 +10,14 @@ pub(super) fn parse(moves: &Moves, text: &str) -> Result<Vec<Move>, MoveError> {
     if let Some(rest) = after(text, |word| is_number(word) && !is_moves(word)) {
         text = after(rest, |word| is_time(word) && !is_moves(word)).unwrap_or(rest);
     }
-    moves.parse(text).or_else(|error| {
-        let Some((before, after)) = around_length(text) else { return Err(error) };
-        if moves.parse(after).is_ok_and(|word| word.is_empty()) {
-            moves.parse(before)
-        } else {
-            Err(error)
-        }
-    })
+    let ends_in_length = |&(_, length, after): &(&str, &str, &str)| {
+        moves.generators().iter().all(|own| own.name() != length)
+            && moves.parse(after).is_ok_and(|word| word.is_empty())
+    };
+    let shortened =
+        around_length(text).filter(ends_in_length).map(|(before, ..)| moves.parse(before));
+    // A bracket in a comment is no length, and leaves an open comment before it.
+    shortened.and_then(Result::ok).map_or_else(|| moves.parse(text), Ok)
 }
 
 /// What follows the first word of `text`, if that is `wanted`.
@@ -48,8 +48,8 @@ fn is_clock(text: &str) -> bool {
     text.split(['.', ':', ',']).all(is_digits)
 }
 
-/// The text before and after the first length, such as `(21f)`, `(20f*)` or `(18f, 24q)`.
-fn around_length(text: &str) -> Option<(&str, &str)> {
+/// The text before, in and after the first length, such as `(21f)`, `(20f*)` or `(18f, 24q)`.
+fn around_length(text: &str) -> Option<(&str, &str, &str)> {
     let is_count = |count: &str| {
         let count = count.trim().trim_end_matches('*');
         count.strip_suffix(['f', 'h', 'q', 's']).is_some_and(is_digits)
@@ -58,7 +58,7 @@ fn around_length(text: &str) -> Option<(&str, &str)> {
         let rest = &text[start + 1..];
         let (counts, after) = rest.split_at(rest.find(['(', ')'])?);
         let after = after.strip_prefix(')')?;
-        counts.split(',').all(is_count).then_some((&text[..start], after))
+        counts.split(',').all(is_count).then_some((&text[..start], counts, after))
     })
 }
 

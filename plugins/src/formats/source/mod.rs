@@ -32,7 +32,7 @@ impl Source {
     /// The file cannot be read, is in another encoding, or is longer than
     /// [`MAX_BYTES`](Self::MAX_BYTES).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let mut stream = Stream::open(path.as_ref())?;
+        let mut stream = Stream::open(path.as_ref())?.skipping_comments();
         let stored = path.as_ref().metadata().map_or(0, |about| about.len());
         while stored.max(stream.held().len() as u64) <= Self::MAX_BYTES {
             if stream.has_ended() {

@@ -21,6 +21,8 @@ pub(crate) struct Stream {
     /// The line on which `held` starts.
     line: usize,
     progress: Progress,
+    /// Whether a line that starts with `#` may hold any bytes.
+    skips_comments: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +56,13 @@ impl Stream {
             held: String::new(),
             line: 1,
             progress: Progress::Reading,
+            skips_comments: false,
         }
+    }
+
+    /// For a text whose comments are never shown: an author's name in one need not be UTF-8.
+    pub(super) fn skipping_comments(self) -> Self {
+        Self { skips_comments: true, ..self }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -97,6 +105,9 @@ impl Stream {
         let read = block.len();
         self.pending.extend_from_slice(block);
         self.reader.consume(read);
+        if self.skips_comments {
+            self.blot_comments();
+        }
         self.admit(read == 0);
         Ok(())
     }
@@ -109,6 +120,16 @@ impl Stream {
             );
         }
         self.fill(bytes.max(self.held.len()).min(limit + 1 - self.held.len()))
+    }
+
+    fn blot_comments(&mut self) {
+        let mut begun = self.held[self.whole_lines().len()..].trim_start().bytes().next();
+        for line in self.pending.split_mut(|byte| b"\r\n".contains(byte)) {
+            let first = begun.take().or(line.trim_ascii_start().first().copied());
+            if first == Some(b'#') && str::from_utf8(line).is_err() {
+                line.iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+            }
+        }
     }
 
     /// Moves what is surely text from `pending` to `held`.
