@@ -5,7 +5,8 @@ use serde_json::json;
 
 use crate::{Bench, Measure, quoted, whole};
 
-/// Maximises under the quotas of a JSON file, and prints the optimum and the seconds of that call.
+/// Maximises under the quotas of a JSON file, and prints the optimum and the seconds of that call. With
+/// its default workers, the peer does not prove the knights in minutes.
 const CP_SAT: &str = "
 import json, sys
 from ortools.sat.python import cp_model
@@ -17,6 +18,7 @@ for most, members in quotas:
 model.maximize(sum(filled))
 solver = cp_model.CpSolver()
 solver.parameters.num_workers = 2
+solver.parameters.subsolvers.append('max_lp')
 assert solver.solve(model) == cp_model.OPTIMAL
 print(solver.objective_value, solver.wall_time, sep='\\n')
 ";
@@ -43,7 +45,7 @@ pub(crate) fn compare(bench: &Bench) {
         });
     }
     for vertices in [9, 10] {
-        let name = format!("list: the graphs on {vertices} vertices, one thread");
+        let name = format!("the graphs on {vertices} vertices, one thread");
         let orbitry = quoted(env!("CARGO_BIN_EXE_orbitry").into());
         let ours = format!("enumerate graph:{vertices} --colours 2 --form fast --graph6");
         bench.row(&name, ("geng", || lines(&format!("nauty-geng -q {vertices}"))), |_| {
