@@ -16,7 +16,7 @@ const look = () => ({
   title: all("h1")[0].textContent,
   status: all("output")[0].textContent,
   arrows: all(".arrow").length,
-  stickers: all(".sticker").map((sticker) => sticker.style.fill),
+  stickers: Object.fromEntries(all(".sticker").map((own) => [own.parentNode.dataset.cell, own.style.fill])),
   sliding: document.getAnimations().length,
   panels: all("figure").map((figure) => all("[data-cell]", figure)
     .sort((a, b) => a.dataset.cell - b.dataset.cell)
