@@ -1,50 +1,26 @@
 //! A matrix group's stabiliser chain, by Schreier–Sims, and the numbering that it gives.
 //!
-//! The base shows a little more of the matrix at each level, which keeps the orbits short: a row modulo
-//! a prime up to scalars, then that row itself, then modulo each higher power of the prime. SL(2, p)
-//! has orbits of `p + 1`, `p − 1` and `p` points, where its first row alone has `p² − 1`.
+//! Its base is a list of `views`, each of which shows a little more of the matrix.
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use itertools::Itertools;
 use num_bigint::BigUint;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use smallvec::SmallVec;
 
-use super::{Matrix, product, reciprocal};
+use super::Matrix;
+use super::views::{Point, View, views};
 use crate::group::random;
 use crate::{Control, Ranking, Stop};
 
 /// The most work on a chain, which is a few seconds, in products of two residues. A product of two
-/// matrices counts as so many more.
+/// matrices counts as so many more, and so does a look at one.
 const MAX_WORK: usize = 1 << 30;
 const PRODUCT_WORK: usize = 32;
 /// The last levels are listed as one subgroup, as long as it has at most so many elements.
 const LISTED: usize = 1 << 12;
 /// The elements of that subgroup that are tried for the largest order.
 const TRIES: usize = 32;
-
-type Point = SmallVec<[u32; 4]>;
-
-/// What a level sees of a matrix: one row modulo a divisor, perhaps only up to scalars.
-#[derive(Clone, Copy, Debug)]
-struct View {
-    row: usize,
-    modulus: u32,
-    projective: bool,
-}
-
-impl View {
-    fn of(self, matrix: &Matrix) -> Point {
-        let mut point: Point = matrix.row(self.row).iter().map(|own| own % self.modulus).collect();
-        let lead = point.iter().find(|&&own| own != 0).filter(|&&own| self.projective && own != 1);
-        if let Some(scale) = lead.and_then(|&lead| reciprocal(lead, self.modulus)) {
-            point.iter_mut().for_each(|own| *own = product(*own, scale, self.modulus));
-        }
-        point
-    }
-}
 
 #[derive(Clone, Debug)]
 struct Level {
@@ -133,12 +109,9 @@ impl MatrixGroup {
     /// If a generator has no inverse, or differs from `identity` in size.
     pub fn new(identity: &Matrix, generators: &[Matrix], control: &Control) -> Result<Self, Stop> {
         let size = identity.size();
-        let divisors = divisors(identity.modulus());
-        let views = (0..size).cartesian_product(divisors);
-        let views = views.map(|(row, (modulus, projective))| View { row, modulus, projective });
         let mut group = Self {
             identity: identity.clone(),
-            levels: views.map(|view| Level::new(view, identity)).collect(),
+            levels: views(identity, generators).map(|view| Level::new(view, identity)).collect(),
             tail: 0,
             listed: Vec::new(),
             places: Vec::new(),
@@ -156,8 +129,11 @@ impl MatrixGroup {
 
     /// Enlarges the group of the levels from `depth` on to hold `element`, leaving them complete.
     fn extend(&mut self, depth: usize, element: Matrix, budget: &mut Budget) -> Result<(), Stop> {
-        budget.spend(1 + (self.levels.len() - depth) / 2, 0)?;
-        if self.sift(depth, element.clone(), |_, _| ()) {
+        let mut products = 2;
+        let is_held = self.sift(depth, element.clone(), |at, _| products += usize::from(at > 0));
+        budget.work += (self.levels.len() - depth) * PRODUCT_WORK;
+        budget.spend(products, 0)?;
+        if is_held {
             return Ok(());
         }
         let level = &mut self.levels[depth];
@@ -322,21 +298,4 @@ impl Ranking<Matrix> for Coset<'_> {
     fn fibre(&self) -> u64 {
         self.group.fibre as u64
     }
-}
-
-/// The divisors that a row is seen modulo, in turn, each with whether that is up to scalars.
-fn divisors(mut modulus: u32) -> Vec<(u32, bool)> {
-    let mut divisors = Vec::new();
-    while modulus > 1 {
-        let prime =
-            (2..=modulus.isqrt()).find(|&own| modulus.is_multiple_of(own)).unwrap_or(modulus);
-        divisors.push((prime, true));
-        let mut power = 1;
-        while modulus.is_multiple_of(prime) {
-            modulus /= prime;
-            power *= prime;
-            divisors.push((power, false));
-        }
-    }
-    divisors
 }

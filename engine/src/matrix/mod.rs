@@ -4,6 +4,7 @@
 
 mod conjugations;
 mod group;
+mod views;
 
 use std::fmt;
 

@@ -11,6 +11,49 @@ fn random_unit(modulus: i64, size: usize, rng: &mut StdRng) -> Matrix {
     std::iter::repeat_with(any).find(|matrix| matrix.inverse().is_some()).unwrap()
 }
 
+/// A unit that keeps a flag: it has zeros wherever a row's height is above its column's.
+fn random_triangular(modulus: i64, heights: &[u8], rng: &mut StdRng) -> Matrix {
+    let any = || {
+        let places = heights.iter().cartesian_product(heights);
+        let entry = |(row, column)| if row > column { 0 } else { rng.random_range(0..modulus) };
+        Matrix::new(modulus, places.map(entry)).unwrap()
+    };
+    std::iter::repeat_with(any).find(|matrix| matrix.inverse().is_some()).unwrap()
+}
+
+#[test]
+fn a_triangular_group_has_the_order_of_its_listed_elements() {
+    let rng = &mut StdRng::seed_from_u64(3);
+    for _ in 0..60 {
+        let &(modulus, size) = [(2, 4), (3, 3), (4, 2), (6, 2)].choose(rng).unwrap();
+        let heights = (0..size).map(|_| rng.random_range(0..4)).collect_vec();
+        let generators = [(); 2].map(|()| random_triangular(modulus, &heights, rng));
+        let identity = generators[0].identity();
+        let mut listed = Orbit::new(identity.clone());
+        while listed.grow(|own| generators.iter().map(|g| own.then(g)).collect_vec()) {}
+
+        let group = MatrixGroup::new(&identity, &generators, &Control::default()).unwrap();
+        assert_eq!(group.order(), listed.points().len().into());
+        let ranking = group.ranking(&identity).unwrap();
+        assert!(listed.points().iter().all(|own| ranking.unrank(ranking.rank(own)) == *own));
+        let other = random_unit(modulus, size, rng);
+        assert_eq!(group.contains(&other), listed.points().contains(&other));
+    }
+}
+
+#[test]
+fn the_fibres_of_a_heisenberg_group_are_the_cosets_of_its_centre() {
+    let shears = [[1, 0, 0, 1, 1, 0, 0, 0, 1], [1, 0, 0, 0, 1, 0, 0, 1, 1]];
+    let shears = shears.map(|entries| Matrix::new(5003, entries).unwrap());
+    let identity = shears[0].identity();
+    let group = MatrixGroup::new(&identity, &shears, &Control::default()).unwrap();
+    assert_eq!(group.order(), 5003u64.pow(3).into());
+    let ranking = group.ranking(&identity).unwrap();
+    assert_eq!(ranking.fibre(), 5003);
+    let next = ranking.unrank(1);
+    assert!(shears.iter().all(|shear| shear.then(&next) == next.then(shear)));
+}
+
 #[test]
 fn a_chain_numbers_just_the_elements_and_moves_rotate_its_fibres() {
     let rng = &mut StdRng::seed_from_u64(1);
