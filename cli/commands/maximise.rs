@@ -50,11 +50,11 @@ impl Maximise {
 
     fn search(&self, context: &Context<'_>) -> Result<Status> {
         let Context { console, .. } = context;
-        if self.proof.is_some() && self.proof == self.html {
-            return Err(Error::input("the proof needs a file of its own").at("--html", None));
-        }
         let file = self.proof.as_ref().map(|path| OutputFile::claim_for(path, Proof::OPENING));
         let file = file.transpose()?;
+        if file.as_ref().zip(self.html.as_ref()).is_some_and(|(file, page)| file.is_at(page)) {
+            return Err(Error::input("the proof needs a file of its own").at("--html", None));
+        }
         let puzzle = self.puzzle.open(context)?;
         let maximiser = puzzle.maximiser()?;
         let title = self.puzzle.title(&*puzzle);

@@ -42,6 +42,11 @@ impl OutputFile {
         tidied.map(|()| Self(path.to_owned())).map_err(|error| unwritable(path, &error))
     }
 
+    /// Whether writing to `path` would replace this file, however the two are spelt.
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        target(&self.0).is_ok_and(|own| target(path).is_ok_and(|other| own == other))
+    }
+
     pub(crate) fn write(self, parts: &[&str]) -> Result<()> {
         self.replace(parts).map_err(|error| unwritable(&self.0, &error))
     }
@@ -55,7 +60,7 @@ impl OutputFile {
             // A pipe or a device, such as /dev/stdout, has nothing to lose and cannot be replaced.
             return fill(&File::create(&self.0)?);
         }
-        let target = fs::canonicalize(&self.0).or_else(|_| std::path::absolute(&self.0))?;
+        let target = target(&self.0)?;
         let folder = target.parent().unwrap_or(&target);
         let new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         fill(new.as_file())?;
@@ -63,6 +68,15 @@ impl OutputFile {
             new.as_file().set_permissions(old.permissions())?;
         }
         Ok(new.persist(&target).map(drop)?)
+    }
+}
+
+/// Where `path` leads, through any links. Only its folder need exist.
+fn target(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) if !path.exists() => Ok(fs::canonicalize(folder)?.join(name)),
+        _ => fs::canonicalize(path),
     }
 }
 

@@ -70,7 +70,7 @@ fn placements_have_forms_under_the_isometries_that_keep_the_rules() {
 #[test]
 fn bad_problems_are_refused_on_their_line() {
     for (keys, message) in [
-        ("board = [8]", "line 2: expected [rows, columns]"),
+        ("board = [8]", "line 2: expected two numbers, found 1"),
         ("board = [0, 8]", "line 2: a board has from 1 to 1000 rows"),
         ("board = [8, 8]\nsteps = [1, 2]", "line 3: expected a list of offsets"),
         ("board = [8, 8]\nrays = [[1, 2, 3]]", "line 3: expected a list of offsets"),
@@ -98,7 +98,11 @@ fn a_page_shows_the_best_placement_when_the_time_is_up() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("best.html");
     let page = quoted(&path);
-    piped(TORUS, &format!("maximise - --proof {page} --html {page}")).fails(2, "file of its own");
+    std::fs::create_dir(folder.path().join("inner")).unwrap();
+    for proof in [&page, &quoted(&folder.path().join("inner/../best.html"))] {
+        let both = format!("maximise - --proof {proof} --html {page}");
+        piped(TORUS, &both).fails(2, "file of its own");
+    }
     assert_eq!(piped(TORUS, &format!("maximise - --time 0 --html {page}")).status, 3);
     assert!(path.exists());
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::parse;
+use super::{Pair, parse};
 use crate::formats::{LineIndex, OnLine, expected};
 use crate::placement::Problem;
 use crate::{Instance, Result, Shape, Source};
@@ -19,7 +19,7 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a `board`")]
 struct Written {
-    board: Spanned<Vec<usize>>,
+    board: Spanned<Pair<usize>>,
     #[serde(default)]
     steps: Vec<Offset>,
     #[serde(default)]
@@ -32,28 +32,26 @@ struct Written {
     forbid: Vec<Spanned<Vec<usize>>>,
 }
 
+/// A pair with a complaint of its own, since `[1, 2]` for `[[1, 2]]` is an easy slip.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a list of offsets, each down and right, such as [[1, 2]]")]
 enum Offset {
-    Pair((i32, i32)),
+    Of(Pair<i32>),
 }
 
 pub(in crate::formats) fn open(source: &Source, shape: &Shape) -> Result<Box<dyn Instance>> {
     let lines = LineIndex::new(source);
     let line = |span: Range<usize>| lines.line(span.start);
     let File { problem: table } = parse(source, &lines, str::to_owned)?;
-    let &[rows, columns] = &table.board.get_ref()[..] else {
-        let found = format!("{:?}", table.board.get_ref());
-        return Err(expected("[rows, columns]", &found)).on(source, line(table.board.span()));
-    };
+    let Pair(rows, columns) = *table.board.get_ref();
     Problem::check_size(rows, columns, table.wrap || !table.forbid.is_empty())
         .on(source, line(table.board.span()))?;
 
     let mut problem = Problem::new(rows, columns).wrap(table.wrap).facing(table.facing);
-    for Offset::Pair((down, right)) in table.steps {
+    for Offset::Of(Pair(down, right)) in table.steps {
         problem = problem.step(down, right);
     }
-    for Offset::Pair((down, right)) in table.rays {
+    for Offset::Of(Pair(down, right)) in table.rays {
         problem = problem.ray(down, right);
     }
     for set in &table.forbid {
