@@ -78,7 +78,7 @@ const FOLD_SLOT_TIE: f64 = 2.0;
 const FOLD_TABLE_BYTE: f64 = 2.0;
 /// Labelling a state's graph, for each point and for each move. Some graphs take far longer.
 const LABEL_POINT: f64 = 500.0;
-const LABEL_MOVE: f64 = 2000.0;
+const LABEL_MOVE: f64 = 1500.0;
 /// Samples miss the many small orbits of a huge group, which make its classes so many times more.
 const UNSAMPLED_CLASSES: f64 = 2.0;
 
