@@ -42,6 +42,7 @@ pub mod memory;
 mod moves;
 mod orbit;
 pub mod packed;
+mod parallel;
 pub mod puzzle;
 mod ranking;
 pub mod search;

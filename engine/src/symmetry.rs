@@ -3,7 +3,6 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::Orbit;
@@ -68,7 +67,7 @@ pub trait Symmetry<State: Clone + Eq + Hash>: Send + Sync {
 
     /// The number of states in the orbit of `state`. The default lists them.
     fn orbit_size(&self, state: &State) -> BigUint {
-        orbit(self, [state.clone()]).count().into()
+        orbit(self, vec![state.clone()]).count().into()
     }
 
     /// The inverse of `state`, if the states are the elements of a group, the goal is its identity,
@@ -79,17 +78,26 @@ pub trait Symmetry<State: Clone + Eq + Hash>: Send + Sync {
 }
 
 /// The states in the orbits of `seeds`, each once.
-pub(crate) fn orbit<State: Clone + Eq + Hash, S: Symmetry<State> + ?Sized>(
-    symmetry: &S,
-    seeds: impl IntoIterator<Item = State>,
+pub(crate) fn orbit<'a, State: Clone + Eq + Hash + 'a, S: Symmetry<State> + ?Sized>(
+    symmetry: &'a S,
+    seeds: Vec<State>,
 ) -> impl Iterator<Item = State> {
     let generators = symmetry.generators();
+    closure(
+        seeds,
+        Box::new(move |state| generators.iter().map(|g| symmetry.act(state, g)).collect()),
+    )
+}
+
+type Images<'a, State> = Box<dyn Fn(&State) -> Vec<State> + 'a>;
+
+/// All that `images` makes of `seeds`, as it is found. One copy serves every symmetry of a kind of state.
+fn closure<State: Clone + Eq + Hash>(
+    seeds: Vec<State>,
+    images: Images<'_, State>,
+) -> impl Iterator<Item = State> {
     let mut orbit = Orbit::of_all(seeds);
-    (0..).map_while(move |at: usize| {
-        let images =
-            |state: &State| generators.iter().map(|g| symmetry.act(state, g)).collect_vec();
-        orbit.grow(images).then(|| orbit.points()[at].clone())
-    })
+    (0..).map_while(move |at: usize| orbit.grow(&images).then(|| orbit.points()[at].clone()))
 }
 
 /// The group with one element, under which every state is its own canonical form.

@@ -142,7 +142,7 @@ fn a_definition_file_is_counted_as_its_plugin_is() {
 #[test]
 fn what_is_out_of_reach_is_refused() {
     for arguments in
-        ["graph:150 --colours 2", "matrix:90 --colours 2", "field:40", "queens:60", "field:200"]
+        ["graph:150 --colours 2", "matrix:90 --colours 2", "field:40", "queens:30", "field:200"]
     {
         run(&format!("count {arguments}")).fails(3, "out of reach");
     }

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use positioned_io::ReadAt;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fingerprint;
 use crate::packed::Buffer;
+use crate::parallel;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"ORBITRYT");
 const VERSION: u64 = 1;
@@ -88,11 +88,12 @@ impl TableFile {
         let too_large = || Fault::Unreadable("it does not fit in memory".into());
         let words = self.words.try_into().map_err(|_| too_large())?;
         let mut table = Buffer::zeroed(words).map_err(|_| too_large())?;
-        let hashes = table.par_chunks_mut(CHUNK_WORDS).enumerate().map(|(number, chunk)| {
-            let offset = (self.start + (number * CHUNK_WORDS) as u64) * 8;
-            self.file.read_exact_at(offset, cast_slice_mut(chunk)).map(|()| hash(chunk))
-        });
-        let found = checksum(hashes.collect::<io::Result<_>>()?, &self.title, &self.recipe);
+        let hashes =
+            parallel::try_map(table.chunks_mut(CHUNK_WORDS).enumerate(), |(number, chunk)| {
+                let offset = (self.start + (number * CHUNK_WORDS) as u64) * 8;
+                self.file.read_exact_at(offset, cast_slice_mut(chunk)).map(|()| hash(chunk))
+            });
+        let found = checksum(hashes?, &self.title, &self.recipe);
         if found == self.checksum {
             Ok(table)
         } else {
@@ -110,7 +111,7 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let mut preamble = vec![MAGIC, VERSION, puzzle.0 as u64, (puzzle.0 >> 64) as u64];
     preamble.extend([title.len(), recipe.len(), table.len()].map(|length| length as u64));
-    preamble.push(checksum(table.par_chunks(CHUNK_WORDS).map(hash).collect(), title, recipe));
+    preamble.push(checksum(parallel::map(table.chunks(CHUNK_WORDS), hash), title, recipe));
     preamble.resize(HEADER_WORDS + title.len().div_ceil(8), 0);
     cast_slice_mut(&mut preamble[HEADER_WORDS..])[..title.len()].copy_from_slice(title.as_bytes());
     preamble.extend(recipe);

@@ -4,12 +4,11 @@
 //! passed through them. So their proofs, end to end, are the proof of the whole.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::node::Node;
 use super::proof::Proof;
 use super::walk::{Tree, Walk};
-use crate::Stop;
+use crate::{Stop, parallel};
 
 /// So many walks for each thread keep them all busy to the end of a round.
 const WALKS_A_THREAD: usize = 4;
@@ -41,18 +40,19 @@ impl<'a> Team<'a> {
         self.divide()?;
         let open = self.walks.iter_mut().filter(|walk| !walk.is_finished()).collect_vec();
         let each = work / open.len().div_ceil(rayon::current_num_threads()).max(1) as u64;
-        let harvests = open.into_par_iter().map(|walk| {
+        let harvests = parallel::try_map(open, |walk| {
             let mut harvest = Harvest::default();
             walk.advance(tree, each, |solution| {
                 harvest.count += 1;
                 harvest.first.get_or_insert_with(|| solution.clone());
                 tree.symmetries.is_none()
             })?;
-            Ok(harvest)
-        });
-        let harvest = harvests.try_reduce(Harvest::default, |a, b| {
-            Ok(Harvest { count: a.count + b.count, first: a.first.or(b.first) })
+            Ok::<_, Stop>(harvest)
         })?;
+        let harvest = Harvest {
+            count: harvests.iter().map(|own| own.count).sum(),
+            first: harvests.into_iter().find_map(|own| own.first),
+        };
         self.walks.dedup_by(|later, earlier| {
             let is_merged = earlier.is_finished() && later.is_finished();
             if is_merged {

@@ -13,13 +13,13 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 use itertools::{Itertools, iproduct};
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::lookup::{Lookup, Side};
 use super::partner::Partner;
 use super::{Abstraction, Conjugation, Coordinate, StateSpace};
 use crate::packed::prefetch;
+use crate::parallel;
 
 /// The most coordinates, with a partner: their sums fill one vector.
 pub(super) const MAX_COORDINATES: usize = 4;
@@ -80,11 +80,11 @@ impl Product {
             return None;
         }
         let number = |own: &Abstraction| Coordinate::new(space.puzzle, &space.moves, own.clone());
-        let mut coordinates: Vec<_> = abstractions.par_iter().map(number).collect::<Option<_>>()?;
+        let mut coordinates = parallel::try_map(abstractions, |own| number(own).ok_or(())).ok()?;
         let partner = Partner::new(space.puzzle, &coordinates);
         let conjugate = |(at, by)| Some((at, images(&coordinates, partner.is_some(), by)?));
-        let (kept, by_symmetry): (Vec<_>, Vec<_>) =
-            space.symmetries.par_iter().enumerate().filter_map(conjugate).unzip();
+        let conjugates = parallel::map(space.symmetries.iter().enumerate(), conjugate);
+        let (kept, by_symmetry): (Vec<_>, Vec<_>) = conjugates.into_iter().flatten().unzip();
         let mut images = transpose(by_symmetry, coordinates.len() - usize::from(partner.is_some()));
         if partner.is_none() {
             put_most_reduced_first(&mut coordinates, &mut images)?;

@@ -6,14 +6,13 @@
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::merger::Merger;
 use super::pool::{Draw, Member, Pool};
 use super::subgroups::{Subgroup, subgroups};
 use super::{Abstraction, Coordinate, StateSpace};
 use crate::group::Group;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The most entries in a coordinate's tables of symmetries.
 const MAX_IMAGES: usize = 1 << 21;
@@ -49,18 +48,18 @@ impl Survey {
         let group = Group::new(core.points(), generators, control)?;
         let mut survey = Self { group, pools: Vec::new() };
         let subgroups = subgroups(space);
-        let pools = subgroups.par_iter().map(|own| survey.pool(space, own, control));
-        survey.pools = pools.collect::<Result<_, Stop>>()?;
+        survey.pools = parallel::try_map(&subgroups, |own| survey.pool(space, own, control))?;
         // What one subgroup keeps, a larger one may exchange with a partner.
         let all = survey.pools.iter().flat_map(Pool::members).cloned().collect_vec();
-        let pools = survey.pools.par_iter_mut().zip(&subgroups);
-        pools.for_each(|(pool, subgroup)| pool.pair_up(core, subgroup, &all));
+        let pools = survey.pools.iter_mut().zip(&subgroups);
+        parallel::map(pools, |(pool, subgroup)| pool.pair_up(core, subgroup, &all));
         Ok(survey)
     }
 
     /// The coordinates of the smallest product that is found to number just the puzzle's `states`.
     pub(crate) fn perfect(&self, space: &StateSpace<'_>, states: f64) -> Option<Vec<Abstraction>> {
-        let draws = self.pools.par_iter().filter_map(|pool| pool.perfect(space, states));
+        let draws =
+            parallel::map(&self.pools, |pool| pool.perfect(space, states)).into_iter().flatten();
         draws.min_by(|a, b| a.entries.total_cmp(&b.entries)).map(|draw| draw.abstractions)
     }
 
@@ -103,13 +102,14 @@ impl Survey {
         entries: f64,
         control: &Control,
     ) -> Result<Vec<Candidate>, Stop> {
-        let mut drawn: Vec<Draw> =
-            self.pools.par_iter().flat_map_iter(|pool| pool.draw(space, entries)).collect();
+        let mut drawn: Vec<Draw> = parallel::map(&self.pools, |pool| pool.draw(space, entries))
+            .into_iter()
+            .flatten()
+            .collect();
         drawn.sort_by(|a, b| b.joint.states.total_cmp(&a.joint.states));
         let distinct = drawn.into_iter().unique_by(|draw| draw.joint.abstraction.clone());
-        let finalists = distinct.take(FINALISTS).collect_vec().into_par_iter();
-        let mut judged: Vec<Candidate> =
-            finalists.map(|draw| self.judge(space, draw, control)).collect::<Result<_, Stop>>()?;
+        let finalists = distinct.take(FINALISTS);
+        let mut judged = parallel::try_map(finalists, |draw| self.judge(space, draw, control))?;
         judged
             .sort_by(|a, b| b.horizon.total_cmp(&a.horizon).then(a.entries.total_cmp(&b.entries)));
         Ok(judged)

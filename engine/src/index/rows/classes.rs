@@ -8,13 +8,12 @@ use std::hash::BuildHasher;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::least::{Contest, Cosets};
 use super::maps::MAX_FACTORS;
 use super::recolourings::{Conjugator, Recolourings};
 use crate::group::Perm;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// About the points in the parents that are found at a time, and in those that one thread finds.
 const BATCH_POINTS: usize = 1 << 18;
@@ -95,11 +94,12 @@ impl Classifier<'_> {
             let rows = expanded[own]
                 ..sides[own].len().min(expanded[own] + BATCH_POINTS.div_ceil(points_a_row));
             expanded[own] = rows.end;
-            let tasks = rows.into_par_iter().chunks(TASK_POINTS.div_ceil(points_a_row));
-            let found = tasks.map(|rows| self.parents(&sides[own], &rows, &hasher));
+            let rows = Vec::from_iter(rows);
+            let tasks = rows.chunks(TASK_POINTS.div_ceil(points_a_row));
+            let found = parallel::map(tasks, |rows| self.parents(&sides[own], rows, &hasher));
 
             let other = (own + 1) % count;
-            for (parents, states) in found.collect::<Vec<_>>() {
+            for (parents, states) in found {
                 for (at, Parent { edge, weight, hash }) in parents.into_iter().enumerate() {
                     let state = &states[at * points..][..points];
                     let Side { states: known, weights, .. } = &mut sides[other];

@@ -105,14 +105,17 @@ impl<'a> Locator<'a> {
 
     /// The place of each of `keys`, unless the moves cannot reach it.
     ///
-    /// Each stage runs over all of them, so that its reads of memory overlap.
-    pub(crate) fn locate(&self, keys: &[u64]) -> Vec<Option<u64>> {
+    /// Each stage runs over all of them, so that its reads of memory overlap. The last is lazy, so that
+    /// the caller's do too.
+    pub(crate) fn locate(&self, keys: &[u64]) -> impl Iterator<Item = Option<u64>> {
         let keys = keys.chunks_exact(self.puzzle.layout().words());
         let points = self.by_colour.len();
         let mut states = vec![0; keys.len() * points];
-        let mut cursors = self.starts.clone();
-        let read = |(at, key)| self.read(key, &mut cursors, &mut states[at * points..][..points]);
-        let has_pieces = keys.enumerate().map(read).collect_vec();
+        let mut cursors = self.starts.repeat(keys.len());
+        let read =
+            |((at, key), cursors)| self.read(key, cursors, &mut states[at * points..][..points]);
+        let each = keys.enumerate().zip(cursors.chunks_exact_mut(self.starts.len()));
+        let has_pieces = each.map(read).collect_vec();
         let routes = self.reduce(&mut states, has_pieces.len());
 
         let state = |at: usize| &states[at * points..][..points];
@@ -123,12 +126,12 @@ impl<'a> Locator<'a> {
         }
         let bits = routes.into_iter().map(|route| self.rows.bit_by(route)).collect_vec();
         let row_bits = self.rows.row_chunks() as u64 * 32;
-        let place = |at: usize| {
-            let is_it = |&number: &u32| self.rows.least_state(number) == state(at);
+        (0..bits.len()).map(move |at| {
+            let state = &states[at * points..][..points];
+            let is_it = |&number: &u32| are_equal(self.rows.least_state(number), state);
             let number = self.numbers.find(hashes[at], is_it).filter(|_| has_pieces[at])?;
             Some(u64::from(*number) * row_bits + bits[at] as u64)
-        };
-        (0..bits.len()).map(place).collect()
+        })
     }
 
     /// Brings each of so many `states` to the least of its row's class, and gives the routes there.
@@ -153,9 +156,9 @@ impl<'a> Locator<'a> {
     }
 
     /// Writes where each of the goal's points is in `key`. Returns whether that has the goal's pieces.
+    /// The `cursors` begin at the start of each colour.
     #[inline]
     fn read(&self, key: &[u64], cursors: &mut [u32], state: &mut [u32]) -> bool {
-        cursors.copy_from_slice(&self.starts);
         for (&Shown { field, colours }, point) in self.shown.iter().zip(0..) {
             let colour = self.colours[(colours + field.get(key)) as usize] as usize;
             // One piece too many runs on among the points of the next colour, which shows at the end.
@@ -164,7 +167,7 @@ impl<'a> Locator<'a> {
             }
             cursors[colour] += 1;
         }
-        cursors[..cursors.len() - 1] == self.starts[1..]
+        are_equal(cursors, &self.starts[1..])
     }
 
     /// Appends the keys of the states that increasing `places` stand for. Over all places, each state
@@ -196,4 +199,10 @@ impl<'a> Locator<'a> {
         });
         is_new.collect()
     }
+}
+
+/// Whether they agree as far as the shorter goes. On a dozen points, a call of `memcmp` takes longer.
+#[inline]
+fn are_equal(a: &[u32], b: &[u32]) -> bool {
+    a.iter().zip(b).fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
 }

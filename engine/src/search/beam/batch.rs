@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
-use rayon::prelude::*;
 
 use super::{
     BeamOptions, Candidate, Edge, GOAL, Layer, Rank, TASK, fingerprint, footprint, search,
     states_of,
 };
 use crate::search::SearchError;
-use crate::{Action, Control, Move, Stop};
+use crate::{Action, Control, Move, Stop, parallel};
 
 /// A child is held as it is made, in the batch, and as the guide's own copy.
 const COPIES: usize = 3;
@@ -50,7 +49,7 @@ impl<A: Action, F: Sync, E: Sync> Scored<'_, A, F, E> {
     fn expand(&mut self, seen: &HashSet<u64>, control: &Control) -> Result<Vec<A::State>, Stop> {
         let moves = self.action.moves().searched();
         let task = TASK.div_ceil(moves.len().max(1));
-        let tasks = self.states.par_chunks(task).enumerate().map(|(at, parents)| {
+        let found = parallel::try_map(self.states.chunks(task).enumerate(), |(at, parents)| {
             control.check()?;
             let mut found = Vec::with_capacity(parents.len() * moves.len());
             for (parent, state) in ((at * task) as u32..).zip(parents) {
@@ -62,9 +61,8 @@ impl<A: Action, F: Sync, E: Sync> Scored<'_, A, F, E> {
                     }
                 }
             }
-            Ok(found)
-        });
-        let found: Vec<Vec<_>> = tasks.collect::<Result<_, Stop>>()?;
+            Ok::<_, Stop>(found)
+        })?;
         let most = found.iter().map(Vec::len).sum();
         let mut distinct = HashSet::with_capacity(most);
         let mut states = Vec::with_capacity(most);

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 pub use self::batch::batch_beam;
 use super::{SearchError, replayed};
-use crate::{Action, Control, Heuristic, Move, Stop};
+use crate::{Action, Control, Heuristic, Move, Stop, parallel};
 
 /// The children that a thread makes between two looks at the clock.
 const TASK: usize = 1 << 10;
@@ -196,10 +196,17 @@ fn states_of<A: Action>(
     children: &[Candidate],
 ) -> Result<Vec<A::State>, SearchError> {
     let moves = action.moves().searched();
-    let states = children.par_iter().map(|&Candidate { edge, .. }| {
-        action.apply(&parents[edge.parent as usize], moves[edge.step as usize])
-    });
-    states.collect::<Option<_>>().ok_or(SearchError::Inconsistent)
+    let parts = parallel::try_map(children.chunks(TASK), |children| {
+        let mut states = Vec::with_capacity(children.len());
+        for Candidate { edge, .. } in children {
+            let child = action.apply(&parents[edge.parent as usize], moves[edge.step as usize]);
+            states.push(child.ok_or(SearchError::Inconsistent)?);
+        }
+        Ok::<_, SearchError>(states)
+    })?;
+    let mut states = Vec::with_capacity(children.len());
+    parts.into_iter().for_each(|mut part| states.append(&mut part));
+    Ok(states)
 }
 
 struct Beam<'a> {
@@ -239,11 +246,10 @@ impl Beam<'_> {
             // A growing vector holds up to twice its length, and the round's children are copied.
             let held = 2 * best.len() + 4 * (end - first) * branching;
             self.reserve(held.saturating_mul(size_of::<Candidate>()))?;
-            let tasks = (first..end).into_par_iter().step_by(task).map(|at| {
+            let found = parallel::try_map((first..end).step_by(task), |at| {
                 self.control.check()?;
-                Ok(self.layer.children(at..end.min(at + task), cut_off, &self.seen))
-            });
-            let found: Vec<Vec<Candidate>> = tasks.collect::<Result<_, Stop>>()?;
+                Ok::<_, Stop>(self.layer.children(at..end.min(at + task), cut_off, &self.seen))
+            })?;
             let solved = found.iter().flatten().any(|child| child.rank.0 == GOAL);
             best.extend(found.into_iter().flatten());
             if solved {

@@ -7,13 +7,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::graph::KeyGraph;
 use super::marks::{CELL, Marks};
 use crate::index::KeyIndex;
 use crate::packed::Buffer;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The fibres whose edges a thread finds at a time.
 const TASK: usize = 256;
@@ -42,7 +40,7 @@ impl Fibres {
         let length = index.fibre();
         let degree = graph.degree();
         let mut edges = Buffer::zeroed((index.size() / length) as usize * degree)?;
-        edges.par_chunks_mut(TASK * degree).enumerate().try_for_each(|(task, edges)| {
+        parallel::try_map(edges.chunks_mut(TASK * degree).enumerate(), |(task, edges)| {
             control.check()?;
             let mut key = vec![0; graph.words()];
             let mut children = Vec::new();

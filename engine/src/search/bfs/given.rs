@@ -1,5 +1,7 @@
 //! The space of a plugin's own action, with the symmetry and the ranking that its author gives.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::cost::{Reducer, Sizes, Work};
@@ -13,52 +15,49 @@ use super::space::{Built, Identity, Size, Space};
 use super::{BfsOptions, Classes, Reduction, fibres};
 use crate::index::KeyIndex;
 use crate::search::SearchError;
-use crate::{Control, Fingerprint, Packed, Symmetry};
+use crate::{Control, Fingerprint, Moves, Packed, Symmetry};
 
 /// The slots that a word of a plugin's key is taken to hold, for the cost of ranking it.
 const SLOTS_A_WORD: usize = 12;
 
-pub(super) struct Given<'a, A, S> {
-    plain: Quotient<'a, A, S>,
-    reduced: Quotient<'a, A, S>,
-    symmetry: &'a S,
+pub(super) struct Given<'a> {
+    moves: &'a Moves,
+    identity: Option<Fingerprint>,
+    plain: Arc<dyn KeyGraph + 'a>,
+    /// On classes under the symmetry, unless that is trivial, and under inversion too.
+    reduced: Option<Arc<dyn KeyGraph + 'a>>,
+    inverted: Arc<dyn KeyGraph + 'a>,
     index: Option<&'a dyn KeyIndex>,
     goal: Vec<u64>,
     size: Size,
 }
 
-impl<'a, A: Packed, S: Symmetry<A::State>> Given<'a, A, S> {
-    pub(super) fn new(
+impl<'a> Given<'a> {
+    pub(super) fn new<A: Packed>(
         action: &'a A,
-        symmetry: &'a S,
+        symmetry: &'a impl Symmetry<A::State>,
         index: Option<&'a dyn KeyIndex>,
     ) -> Result<Self, SearchError> {
         let reduced = Quotient::new(action, symmetry);
-        let moves = action.moves();
-        let has_each =
-            moves.basic().iter().filter(|m| m.power == 1).count() == moves.generators().len();
         Ok(Self {
-            plain: reduced.clone().unreduced(),
+            moves: action.moves(),
+            identity: action.identity(),
             goal: reduced.key(&action.goal()).ok_or(SearchError::Inconsistent)?,
-            reduced,
-            symmetry,
+            plain: Arc::new(reduced.unreduced()),
+            reduced: if reduced.is_reduced() { Some(Arc::new(reduced)) } else { None },
+            inverted: Arc::new(Inverted { action, symmetry }),
             index,
-            size: match index {
-                Some(index) if index.fibre() > 1 && has_each => Size::Exactly(index.size().into()),
-                Some(index) => Size::AtMost(index.size().into()),
-                None => Size::Unknown,
-            },
+            size: size(action.moves(), index),
         })
     }
 
-    /// The same space with other `goals`, if it has no symmetry and no index.
-    pub(super) fn around(self, goals: impl Iterator<Item = A::State>) -> Option<Self> {
-        let keys: Option<Vec<_>> = goals.unique().map(|goal| self.plain.key(&goal)).collect();
-        Some(Self { goal: keys?.concat(), ..self })
+    /// The same space around the keys of other `goals`, if it has no symmetry and no index.
+    pub(super) fn around(self, goals: Vec<Vec<u64>>) -> Self {
+        Self { goal: goals.into_iter().unique().flatten().collect(), ..self }
     }
 
     fn way(&self, method: Method, reduce: bool, inversion: bool) -> Option<Way> {
-        let order = (!(reduce && self.reduced.is_reduced())).then(|| 1u8.into());
+        let order = (!(reduce && self.reduced.is_some())).then(|| 1u8.into());
         let layout = Layout { order, inversion, ..Layout::plain(method) };
         let work = match (method, self.index) {
             (Method::Frontier, _) => Work::Frontier(Reducer::None),
@@ -76,20 +75,31 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Given<'a, A, S> {
     }
 }
 
-impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
+/// Fibres number a whole group, whose elements are all reached if each generator is a move.
+fn size(moves: &Moves, index: Option<&dyn KeyIndex>) -> Size {
+    let has_each =
+        moves.basic().iter().filter(|m| m.power == 1).count() == moves.generators().len();
+    match index {
+        Some(index) if index.fibre() > 1 && has_each => Size::Exactly(index.size().into()),
+        Some(index) => Size::AtMost(index.size().into()),
+        None => Size::Unknown,
+    }
+}
+
+impl Space for Given<'_> {
     /// It is known by the names of its moves, and by where they lead on a long walk from its goal.
     fn fingerprint(&self) -> u128 {
-        let moves = self.plain.action().moves();
+        let moves = self.moves;
         let walk = self.plain.sample(&self.goal).expect("a plain graph has no limits");
         Fingerprint::of(walk.into_iter().chain(moves.write(moves.searched()).bytes().map_into())).0
     }
 
     fn identity(&self) -> Identity {
-        self.plain.action().identity().map_or(Identity::Unknown, |own| Identity::Declared(own.0))
+        self.identity.map_or(Identity::Unknown, |own| Identity::Declared(own.0))
     }
 
     fn plain(&self) -> &dyn KeyGraph {
-        &self.plain
+        &*self.plain
     }
 
     fn goal(&self) -> &[u64] {
@@ -120,7 +130,7 @@ impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
             methods.filter_map(|method| self.way(method, reduce, inversion)).collect_vec();
         // Fibres save more than a symmetry does, and the two do not combine.
         let may_be_plain = options.classes.is_none() && planner.allows(Method::Ranks);
-        if may_be_plain && self.has_fibres() && reduce && self.reduced.is_reduced() {
+        if may_be_plain && self.has_fibres() && reduce && self.reduced.is_some() {
             ways.extend(self.way(Method::Ranks, false, false));
         }
         Ok(ways)
@@ -132,7 +142,7 @@ impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
         options: &BfsOptions,
         _: &Control,
     ) -> Result<bool, SearchError> {
-        Ok(layout.order.is_none() == self.reduced.is_reduced()
+        Ok(layout.order.is_none() == self.reduced.is_some()
             && layout.inversion == (options.classes == Some(Classes::Inverse)))
     }
 
@@ -143,11 +153,12 @@ impl<A: Packed, S: Symmetry<A::State>> Space for Given<'_, A, S> {
     }
 
     fn build<'a>(&'a self, layout: &Layout, _: &'a Control) -> Result<Built<'a>, SearchError> {
-        let graph: Box<dyn KeyGraph> = if layout.inversion {
-            Box::new(Inverted { action: self.plain.action(), symmetry: self.symmetry })
-        } else {
-            Box::new(if layout.is_plain() { &self.plain } else { &self.reduced }.clone())
+        let graph = match &self.reduced {
+            _ if layout.inversion => &self.inverted,
+            Some(reduced) if !layout.is_plain() => reduced,
+            _ => &self.plain,
         };
+        let graph = graph.clone();
         Ok(match self.index.filter(|_| layout.method == Method::Ranks) {
             Some(index) => Built::Ranks(graph, index),
             None => Built::Frontier(graph),

@@ -35,9 +35,11 @@ pub(crate) trait KeyGraph: Sync {
 
     /// The plain states that `key` stands for.
     fn members(&self, key: &[u64]) -> Keys<'_>;
+}
 
+impl dyn KeyGraph + '_ {
     /// The keys met on a fixed walk from `start`. They tell one graph from another.
-    fn sample(&self, start: &[u64]) -> Result<Vec<u64>, Stop> {
+    pub(super) fn sample(&self, start: &[u64]) -> Result<Vec<u64>, Stop> {
         let mut met = start.to_vec();
         let mut children = Vec::new();
         for step in 0..SAMPLE_STEPS {
@@ -80,8 +82,8 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
     }
 
     /// The graph on plain states.
-    pub(super) fn unreduced(self) -> Self {
-        Self { symmetry: None, ..self }
+    pub(super) fn unreduced(&self) -> Self {
+        Self { symmetry: None, ..self.clone() }
     }
 
     pub(super) fn is_reduced(&self) -> bool {
@@ -111,14 +113,17 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
     /// a neighbour in the next class. No move needs to be conjugated.
     pub(crate) fn lift(&self, start: &A::State, path: &[Vec<u64>]) -> Option<Vec<Move>> {
         let mut state = start.clone();
-        let step = |class: &Vec<u64>| {
-            let mut near =
-                self.moves.iter().filter_map(|&m| Some((m, self.action.apply(&state, m)?)));
-            let (m, next) = near.find(|(_, next)| self.key(next).as_ref() == Some(class))?;
+        let mut word = Vec::new();
+        for class in path {
+            let leads_on = |&m: &Move| {
+                let next = self.action.apply(&state, m)?;
+                (self.key(&next).as_ref() == Some(class)).then_some((m, next))
+            };
+            let (m, next) = self.moves.iter().find_map(leads_on)?;
+            word.push(m);
             state = next;
-            Some(m)
-        };
-        path.iter().map(step).collect()
+        }
+        Some(word)
     }
 }
 

@@ -1,6 +1,5 @@
 //! A plugin's graph on classes under its symmetry and inversion.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::graph::{KeyGraph, Keys, orbit_keys};
@@ -14,14 +13,34 @@ pub(super) struct Inverted<'a, A, S> {
 }
 
 impl<A: Packed, S: Symmetry<A::State>> Inverted<'_, A, S> {
-    /// A state and its inverse.
-    fn sides(&self, state: A::State) -> impl Iterator<Item = A::State> {
-        self.symmetry.invert(&state).into_iter().chain([state])
+    /// A state's inverse, and the state.
+    fn sides(&self, state: A::State) -> Vec<A::State> {
+        let mut sides = Vec::from_iter(self.symmetry.invert(&state));
+        sides.push(state);
+        sides
     }
 
     /// The canonical form of each side, once if they share an orbit.
-    fn forms(&self, state: A::State) -> impl Iterator<Item = A::State> {
-        self.sides(state).map(|side| self.symmetry.canonical(&side).0).dedup()
+    fn forms(&self, state: A::State) -> Vec<A::State> {
+        let mut forms = self.sides(state);
+        for form in &mut forms {
+            *form = self.symmetry.canonical(form).0;
+        }
+        forms.dedup();
+        forms
+    }
+
+    /// Appends the least key of the class of each child of `parent`.
+    fn push_children(&self, parent: &A::State, out: &mut Vec<u64>) {
+        let action = self.action;
+        for &m in action.moves().searched() {
+            let Some(child) = action.apply(parent, m) else { continue };
+            let mut keys = Vec::new();
+            for form in self.forms(child) {
+                keys.extend(key_of(action, &form));
+            }
+            out.extend(keys.into_iter().min().unwrap_or_default());
+        }
     }
 }
 
@@ -40,23 +59,25 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Inverted<'_, A, S> {
 
     /// A class has the neighbours of a state and those of its inverse.
     fn expand(&self, keys: &[u64], out: &mut Vec<u64>) -> Result<(), Stop> {
-        let action = self.action;
-        for parent in keys.chunks(self.words()).flat_map(|key| self.sides(action.unpack(key))) {
-            for child in action.moves().searched().iter().filter_map(|&m| action.apply(&parent, m))
-            {
-                let least = self.forms(child).filter_map(|form| key_of(action, &form)).min();
-                out.extend(least.into_iter().flatten());
+        for key in keys.chunks(self.words()) {
+            for parent in self.sides(self.action.unpack(key)) {
+                self.push_children(&parent, out);
             }
         }
         Ok(())
     }
 
     fn weigh(&self, keys: &[u64]) -> Result<BigUint, Stop> {
-        let forms = keys.chunks(self.words()).flat_map(|key| self.forms(self.action.unpack(key)));
-        Ok(forms.map(|form| self.symmetry.orbit_size(&form)).sum())
+        let mut states = BigUint::ZERO;
+        for key in keys.chunks(self.words()) {
+            for form in self.forms(self.action.unpack(key)) {
+                states += self.symmetry.orbit_size(&form);
+            }
+        }
+        Ok(states)
     }
 
     fn members(&self, key: &[u64]) -> Keys<'_> {
-        orbit_keys(self.action, self.symmetry, self.sides(self.action.unpack(key)).collect())
+        orbit_keys(self.action, self.symmetry, self.sides(self.action.unpack(key)))
     }
 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::team::Team;
 use crate::packed::hash;
+use crate::parallel;
 
 /// The bucket of a key among `2^bits`. More bits split each bucket in place, and none of them are
 /// the bits that a hash table uses within a bucket.
@@ -91,7 +92,7 @@ impl Layer {
             split(&keys, self.words, bits, extra).into_iter().map(Vec::into_boxed_slice)
         };
         self.buckets =
-            std::mem::take(&mut self.buckets).into_par_iter().flat_map_iter(parts).collect();
+            parallel::map(std::mem::take(&mut self.buckets), parts).into_iter().flatten().collect();
     }
 
     /// The least key that both layers hold.

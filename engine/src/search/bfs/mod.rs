@@ -61,6 +61,7 @@ pub use self::team::Cluster;
 use self::team::Team;
 use self::union::Union;
 use super::SearchError;
+use crate::action::key_of;
 use crate::puzzle::Puzzle;
 use crate::{Control, Packed, Ranking, Stop, Symmetry, Trivial};
 
@@ -194,8 +195,9 @@ fn united<A: Packed, T>(
         return Err(SearchError::Unsupported("classes and antipodes need a single goal"));
     }
     let union = Union::new(actions);
-    let space = Given::new(&union, &Trivial, None)?.around(actions.iter().map(A::goal));
-    job(&union, &space.ok_or(SearchError::Inconsistent)?)
+    let goals: Option<_> = actions.iter().map(|own| key_of(&union, &own.goal())).collect();
+    let space = Given::new(&union, &Trivial, None)?.around(goals.ok_or(SearchError::Inconsistent)?);
+    job(&union, &space)
 }
 
 /// Does a `job` on the space of a plugin's action.

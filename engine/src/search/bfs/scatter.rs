@@ -8,12 +8,10 @@ use std::slice::ChunksExactMut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::graph::KeyGraph;
 use super::layer::{Layer, bucket_of, owner_of};
 use crate::packed::prefetch;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The words of children that a thread makes at a time: they stay in L2.
 const BURST_WORDS: usize = 1 << 14;
@@ -109,7 +107,7 @@ impl Pass {
             Ok(Some(dealer.finish()))
         };
         let hands: Option<Vec<Dealt<'a>>> =
-            (0..self.threads).into_par_iter().map(work).collect::<Result<_, Stop>>()?;
+            parallel::try_map::<_, _, Stop>(0..self.threads, work)?.into_iter().collect();
         let join = |mut all: Dealt<'a>, hand: Dealt<'a>| {
             all.iter_mut().zip(hand).for_each(|(runs, more)| runs.extend(more));
             all

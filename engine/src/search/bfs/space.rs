@@ -1,5 +1,7 @@
 //! What is searched: the ways that apply to it, and the graph or the index of each.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::cost::Sizes;
@@ -43,8 +45,8 @@ pub(super) enum Built<'a> {
     Rows(&'a Puzzle, Box<CosetRows>),
     /// With the group that the index is reduced by.
     Cosets(&'a Puzzle, Box<dyn CosetIndex + 'a>, Vec<Listed>),
-    Ranks(Box<dyn KeyGraph + 'a>, &'a dyn KeyIndex),
-    Frontier(Box<dyn KeyGraph + 'a>),
+    Ranks(Arc<dyn KeyGraph + 'a>, &'a dyn KeyIndex),
+    Frontier(Arc<dyn KeyGraph + 'a>),
 }
 
 pub(super) trait Space {

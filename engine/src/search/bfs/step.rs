@@ -1,7 +1,6 @@
 //! One step of a frontier in memory: as many passes of `scatter` and `sieve` as its children need.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::census::Census;
 use super::graph::KeyGraph;
@@ -12,7 +11,7 @@ use super::team::Team;
 use super::visited::Visited;
 use crate::packed::Buffer;
 use crate::search::SearchError;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The words that a bucket should have to sieve, so that its table stays in L2.
 const BUCKET_WORDS: usize = 1 << 14;
@@ -103,11 +102,8 @@ impl Step<'_> {
             for trays in dealt.chunks(pass.buckets.len().div_ceil(parcels) * ranks) {
                 let first = buckets.len();
                 let sieved: Vec<_> = self.team.deliver(trays, |ours| {
-                    let sieved = ours
-                        .into_par_iter()
-                        .enumerate()
-                        .map(|(at, runs)| self.sieve(first + at, &runs));
-                    Ok(sieved.collect::<Result<_, Stop>>()?)
+                    let sieve = |(at, runs): (usize, Vec<_>)| self.sieve(first + at, &runs);
+                    Ok(parallel::try_map(ours.into_iter().enumerate(), sieve)?)
                 })?;
                 for (count, keys) in sieved {
                     census += count;

@@ -34,8 +34,9 @@ const FOUND_BYTES: usize = 2048;
 /// The plain words of one length, and the memory for each: there are more conjugates, lengths and threads.
 const MAX_WORDS: usize = 1 << 17;
 const WORD_BYTES: usize = 1 << 13;
-/// The work of the first search if its share found nothing: the words of the second are far longer.
-const SECOND_TRY: usize = 1 << 25;
+/// The most work of the first search. It gets it all if its share found nothing, since the words of
+/// the second are far longer.
+pub(super) const ORBIT_WORK: usize = 1 << 25;
 /// The work after which the second search gives up.
 const MAX_WORK: usize = 1 << 28;
 /// The elements that are kept for each size of support.
@@ -74,8 +75,8 @@ impl CommutatorSearch<'_> {
     pub(super) fn three_cycles(&self) -> Result<Vec<(Vec<Letter>, u32)>, Stop> {
         let rng = &mut StdRng::seed_from_u64(0);
         let mut found = self.enumerate(rng)?;
-        if found.is_empty() && self.work < SECOND_TRY {
-            found = Self { work: SECOND_TRY, ..*self }.enumerate(rng)?;
+        if found.is_empty() && self.work < ORBIT_WORK {
+            found = Self { work: ORBIT_WORK, ..*self }.enumerate(rng)?;
         }
         if found.is_empty() { self.reduce_support(rng) } else { Ok(found) }
     }
@@ -295,6 +296,18 @@ pub(super) fn turnings(
         orbit.advance(letter, &mut triple);
         both
     })
+}
+
+/// The three ways to write one 3-cycle.
+#[inline]
+pub(super) fn rotations([a, b, c]: Triple) -> [Triple; 3] {
+    [[a, b, c], [b, c, a], [c, a, b]]
+}
+
+/// The one of those that starts with the least point.
+#[inline]
+pub(super) fn least_first(triple: Triple) -> Triple {
+    rotations(triple).into_iter().fold(triple, Triple::min)
 }
 
 /// Whether `point` comes back after two other slots of its orbit.

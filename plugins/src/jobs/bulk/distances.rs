@@ -55,18 +55,20 @@ impl<C: Codec> Distances<C::Item> for Borrowed<'_, C> {
     fn get(&self, states: &[C::Item], control: &Control) -> Result<Vec<i32>> {
         let Self { codec, table } = self;
         let words = codec.action().key_words();
-        tabulate(count(*codec, states)?, 1, control, |first, distances| {
-            let mut keys = Vec::with_capacity(distances.len() * words);
+        tabulate(count(*codec, states)?, 1, control, &|first, distances| {
+            let mut keys = vec![0; distances.len() * words];
+            let mut filled = 0;
             for (at, distance) in (first..).zip(&mut *distances) {
-                let start = keys.len();
-                keys.resize(start + words, 0);
-                if !codec.pack(&state_at(*codec, states, at)?, &mut keys[start..]) {
-                    keys.truncate(start);
+                let key = &mut keys[filled..][..words];
+                if codec.pack(&state_at(*codec, states, at)?, key) {
+                    filled += words;
+                } else {
+                    key.fill(0);
                     *distance = -1;
                 }
             }
             let keyed = distances.iter_mut().filter(|distance| **distance == 0);
-            for (distance, found) in keyed.zip(table.of_keys(&keys)) {
+            for (distance, found) in keyed.zip(table.of_keys(&keys[..filled])) {
                 *distance = found.map_or(-1, |found| found as i32);
             }
             Ok(())

@@ -137,13 +137,16 @@ pub(crate) fn bulk<C: Codec>(codec: C) -> Box<dyn Bulk<C::Item>> {
 
 struct Rows<C>(Arc<C>);
 
+/// It is `dyn`, so that the sharing out is compiled once for all jobs and puzzles.
+type Fill<'a, T> = dyn Fn(usize, &mut [T]) -> Result<()> + Sync + 'a;
+
 /// Makes `count` rows of `width` items, on all threads. `fill` is given some rows at a time, after the
 /// position of the first. How they are split depends only on their width.
 fn tabulate<T: Clone + Default + Send>(
     count: usize,
     width: usize,
     control: &Control,
-    fill: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
+    fill: &Fill<'_, T>,
 ) -> Result<Vec<T>> {
     let items = count.saturating_mul(width);
     if items.saturating_mul(size_of::<T>()) > control.memory().min(isize::MAX as usize) {
@@ -193,7 +196,7 @@ fn batch<C: Codec>(
 ) -> Result<Vec<C::Item>> {
     let owned = count.saturating_mul(states).saturating_mul(codec.owned_bytes());
     let room = control.clone().with_memory(control.memory().saturating_sub(owned));
-    tabulate(count, states.saturating_mul(codec.width()), &room, fill)
+    tabulate(count, states.saturating_mul(codec.width()), &room, &fill)
 }
 
 /// A batch of `count` states, each made of its position.
@@ -229,7 +232,7 @@ impl<C: Codec> Bulk<C::Item> for Rows<C> {
 
     fn write(&self, states: &[C::Item], control: &Control) -> Result<Vec<String>> {
         let codec = &*self.0;
-        tabulate(count(codec, states)?, 1, control, |first, texts| {
+        tabulate(count(codec, states)?, 1, control, &|first, texts| {
             let mut texts = (first..).zip(texts);
             texts.try_for_each(|(at, text)| {
                 state_at(codec, states, at).map(|own| *text = codec.write(&own))

@@ -1,5 +1,7 @@
 //! The ways that keep keys or their ranks: plain, folded by listed symmetries, or labelled.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::orbits::{Samples, Saving};
@@ -99,18 +101,18 @@ impl<'a> Derived<'a> {
         &'s self,
         layout: &Layout,
         control: &'s Control,
-    ) -> Result<Box<dyn KeyGraph + 's>, SearchError> {
+    ) -> Result<Arc<dyn KeyGraph + 's>, SearchError> {
         let puzzle = self.puzzle;
         if layout.is_plain() && !layout.labelled {
-            return Ok(Box::new(self.plain.clone()));
+            return Ok(Arc::new(self.plain.clone()));
         }
         let symmetries = self.symmetries(control)?;
         if layout.labelled {
             let invert = layout.inversion;
-            return Ok(Box::new(Labelled { puzzle, symmetries, invert, control }));
+            return Ok(Arc::new(Labelled { puzzle, symmetries, invert, control }));
         }
         let listed = symmetries.relisted(&layout.symmetries).ok_or(SearchError::Inconsistent)?;
         let folding = Folding::new(puzzle, &listed, layout.inversion).into();
-        Ok(Box::new(Folded { puzzle, moves: puzzle.moves().searched().to_vec(), folding }))
+        Ok(Arc::new(Folded { puzzle, moves: puzzle.moves().searched().to_vec(), folding }))
     }
 }

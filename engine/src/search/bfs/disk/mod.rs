@@ -14,7 +14,6 @@ mod spill;
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use self::codec::Reader;
 use self::spill::Spill;
@@ -32,7 +31,7 @@ use super::team::Team;
 use super::visited::{RECENT_LAYERS, Visited};
 use crate::packed::{Buffer, hash};
 use crate::search::SearchError;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// With more buckets than this, a thread's open pages alone would fill a large arena.
 const MAX_BITS: u32 = 18;
@@ -259,8 +258,8 @@ impl Merge<'_, '_> {
         self.control.progress(self.stage, (buckets + self.done) as u64, 2 * buckets as u64);
         self.done += group;
 
-        let old = self.old.par_iter_mut().map(|layer| layer.buckets(group, pass.bits));
-        let old = old.collect::<io::Result<Vec<_>>>().map_err(failed)?;
+        let old = parallel::try_map(&mut self.old, |layer| layer.buckets(group, pass.bits));
+        let old = old.map_err(failed)?;
         let keep = self.writer.is_some();
         let one = |(at, children): (usize, Vec<&[u64]>)| {
             let old = old.iter().map(|layer| &layer[at][..]).collect_vec();
@@ -268,7 +267,7 @@ impl Merge<'_, '_> {
             Ok((census, if keep { codec::encode(new, graph.words()) } else { Vec::new() }))
         };
         let sieved: Vec<_> = team.deliver(trays, |ours: Dealt<'_>| {
-            ours.into_par_iter().enumerate().map(one).collect()
+            parallel::try_map(ours.into_iter().enumerate(), one)
         })?;
         for (census, bytes) in sieved {
             self.census += census;

@@ -14,6 +14,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use crate::parallel;
 use crate::search::bfs::folder::Folder;
 use crate::search::bfs::scatter::Dealt;
 use crate::search::bfs::summed::damaged;
@@ -59,8 +60,8 @@ impl Spill {
     }
 
     pub(super) fn write(&mut self, dealt: &Dealt<'_>) -> io::Result<()> {
-        let shares = self.parts.par_iter_mut().zip(dealt.par_chunks(self.trays_a_part));
-        shares.try_for_each(|(part, trays)| part.append(trays, self.trays_a_group))
+        let shares = self.parts.iter_mut().zip(dealt.chunks(self.trays_a_part));
+        parallel::try_map(shares, |(part, trays)| part.append(trays, self.trays_a_group)).map(drop)
     }
 
     /// Reads the next group of trays into `buffer`.

@@ -9,8 +9,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::Stop;
-use crate::packed::Buffer;
+use crate::packed::{Buffer, prefetch};
+use crate::{Stop, parallel};
 
 /// The chunks of 32 places that a thread takes at a time.
 const TASK: usize = 1 << 12;
@@ -70,25 +70,27 @@ impl Depths {
         Ok(())
     }
 
-    /// The depth of each of `places`. No load waits for another, so many can miss the cache at once.
-    pub(super) fn get(
-        &self,
-        places: &[Option<u64>],
-    ) -> impl Iterator<Item = Option<usize>> + use<> {
-        let mut numbers = vec![0; places.len()];
-        for (bit, plane) in self.planes.iter().enumerate() {
-            let plane: &[u32] = cast_slice(plane);
-            for (number, place) in numbers.iter_mut().zip(places) {
-                let own = place.map_or(0, |place| plane[(place / 32) as usize] >> (place % 32) & 1);
-                *number |= (own as usize) << bit;
-            }
-        }
-        numbers.into_iter().map(|number| number.checked_sub(1))
+    /// The depth of each of `places`. The bits of each are fetched while the next is being found.
+    pub(super) fn get(&self, places: impl Iterator<Item = Option<u64>>) -> Vec<Option<usize>> {
+        let planes = self.planes.iter().map(|plane| cast_slice::<_, u32>(plane)).collect_vec();
+        let chunks = |place: u64| planes.iter().map(move |plane| &plane[(place / 32) as usize]);
+        let fetch =
+            |place: &Option<u64>| place.iter().for_each(|&own| chunks(own).for_each(prefetch));
+        let depth = |place: u64| {
+            let bits = chunks(place).rev().map(|chunk| chunk >> (place % 32) & 1);
+            bits.fold(0, |number, bit| number << 1 | bit as usize).checked_sub(1)
+        };
+        let places = places.inspect(fetch).collect_vec();
+        places.into_iter().map(|place| depth(place?)).collect()
     }
 
-    /// The places at `depth`, in increasing runs.
-    pub(super) fn layer(&self, depth: usize) -> impl ParallelIterator<Item = Vec<u64>> {
-        (0..self.chunks).into_par_iter().step_by(TASK).map(move |start| {
+    /// What `visit` makes of the places at `depth`, which it is given in increasing runs on all threads.
+    pub(super) fn layer(
+        &self,
+        depth: usize,
+        visit: impl Fn(&[u64]) -> Result<Vec<u64>, Stop> + Sync,
+    ) -> Result<Vec<u64>, Stop> {
+        let parts = parallel::try_map((0..self.chunks).step_by(TASK), |start| {
             let mut found = vec![u32::MAX; TASK.min(self.chunks - start)];
             for (bit, plane) in self.planes.iter().enumerate() {
                 let flip = if (depth + 1) >> bit & 1 == 1 { 0 } else { u32::MAX };
@@ -99,7 +101,8 @@ impl Depths {
             let places = chunks.flat_map(|(bits, chunk)| {
                 (0..32).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| chunk * 32 + bit)
             });
-            places.collect()
-        })
+            visit(&places.collect_vec())
+        });
+        Ok(parts?.concat())
     }
 }

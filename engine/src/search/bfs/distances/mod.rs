@@ -7,7 +7,6 @@ mod keyed;
 mod sweep;
 
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 pub(super) use self::depths::Depths;
 use self::keyed::Keyed;
@@ -180,14 +179,7 @@ impl<'a, A: Packed> Distances<'a, A> {
 
     /// The same for each of some [keys](Packed), end to end. It is quickest on some hundreds at a time.
     pub fn of_keys(&self, keys: &[u64]) -> Vec<Option<usize>> {
-        let each = keys.chunks_exact(self.action.key_words());
-        match &self.lookup {
-            Lookup::Rows(locator, depths) => depths.get(&locator.locate(keys)).collect(),
-            Lookup::Ranks(index, depths) => {
-                depths.get(&Vec::from_iter(each.map(|key| index.find(key)))).collect()
-            }
-            Lookup::Keys(keyed) => each.map(|key| keyed.get(key)).collect(),
-        }
+        self.lookup.depths(keys, self.action.key_words())
     }
 
     /// The keys of the states at a distance, end to end and in no promised order. Past the last layer
@@ -202,7 +194,22 @@ impl<'a, A: Packed> Distances<'a, A> {
         if states.saturating_mul(2 * 8 * words as u64) > control.memory() as u64 {
             return Err(Stop::Memory);
         }
-        match &self.lookup {
+        self.lookup.layer(depth, words, control)
+    }
+}
+
+impl Lookup<'_> {
+    fn depths(&self, keys: &[u64], words: usize) -> Vec<Option<usize>> {
+        let each = keys.chunks_exact(words);
+        match self {
+            Lookup::Rows(locator, depths) => depths.get(locator.locate(keys)),
+            Lookup::Ranks(index, depths) => depths.get(each.map(|key| index.find(key))),
+            Lookup::Keys(keyed) => each.map(|key| keyed.get(key)).collect(),
+        }
+    }
+
+    fn layer(&self, depth: usize, words: usize, control: &Control) -> Result<Vec<u64>, Stop> {
+        match self {
             Lookup::Rows(locator, depths) => {
                 keys_at(depths, depth, |places, keys| locator.keys(places, keys), control)
             }
@@ -228,7 +235,7 @@ fn keys_at(
     append: impl Fn(&[u64], &mut Vec<u64>) + Sync,
     control: &Control,
 ) -> Result<Vec<u64>, Stop> {
-    let parts = depths.layer(depth).map(|places| {
+    depths.layer(depth, |places| {
         let mut keys = Vec::new();
         for places in places.chunks(STRIDE) {
             control.check()?;
@@ -236,6 +243,5 @@ fn keys_at(
         }
         keys.shrink_to_fit();
         Ok(keys)
-    });
-    Ok(parts.collect::<Result<Vec<_>, Stop>>()?.concat())
+    })
 }

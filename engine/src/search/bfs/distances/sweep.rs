@@ -1,5 +1,7 @@
 //! A sweep that writes down each layer as it is found.
 
+use std::sync::Arc;
+
 use super::{Depths, Keyed, Table};
 use crate::search::SearchError;
 use crate::search::bfs::census::Census;
@@ -24,7 +26,7 @@ impl<'a> Tabulating<'a> {
     /// Starts at the goal. A graph that was `built` is put in `held`, to outlive the sweep.
     pub(in super::super) fn new<'g: 'a>(
         built: Built<'g>,
-        held: &'a mut Option<Box<dyn KeyGraph + 'g>>,
+        held: &'a mut Option<Arc<dyn KeyGraph + 'g>>,
         work: &Work,
         goal: &'a [u64],
         team: &'a Team,

@@ -3,15 +3,14 @@
 use std::io;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use rayon::prelude::*;
 
 use super::pages::Pages;
-use crate::Stop;
 use crate::index::CosetRows;
 use crate::packed::Buffer;
 use crate::search::bfs::folder::Folder;
 use crate::search::bfs::manifest::Entry;
 use crate::search::bfs::paged::PagedFile;
+use crate::{Stop, parallel};
 
 pub(super) struct Plane {
     store: Store,
@@ -111,8 +110,10 @@ impl Plane {
             (None, Store::Disk(file)) => file.finish()?,
             (None, Store::Memory(buffer)) => {
                 let file = folder.create_paged(depth, self.pages, self.page_chunks * 4)?;
-                let pages = cast_slice(buffer).par_chunks(self.page_chunks * 4).take(self.pages);
-                pages.enumerate().try_for_each(|(position, bytes)| file.write(position, bytes))?;
+                let pages = cast_slice(buffer).chunks(self.page_chunks * 4).take(self.pages);
+                parallel::try_map(pages.enumerate(), |(position, bytes)| {
+                    file.write(position, bytes)
+                })?;
                 file.finish()?
             }
         };
@@ -126,8 +127,10 @@ impl Plane {
             Store::Disk(own) => *own = file,
             Store::Memory(buffer) => {
                 let pages =
-                    cast_slice_mut(buffer).par_chunks_mut(self.page_chunks * 4).take(self.pages);
-                pages.enumerate().try_for_each(|(position, bytes)| file.read(position, bytes))?;
+                    cast_slice_mut(buffer).chunks_mut(self.page_chunks * 4).take(self.pages);
+                parallel::try_map(pages.enumerate(), |(position, bytes)| {
+                    file.read(position, bytes)
+                })?;
             }
         }
         self.saved = Some(entry.clone());

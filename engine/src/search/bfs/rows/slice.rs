@@ -2,14 +2,13 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::pages::Pages;
 use super::plane::Plane;
-use crate::Control;
 use crate::packed::Buffer;
 use crate::search::SearchError;
 use crate::search::bfs::team::Team;
+use crate::{Control, parallel};
 
 /// About what a rank sends at a time. Larger parcels would leave the cache between their copies.
 pub(super) const PARCEL_BYTES: usize = 1 << 19;
@@ -63,8 +62,8 @@ impl Supply<'_> {
         let shares = (0..team.ranks()).map(|rank| first_of(rank)..first_of(rank + 1)).collect_vec();
 
         let own = shares[team.rank()].clone();
-        let places = cast_slice_mut(buffer)[own.start * page_chunks..].par_chunks_mut(page_chunks);
-        places.zip(&pages[own]).try_for_each(|(chunks, &page)| {
+        let places = cast_slice_mut(buffer)[own.start * page_chunks..].chunks_mut(page_chunks);
+        parallel::try_map(places.zip(&pages[own]), |(chunks, &page)| {
             control.check()?;
             plane.read(layout.position(page), chunks).map_err(failure)
         })?;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::catalogue::Catalogue;
 use super::effects::{Effect, Effects};
 use crate::search::short::alphabet::Letter;
-use crate::{Control, Orbit, Stop};
+use crate::{Control, Orbit, Stop, parallel};
 
 /// The most pieces in all the effects of a ball, and what an effect takes beside those, in bytes.
 const MAX_PIECES: usize = 1 << 24;
@@ -146,25 +146,34 @@ impl<'a> Ball<'a> {
             .collect()
     }
 
+    /// Offers what can be made of a short sequence and an insertion.
+    pub(super) fn offer_compounds(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
+        let by_length = (1..=self.radius()).map(|length| self.insertions(length, catalogue));
+        let by_length: Vec<_> = by_length.try_collect()?;
+        self.offer_commutators(&by_length, catalogue)?;
+        self.offer_powers(&by_length, catalogue)
+    }
+
     /// Offers `[b, a]` for each `b`, and one `a` of each class that is no longer, the shortest first.
-    pub(super) fn offer_commutators(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
-        let mut insertions = vec![Vec::new()];
+    fn offer_commutators(
+        &self,
+        by_length: &[Vec<Insertion>],
+        catalogue: &mut Catalogue<'_>,
+    ) -> Result<(), Stop> {
         let mut work = 0;
         for half in 2..=2 * self.radius() {
             self.control.progress("commutators", work as u64, COMMUTATOR_WORK as u64);
-            if half % 2 == 0 {
-                insertions.push(self.insertions(half / 2, catalogue)?);
-            }
             catalogue.allow(self.radius());
-            for (length, insertions) in insertions.iter().enumerate().skip(1) {
+            for (length, insertions) in (1..=half / 2).zip(by_length) {
                 let Some(layer) = self.layers.get(half - length) else { continue };
                 let each = insertions.iter().map(|a| a.moved.len().min(4 * self.max_moved));
                 let each = each.sum::<usize>() + self.effects.pieces.len();
                 let others = self.loops(layer.clone()).take((COMMUTATOR_WORK - work) / each);
                 let others = others.collect_vec();
                 work += each * others.len();
-                let found = others.par_chunks(SHARE).map(|own| self.commutators(insertions, own));
-                let found: Vec<_> = found.collect::<Result<_, Stop>>()?;
+                let found = parallel::try_map(others.chunks(SHARE), |own| {
+                    self.commutators(insertions, own)
+                })?;
                 let words = found.into_iter().flatten().map(|(a, b)| self.commutator(a, b));
                 catalogue.offer_all(words.take(REPEATS * catalogue.quota / self.radius()))?;
             }
@@ -235,7 +244,11 @@ impl<'a> Ball<'a> {
 
     /// Offers the least power that brings all but a few pieces home, of each `b a` with `b` in the
     /// ball and one `a` of each class, the shortest first. Those reach well past the ball.
-    pub(super) fn offer_powers(&self, catalogue: &mut Catalogue<'_>) -> Result<(), Stop> {
+    fn offer_powers(
+        &self,
+        by_length: &[Vec<Insertion>],
+        catalogue: &mut Catalogue<'_>,
+    ) -> Result<(), Stop> {
         let alphabet = &self.effects.alphabet;
         let mut powers = Vec::new();
         let mut left = POWER_WORK / self.effects.identity.len().max(1);
@@ -244,12 +257,12 @@ impl<'a> Ball<'a> {
         for length in 1..=widest + self.radius() {
             self.control.progress("powers", length as u64, (widest + self.radius()) as u64);
             let of_b = widest.min(length - 1);
-            let insertions = self.insertions(length - of_b, catalogue)?;
+            let insertions = &by_length[length - of_b - 1];
             let others = self.loops(self.layers[of_b].clone());
             let others = others.take(left / insertions.len().max(1)).collect_vec();
             left -= others.len() * insertions.len();
-            let found = others.par_chunks(SHARE).map(|own| self.powers(&insertions, own));
-            let found: Vec<_> = found.collect::<Result<_, Stop>>()?;
+            let found =
+                parallel::try_map(others.chunks(SHARE), |own| self.powers(insertions, own))?;
             let least = found.into_iter().flatten().k_smallest_by_key(catalogue.quota, |own| own.0);
             powers.extend(
                 least.map(|(power, a, b)| [self.word(b), a.word.clone()].concat().repeat(power)),

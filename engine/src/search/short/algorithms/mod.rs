@@ -13,7 +13,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use itertools::{Itertools, chain};
-use rayon::prelude::*;
 
 use self::ball::Ball;
 use self::catalogue::Catalogue;
@@ -21,7 +20,7 @@ use self::effects::Effects;
 use super::commutators::CommutatorSearch;
 use crate::puzzle::Puzzle;
 use crate::search::SearchError;
-use crate::{Control, Move, Stop, setters};
+use crate::{Control, Move, Stop, parallel, setters};
 
 /// The work of the solver's search for 3-cycles, for all the orbits together.
 const THREE_CYCLE_WORK: usize = 1 << 27;
@@ -111,8 +110,7 @@ fn search(
             return Ok(());
         }
     }
-    ball.offer_commutators(catalogue)?;
-    ball.offer_powers(catalogue)?;
+    ball.offer_compounds(catalogue)?;
     drop(ball);
     if options.max_moved >= 3 {
         offer_three_cycles(effects, catalogue, control)?;
@@ -134,7 +132,7 @@ fn offer_three_cycles(
         CommutatorSearch { alphabet, orbit: &alphabet.orbits[at], kept, work, control }
             .three_cycles()
     };
-    for found in giants.par_iter().map(of_orbit).collect::<Vec<_>>() {
+    for found in parallel::map(&giants, of_orbit) {
         catalogue.allow(giants.len());
         catalogue.offer_all(found?.into_iter().map(|(word, _)| word))?;
     }

@@ -8,14 +8,13 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rand::prelude::*;
-use rayon::prelude::*;
 
 use super::residue::{Level, Residue, Step, Target};
 use super::sweeps::{Scan, Sweeps};
 use super::triples::Triples;
 use crate::search::short::alphabet::{Alphabet, Letter};
 use crate::search::short::commutators::Triple;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The fewest 3-cycles that are tried at each moment, if there are so many.
 const CHOICE: usize = 24;
@@ -84,10 +83,10 @@ impl Insertion<'_> {
             let level =
                 level.iter().unique_by(|(draft, residue)| (draft.word.len(), &residue.held));
             let seeded = level.take(self.width).map(|own| (own, rng.random())).collect_vec();
-            let children = seeded.into_par_iter().map(|((draft, residue), seed)| {
+            let children = parallel::try_map(seeded, |((draft, residue), seed)| {
                 self.children(draft, residue, &mut SmallRng::seed_from_u64(seed))
             });
-            fresh = children.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+            fresh = children?.into_iter().flatten().collect();
         }
         done.sort_by_key(|(draft, wrong)| (draft.word.len(), *wrong));
         Ok(done.into_iter().unique_by(|(draft, _)| draft.word.clone()).take(self.width).collect())

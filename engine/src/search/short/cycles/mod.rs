@@ -20,7 +20,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rand::prelude::*;
-use rayon::prelude::*;
 
 use self::bargains::{Haul, Hunt, Stock};
 use self::insertion::{Draft, Insertion};
@@ -29,17 +28,15 @@ use self::residue::Target;
 use self::sweeps::Sweeps;
 use self::triples::Triples;
 use super::alphabet::{Alphabet, Letter};
-use super::commutators::CommutatorSearch;
+use super::commutators::{CommutatorSearch, ORBIT_WORK};
 use super::method::{Method, Outcome, Task};
 use crate::group::Perm;
 use crate::puzzle::{Puzzle, Reach, State};
 use crate::search::SearchError;
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// The work of looking for commutators, for all the orbits together.
 const COMMUTATOR_WORK: usize = 1 << 28;
-/// The most of it that one orbit gets.
-const ORBIT_WORK: usize = 1 << 25;
 /// The work of looking for one insertion in the first round.
 const INSERTION_WORK: usize = 1 << 14;
 /// The rounds in which that doubles. After them the beam's width does.
@@ -199,5 +196,6 @@ fn stages(
             stock,
         }))
     };
-    order.par_iter().enumerate().map(stage).collect()
+    let stages: Result<_, Stop> = parallel::try_map(order.iter().enumerate(), stage);
+    Ok(stages?.into_iter().collect())
 }

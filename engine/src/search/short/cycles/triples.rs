@@ -13,7 +13,7 @@ use itertools::{Itertools, chain};
 use smallvec::SmallVec;
 
 use crate::search::short::alphabet::{Alphabet, Letter, Orbit};
-use crate::search::short::commutators::{Triple, turnings};
+use crate::search::short::commutators::{Triple, least_first, rotations, turnings};
 use crate::{Control, Stop};
 
 /// The most entries of a table that has room for every triple, and of one that has not.
@@ -201,7 +201,7 @@ impl Triples {
     }
 
     fn least_key(&self, triple: Triple) -> u64 {
-        self.key(rotations(triple).into_iter().min_by_key(|own| own[0]).expect("there are three"))
+        self.key(least_first(triple))
     }
 
     #[inline]
@@ -317,8 +317,4 @@ impl Triples {
         }
         distances
     }
-}
-
-fn rotations([a, b, c]: Triple) -> [Triple; 3] {
-    [[a, b, c], [b, c, a], [c, a, b]]
 }

@@ -13,12 +13,11 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::abstraction::Abstraction;
 use crate::puzzle::Puzzle;
 use crate::search::optimal::branching;
-use crate::{Action, Control, Move, Stop};
+use crate::{Action, Control, Move, Stop, parallel};
 
 /// The most cosets in a phase, whose table has some hundreds of millions.
 const MAX_COSETS: f64 = 2e13;
@@ -102,13 +101,13 @@ pub(super) fn choose(
         if tried >= most {
             return Err(Stop::Depth);
         }
-        let fresh = fresh.into_par_iter().map(|own| Node::new(own, &cost, control));
-        kept = fresh.collect::<Result<_, Stop>>()?;
+        kept = parallel::try_map(fresh, |own| Node::new(own, &cost, control))?;
         kept.retain(|node| approaches(&nodes, node).next().is_some());
         kept.sort_by(|a, b| a.states.total_cmp(&b.states));
         kept.truncate(WIDTH);
-        kept.par_iter_mut()
-            .try_for_each(|node| cheapest(&nodes, node, control).map(|best| node.best = best))?;
+        parallel::try_map(&mut kept, |node| {
+            cheapest(&nodes, node, control).map(|best| node.best = best)
+        })?;
     }
 
     let finish = |(at, node): (usize, &Node)| Some((node.best?.0 + length(node, 1.0)?, at));

@@ -17,7 +17,6 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use self::link::{Link, MAX_POINTS};
 use self::pipeline::{Course, Pipeline, Spell};
@@ -27,7 +26,7 @@ use crate::group::Perm;
 use crate::puzzle::{Puzzle, Reach, State};
 use crate::search::optimal::Share;
 use crate::search::{SearchError, SolveOptions};
-use crate::{Action, Cache, Control, Fingerprint, Metric, Move, Stop};
+use crate::{Action, Cache, Control, Fingerprint, Metric, Move, Stop, parallel};
 
 /// Fewer states are solved at once by meeting in the middle, and more would take too many phases.
 const STATES: std::ops::Range<f64> = 1e10..1e80;
@@ -236,9 +235,9 @@ impl Method<State> for Phases<'_> {
                 .map(|part| Pipeline::new(course, &variants, Share { part, parts }))
                 .collect();
         }
-        let spells = self.pipelines.par_iter_mut().map(|own| own.run(course, ROUND_WORK, control));
+        let spells = parallel::map(&mut self.pipelines, |own| own.run(course, ROUND_WORK, control));
         let mut outcome = Outcome::Exhausted;
-        for spell in spells.collect::<Vec<_>>() {
+        for spell in spells {
             outcome = match (spell, outcome) {
                 (Ok(Spell::Found(variant, word)), _)
                     if word.len() + variant.cost() == course.to_beat.load(Relaxed) =>

@@ -14,8 +14,7 @@ use hashbrown::HashMap;
 use itertools::iproduct;
 
 use super::lines::{COLUMNS, Lanes, Lines, STACK_ORDERS};
-use crate::puzzles::sudoku::board::MAX_SIDE;
-use crate::puzzles::sudoku::board::members;
+use crate::puzzles::sudoku::board::{MAX_SIDE, members};
 use crate::puzzles::sudoku::group::identity;
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);

@@ -22,8 +22,7 @@ use super::lines::{COLUMNS, Lanes, LineSet, Lines, span};
 use super::pairs::LeastPairs;
 use super::stacks::Stacks;
 use super::{Found, Least};
-use crate::puzzles::sudoku::board::members;
-use crate::puzzles::sudoku::board::{Board, BoxShape, MAX_SIDE};
+use crate::puzzles::sudoku::board::{Board, BoxShape, MAX_SIDE, members};
 use crate::puzzles::sudoku::group::{Transform, identity};
 
 // A cell is sorted as one byte: two bits for its column's rank in the stack by the rows so far,

@@ -3,7 +3,7 @@
 use itertools::chain;
 
 use crate::search::short::alphabet::Orbit;
-use crate::search::short::commutators::Triple;
+use crate::search::short::commutators::{Triple, least_first};
 
 /// The 3-cycle of a word on its own orbit, and that on the companion if it moves it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,9 +47,4 @@ impl Ends {
             ends.swap(b, c);
         }
     }
-}
-
-#[inline]
-fn least_first([a, b, c]: Triple) -> Triple {
-    [a, b, c].min([b, c, a]).min([c, a, b])
 }

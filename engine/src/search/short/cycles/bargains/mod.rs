@@ -15,7 +15,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::chain;
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use self::ends::{Cycled, Ends};
@@ -25,7 +24,7 @@ pub(super) use self::stock::Stock;
 use super::residue::{Level, Residue, Target};
 use crate::group::mix;
 use crate::search::short::alphabet::{Alphabet, Letter};
-use crate::{Control, Stop};
+use crate::{Control, Stop, parallel};
 
 /// A word with fewer letters has too few bargains, and is short enough to try every insertion in.
 const LONG: usize = 256;
@@ -102,7 +101,7 @@ impl Hunt<'_> {
         control: &Control,
     ) -> Result<Haul, Stop> {
         let Self { alphabet, target, companion, stock, codes } = *self;
-        if word.len() < LONG || target.orbit.twists > 1 {
+        if word.len() < LONG || stock.is_empty() {
             return Ok(Haul::default());
         }
         let bargains = Bargains { target, companion, all: stock.bargains(alphabet, word) };
@@ -153,12 +152,10 @@ impl Bargains<'_> {
         let mut firsts = vec![0];
         loop {
             control.check()?;
-            let open = (firsts[firsts.len() - 1]..baskets.len()).into_par_iter();
+            let open = firsts[firsts.len() - 1]..baskets.len();
             let open = open.filter(|&at| self.target.wrong(&baskets[at].residue) > allowed);
-            for by_gain in open
-                .map(|at| self.additions(&baskets, at, width.min(ADDITIONS)))
-                .collect::<Vec<_>>()
-            {
+            let additions = |at| self.additions(&baskets, at, width.min(ADDITIONS));
+            for by_gain in parallel::map(open, additions) {
                 for (additions, gain) in
                     by_gain.into_iter().zip(1..).filter(|own| !own.0.is_empty())
                 {

@@ -88,6 +88,10 @@ impl Stock {
         Self { by_length: by_length.map(|(_, own)| own).collect(), orbit, companion }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_length.is_empty()
+    }
+
     /// The cheapest bargains of `word`, from its end backwards.
     pub(super) fn bargains(&self, alphabet: &Alphabet<'_>, word: &[Letter]) -> Vec<Bargain<'_>> {
         let orbit = &alphabet.orbits[self.orbit];
