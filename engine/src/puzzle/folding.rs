@@ -240,12 +240,14 @@ impl Folding {
         let facts = &scratch.facts[..count];
         let vectors = scratch.sums.len();
         let mut least = u16x16::splat(simd, u16::MAX);
-        for (at, sums) in (0..).step_by(4).zip(scratch.sums.chunks_mut(4)) {
+        for (at, sums) in (0..).step_by(6).zip(scratch.sums.chunks_mut(6)) {
             least = least.min(match sums.len() {
                 1 => self.add::<S, 1>(simd, facts, vectors, at, sums),
                 2 => self.add::<S, 2>(simd, facts, vectors, at, sums),
                 3 => self.add::<S, 3>(simd, facts, vectors, at, sums),
-                _ => self.add::<S, 4>(simd, facts, vectors, at, sums),
+                4 => self.add::<S, 4>(simd, facts, vectors, at, sums),
+                5 => self.add::<S, 5>(simd, facts, vectors, at, sums),
+                _ => self.add::<S, 6>(simd, facts, vectors, at, sums),
             });
         }
         let least = u16x16::splat(simd, least.reduce_min());

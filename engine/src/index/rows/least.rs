@@ -136,19 +136,21 @@ impl Cosets {
 
     /// Brings each of some permutations, end to end, to the least in its own coset, and appends a digit
     /// for each level to its route. They go level by level, so that none waits for its last step.
-    pub(super) fn least_of_each(&self, images: &mut Vec<u32>, routes: &mut [Route]) {
+    pub(super) fn least_of_each(&self, images: &mut [u32], routes: &mut [Route]) {
         let degree = self.chain.degree.max(1);
-        let mut ahead = vec![0; images.len()];
+        let mut before = images.to_vec();
         for (level, outward) in self.chain.levels.iter().zip(&self.outward) {
-            let pairs = images.chunks_exact(degree).zip(ahead.chunks_exact_mut(degree));
-            for ((images, ahead), route) in pairs.zip(&mut *routes) {
-                let digit = best_offer(&level.orbit, images) as u32;
+            // An element of a deep level moves few points, and only those are rewritten.
+            let moves = |&point: &usize| outward.iter().any(|own| own.image(point) != point);
+            let moved = (0..self.chain.degree).filter(moves).collect_vec();
+            before.copy_from_slice(images);
+            let pairs = before.chunks_exact(degree).zip(images.chunks_exact_mut(degree));
+            for ((before, after), route) in pairs.zip(&mut *routes) {
+                let digit = best_offer(&level.orbit, before) as u32;
                 route.digits = route.digits * outward.len() as u32 + digit;
-                for (own, &point) in ahead.iter_mut().zip(outward[digit as usize].images()) {
-                    *own = images[point as usize];
-                }
+                let step = outward[digit as usize].images();
+                moved.iter().for_each(|&point| after[point] = before[step[point] as usize]);
             }
-            std::mem::swap(images, &mut ahead);
         }
     }
 

@@ -56,17 +56,21 @@ impl CosetRows {
         &self.sides[side].states[row * points..][..points]
     }
 
-    /// The bit, in its row, of the state that reaches the least by `route`.
-    #[inline]
-    fn bit_by(&self, route: Route) -> usize {
-        let digits =
-            digits(route.entry * self.row_states() as u32 + route.digits, self.factor_sizes);
+    /// The bit, in its row, of each state that reaches the least by one of `routes`.
+    fn bits_by(&self, routes: &[Route]) -> Vec<usize> {
+        let number = |route: &Route| route.entry * self.row_states() as u32 + route.digits;
+        let digits = routes.iter().map(|own| digits(number(own), self.factor_sizes)).collect_vec();
         let blocks = self.row.blocks.len();
-        let maps = self.maps.tables.iter().zip(digits);
-        let place = maps.fold(Place { block: 0, lane: 0 }, |place, (table, digit)| {
-            self.maps.products.follow(place, &table[usize::from(digit) * blocks..])
-        });
-        usize::from(place.block) * self.row.chunks() * 32 + usize::from(place.lane)
+        let mut places = vec![Place { block: 0, lane: 0 }; routes.len()];
+        for (factor, table) in self.maps.tables.iter().enumerate() {
+            for (place, digits) in places.iter_mut().zip(&digits) {
+                let map = &table[usize::from(digits[factor]) * blocks..];
+                *place = self.maps.products.follow(*place, map);
+            }
+        }
+        let block_bits = self.row.chunks() * 32;
+        let bit = |Place { block, lane }| usize::from(block) * block_bits + usize::from(lane);
+        places.into_iter().map(bit).collect()
     }
 }
 
@@ -105,9 +109,8 @@ impl<'a> Locator<'a> {
 
     /// The place of each of `keys`, unless the moves cannot reach it.
     ///
-    /// Each stage runs over all of them, so that its reads of memory overlap. The last is lazy, so that
-    /// the caller's do too.
-    pub(crate) fn locate(&self, keys: &[u64]) -> impl Iterator<Item = Option<u64>> {
+    /// Each stage runs over all of them, so that its reads of memory overlap.
+    pub(crate) fn locate(&self, keys: &[u64]) -> Vec<Option<u64>> {
         let keys = keys.chunks_exact(self.puzzle.layout().words());
         let points = self.by_colour.len();
         let mut states = vec![0; keys.len() * points];
@@ -124,18 +127,18 @@ impl<'a> Locator<'a> {
             let least = self.rows.least_state(*likely);
             least.first().into_iter().chain(least.last()).for_each(prefetch);
         }
-        let bits = routes.into_iter().map(|route| self.rows.bit_by(route)).collect_vec();
+        let bits = self.rows.bits_by(&routes);
         let row_bits = self.rows.row_chunks() as u64 * 32;
-        (0..bits.len()).map(move |at| {
-            let state = &states[at * points..][..points];
-            let is_it = |&number: &u32| are_equal(self.rows.least_state(number), state);
+        let place = |at: usize| {
+            let is_it = |&number: &u32| are_equal(self.rows.least_state(number), state(at));
             let number = self.numbers.find(hashes[at], is_it).filter(|_| has_pieces[at])?;
             Some(u64::from(*number) * row_bits + bits[at] as u64)
-        })
+        };
+        (0..bits.len()).map(place).collect()
     }
 
     /// Brings each of so many `states` to the least of its row's class, and gives the routes there.
-    fn reduce(&self, states: &mut Vec<u32>, count: usize) -> Vec<Route> {
+    fn reduce(&self, states: &mut [u32], count: usize) -> Vec<Route> {
         let CosetRows { symmetries, alike, of_row, .. } = &self.rows;
         let mut routes = vec![Route { entry: 0, digits: 0 }; count];
         if symmetries.len() == 1 {

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::census::Census;
 use super::cost::Work;
-use super::distances::Depths;
+use super::distances::DepthPlanes;
 use super::fibres::Fibres;
 use super::folder::Folder;
 use super::graph::{KeyGraph, Keys};
@@ -60,7 +60,7 @@ impl<'a> RankSweep<'a> {
     }
 
     /// Adds the last layer to `depths`, which has a place for each rank.
-    pub(super) fn record(&mut self, depths: &mut Depths) -> Result<(), Stop> {
+    pub(super) fn record(&mut self, depths: &mut DepthPlanes) -> Result<(), Stop> {
         let depth = self.depth;
         let marks = self.store.marks();
         depths.add(|chunks, add| {

@@ -1,7 +1,15 @@
 //! The depth of each place of an index, in as few bits as the deepest needs.
 //!
-//! A place holds its depth plus one, or zero if it has none. Each bit of that number is in a plane of its
-//! own, so a layer is added 32 places at a time, and a plane only when the depth doubles.
+//! A place holds its depth plus one, or zero if it has none. While the search runs, each bit of that
+//! number is in a plane of its own, so a layer is added a chunk of 32 places at a time, and a plane only
+//! when the depth doubles. Afterwards the planes are transposed in squares, so that a lookup reads one
+//! line of memory. With three bits for each of the chunks `a`, `b`, `c`, …:
+//!
+//! ```text
+//! a0 b0 c0 d0 …        a0 a1 a2 d0 …
+//! a1 b1 c1 d1 …   to   b0 b1 b2 e0 …
+//! a2 b2 c2 d2 …        c0 c1 c2 f0 …
+//! ```
 
 use std::ops::Range;
 
@@ -14,8 +22,11 @@ use crate::{Stop, parallel};
 
 /// The chunks of 32 places that a thread takes at a time.
 const TASK: usize = 1 << 12;
+/// The chunks past the last that a plane has, so that its last square is whole.
+const SPARE: usize = usize::BITS as usize;
 
-pub(in super::super) struct Depths {
+/// The depths that a search has found so far.
+pub(in super::super) struct DepthPlanes {
     chunks: usize,
     /// The lowest bit first.
     planes: Vec<Buffer>,
@@ -24,16 +35,15 @@ pub(in super::super) struct Depths {
     layers: usize,
 }
 
+/// The depths of a search that has ended.
+pub(in super::super) struct Depths(DepthPlanes);
+
 /// Takes the bits of some places, with the position of their first chunk.
 type Add<'a> = dyn FnMut(usize, &[u32]) + 'a;
 
-impl Depths {
+impl DepthPlanes {
     pub(super) fn new(places: u64, room: usize) -> Self {
         Self { chunks: places.div_ceil(64) as usize * 2, planes: Vec::new(), room, layers: 0 }
-    }
-
-    pub(super) fn layers(&self) -> usize {
-        self.layers
     }
 
     /// Adds the next layer. For each range of chunks, `places` passes on those that are in it. Any
@@ -47,11 +57,11 @@ impl Depths {
             if (self.planes.len() + 1) * self.chunks * 4 > self.room {
                 return Err(Stop::Memory);
             }
-            self.planes.push(Buffer::zeroed(self.chunks / 2)?);
+            self.planes.push(Buffer::zeroed((self.chunks + SPARE) / 2)?);
         }
         let mut tasks = (0..self.chunks.div_ceil(TASK)).map(|_| Vec::new()).collect_vec();
         for plane in &mut self.planes {
-            let parts = cast_slice_mut::<_, u32>(plane).chunks_mut(TASK);
+            let parts = cast_slice_mut::<_, u32>(plane)[..self.chunks].chunks_mut(TASK);
             tasks.iter_mut().zip(parts).for_each(|(task, part)| task.push(part));
         }
         tasks.into_par_iter().enumerate().for_each_init(Vec::new, |new, (task, mut planes)| {
@@ -70,18 +80,41 @@ impl Depths {
         Ok(())
     }
 
-    /// The depth of each of `places`. The bits of each are fetched while the next is being found.
-    pub(super) fn get(&self, places: impl Iterator<Item = Option<u64>>) -> Vec<Option<usize>> {
-        let planes = self.planes.iter().map(|plane| cast_slice::<_, u32>(plane)).collect_vec();
-        let chunks = |place: u64| planes.iter().map(move |plane| &plane[(place / 32) as usize]);
-        let fetch =
-            |place: &Option<u64>| place.iter().for_each(|&own| chunks(own).for_each(prefetch));
-        let depth = |place: u64| {
-            let bits = chunks(place).rev().map(|chunk| chunk >> (place % 32) & 1);
-            bits.fold(0, |number, bit| number << 1 | bit as usize).checked_sub(1)
+    pub(super) fn finish(mut self) -> Depths {
+        let side = self.planes.len();
+        for (low, high) in (0..side).tuple_combinations() {
+            let (lower, higher) = self.planes.split_at_mut(high);
+            let [lower, higher] = [&mut lower[low], &mut higher[0]]
+                .map(|plane| cast_slice_mut::<_, u32>(plane).chunks_exact_mut(side));
+            lower.zip(higher).for_each(|(a, b)| std::mem::swap(&mut a[high], &mut b[low]));
+        }
+        Depths(self)
+    }
+}
+
+impl Depths {
+    pub(super) fn layers(&self) -> usize {
+        self.0.layers
+    }
+
+    /// The bits of a chunk's numbers, the lowest first.
+    #[inline]
+    fn bits(&self, chunk: usize) -> &[u32] {
+        let planes = &self.0.planes;
+        let row = chunk % planes.len();
+        &cast_slice(&planes[row])[chunk - row..][..planes.len()]
+    }
+
+    /// The depth of each of `places`. They are all fetched first, so that many can miss the cache at once.
+    pub(super) fn get(&self, places: &[Option<u64>]) -> Vec<Option<usize>> {
+        let bits = |place: u64| (self.bits((place / 32) as usize), place % 32);
+        let found = places.iter().map(|place| place.map(bits)).collect_vec();
+        found.iter().flatten().for_each(|(bits, _)| prefetch(&bits[0]));
+        let depth = |(bits, lane): (&[u32], u64)| {
+            let number = bits.iter().rfold(0, |number, own| number << 1 | own >> lane & 1);
+            (number as usize).checked_sub(1)
         };
-        let places = places.inspect(fetch).collect_vec();
-        places.into_iter().map(|place| depth(place?)).collect()
+        found.into_iter().map(|own| depth(own?)).collect()
     }
 
     /// What `visit` makes of the places at `depth`, which it is given in increasing runs on all threads.
@@ -90,18 +123,20 @@ impl Depths {
         depth: usize,
         visit: impl Fn(&[u64]) -> Result<Vec<u64>, Stop> + Sync,
     ) -> Result<Vec<u64>, Stop> {
-        let parts = parallel::try_map((0..self.chunks).step_by(TASK), |start| {
-            let mut found = vec![u32::MAX; TASK.min(self.chunks - start)];
-            for (bit, plane) in self.planes.iter().enumerate() {
-                let flip = if (depth + 1) >> bit & 1 == 1 { 0 } else { u32::MAX };
-                let plane = &cast_slice::<_, u32>(plane)[start..];
-                found.iter_mut().zip(plane).for_each(|(found, own)| *found &= own ^ flip);
+        let chunks = self.0.chunks;
+        let agree = |found: u32, (bit, own): (usize, &u32)| {
+            found & if (depth + 1) >> bit & 1 == 1 { *own } else { !own }
+        };
+        let parts = parallel::try_map((0..chunks).step_by(TASK), |start| {
+            let mut places = Vec::new();
+            for chunk in start..chunks.min(start + TASK) {
+                let mut found = self.bits(chunk).iter().enumerate().fold(u32::MAX, agree);
+                while found != 0 {
+                    places.push(chunk as u64 * 32 + u64::from(found.trailing_zeros()));
+                    found &= found - 1;
+                }
             }
-            let chunks = found.into_iter().zip(start as u64..).filter(|&(bits, _)| bits != 0);
-            let places = chunks.flat_map(|(bits, chunk)| {
-                (0..32).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| chunk * 32 + bit)
-            });
-            visit(&places.collect_vec())
+            visit(&places)
         });
         Ok(parts?.concat())
     }

@@ -8,7 +8,8 @@ mod sweep;
 
 use num_traits::ToPrimitive;
 
-pub(super) use self::depths::Depths;
+pub(super) use self::depths::DepthPlanes;
+use self::depths::Depths;
 use self::keyed::Keyed;
 pub(super) use self::sweep::Tabulating;
 use super::derived::Derived;
@@ -202,8 +203,10 @@ impl Lookup<'_> {
     fn depths(&self, keys: &[u64], words: usize) -> Vec<Option<usize>> {
         let each = keys.chunks_exact(words);
         match self {
-            Lookup::Rows(locator, depths) => depths.get(locator.locate(keys)),
-            Lookup::Ranks(index, depths) => depths.get(each.map(|key| index.find(key))),
+            Lookup::Rows(locator, depths) => depths.get(&locator.locate(keys)),
+            Lookup::Ranks(index, depths) => {
+                depths.get(&Vec::from_iter(each.map(|key| index.find(key))))
+            }
             Lookup::Keys(keyed) => each.map(|key| keyed.get(key)).collect(),
         }
     }

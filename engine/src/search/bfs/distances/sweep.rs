@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Depths, Keyed, Table};
+use super::{DepthPlanes, Keyed, Table};
 use crate::search::SearchError;
 use crate::search::bfs::census::Census;
 use crate::search::bfs::cost::Work;
@@ -17,8 +17,8 @@ use crate::search::bfs::team::Team;
 use crate::{Control, Stop};
 
 pub(in super::super) enum Tabulating<'a> {
-    Rows(Box<RowSweep<'a>>, Depths),
-    Ranks(RankSweep<'a>, Depths),
+    Rows(Box<RowSweep<'a>>, DepthPlanes),
+    Ranks(RankSweep<'a>, DepthPlanes),
     Keys(KeySweep<'a>, Keyed),
 }
 
@@ -32,7 +32,8 @@ impl<'a> Tabulating<'a> {
         team: &'a Team,
         control: &Control,
     ) -> Result<Self, SearchError> {
-        let depths = |places, beside| Depths::new(places, control.memory().saturating_sub(beside));
+        let depths =
+            |places, beside| DepthPlanes::new(places, control.memory().saturating_sub(beside));
         let mut sweep = match built {
             Built::Rows(puzzle, rows) => {
                 let planes = rows.places() as usize / 4 / rows.sides();
@@ -66,8 +67,8 @@ impl<'a> Tabulating<'a> {
 
     pub(in super::super) fn into_table(self) -> Table {
         match self {
-            Self::Rows(sweep, depths) => Table::Rows(sweep.into_index().into(), depths),
-            Self::Ranks(_, depths) => Table::Ranks(depths),
+            Self::Rows(sweep, depths) => Table::Rows(sweep.into_index().into(), depths.finish()),
+            Self::Ranks(_, depths) => Table::Ranks(depths.finish()),
             Self::Keys(_, keyed) => Table::Keys(keyed),
         }
     }

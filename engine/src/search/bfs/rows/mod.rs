@@ -28,7 +28,7 @@ use self::plane::{Page, Plane};
 use self::slice::{PARCEL_BYTES, Slice, Supply};
 use super::antipodes;
 use super::census::Census;
-use super::distances::Depths;
+use super::distances::DepthPlanes;
 use super::folder::Folder;
 use super::graph::Keys;
 use super::manifest::Entry;
@@ -149,7 +149,7 @@ impl<'a> RowSweep<'a> {
 
     /// Adds the last layer to `depths`, which has the rows of one side and then of the other. The planes
     /// must be in this process's memory.
-    pub(super) fn record(&self, depths: &mut Depths) -> Result<(), Stop> {
+    pub(super) fn record(&self, depths: &mut DepthPlanes) -> Result<(), Stop> {
         let width = self.index.row_chunks();
         let start = self.side(self.depth) * self.index.len(0) * width;
         let plane = self.source.chunks().unwrap_or_default();
