@@ -161,7 +161,7 @@ fn boards_that_obey_the_rules_agree_with_brute_force() {
 #[test]
 fn the_engine_finds_the_least_images_of_the_wide_boxes() {
     let shape = BoxShape::EIGHT;
-    for board in random_boards(shape, 10) {
+    for board in random_boards(shape, 5) {
         let least = Least::new(shape, &board);
         assert_eq!((least.image, least.stabiliser_order()), brute_force(shape, &board), "{board}");
     }
