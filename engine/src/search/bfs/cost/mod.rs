@@ -80,7 +80,7 @@ const FOLD_TABLE_BYTE: f64 = 2.0;
 const LABEL_POINT: f64 = 500.0;
 const LABEL_MOVE: f64 = 1500.0;
 /// Samples miss the many small orbits of a huge group, which make its classes so many times more.
-const UNSAMPLED_CLASSES: f64 = 2.0;
+const UNSAMPLED_CLASSES: f64 = 1.3;
 
 /// In an index of cosets: each table that is read for a neighbour, reading its mark, and what that
 /// adds where the marks are not in cache; unranking and marking a state; making a word of the tables.

@@ -93,10 +93,7 @@ impl CostModel {
         let points = self.sizes.points as f64;
         // The symmetries' images are all made, and about as many again as they drop out.
         let least = |entries: f64| (2.0 * entries + levels) * points * LEAST_POINT;
-        // Those that keep a row tie to the last level.
-        let ties = (sizes.stored * symmetries / sizes.rows - 1.0).max(0.0);
-        let naming = least(symmetries + ties * levels) / self.threads as f64;
-        let edges = self.edges(sizes) * (NUMBER_ROW + naming);
+        let edges = self.edges(sizes) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
         let places = (blocks + lanes) * (symmetries + transversals + levels);
         let entries = maps * blocks + symmetries * lanes * lanes;
         edges + places * (PLACE + least(1.0)) + entries * TABLE_ENTRY

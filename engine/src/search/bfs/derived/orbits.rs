@@ -79,14 +79,17 @@ impl<'a> Samples<'a> {
         symmetries: &Symmetries<'_>,
         control: &Control,
     ) -> Result<Saving, Stop> {
-        let began = Instant::now();
         let mut classes = 0.0;
+        let mut times = Vec::new();
         for codes in &self.states[..LABELLED_SAMPLES] {
+            let began = Instant::now();
             let (_, size) = symmetries.canonical_codes(codes, control)?;
+            times.push(began.elapsed());
             classes += as_float(&size).recip();
         }
-        let samples = LABELLED_SAMPLES as f64;
-        let labelling = began.elapsed().as_nanos() as f64 / samples;
-        Ok(Saving { labelling, ..Saving::of(samples / classes) })
+        // The median leaves out what the first pays for all, and a sample that lost its core.
+        times.sort_unstable();
+        let labelling = times[LABELLED_SAMPLES / 2].as_nanos() as f64;
+        Ok(Saving { labelling, ..Saving::of(LABELLED_SAMPLES as f64 / classes) })
     }
 }
