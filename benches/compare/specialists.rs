@@ -28,10 +28,8 @@ fn optimal(bench: &Bench) {
     let scrambles =
         bench.write("deep.txt", &seventeen.lines().chain(eighteen.lines().take(8)).join("\n"));
     let vcube = || {
-        let script = format!(
-            "cd {} && vc-optimal -c 112 -w 1 --ordered < {scrambles}",
-            quoted(bench.folder.clone())
-        );
+        // It finds its table beside the path that it was called by.
+        let script = format!("\"$(command -v vc-optimal)\" -c 112 -w 1 --ordered < {scrambles}");
         let output = whole(&format!("sh -c {}", quoted(script.into())))?;
         let lengths =
             output.lines.iter().filter_map(|line| line.text.split(' ').nth(2)?.parse().ok());
