@@ -213,7 +213,8 @@ impl Puzzle {
     pub fn write_state(&self, state: &State) -> String {
         let part = |slot| self.grid.map_or(self.slots.set_of(slot), |(_, columns)| slot / columns);
         let parts = self.pieces(state).into_iter().enumerate().chunk_by(|(slot, _)| part(*slot));
-        parts.into_iter().map(|(_, part)| part.map(|(_, piece)| piece).join(" ")).join(" / ")
+        let mut parts = parts.into_iter().map(|(_, part)| part.map(|(_, piece)| piece).join(" "));
+        state::unlike_list(parts.join(" / "), self.size())
     }
 
     /// The number of slots in which `state` differs from the goal.

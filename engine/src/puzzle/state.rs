@@ -117,6 +117,15 @@ fn is_list(text: &str, slots: usize) -> bool {
         && !(stand_apart && words(text).count() == slots)
 }
 
+/// The labels of so many `slots`, with the first in quotes if brackets in them would pass for a list's.
+pub(super) fn unlike_list(labels: String, slots: usize) -> String {
+    if !is_list(&labels, slots) {
+        return labels;
+    }
+    let (first, rest) = labels.split_at(labels.find(' ').unwrap_or(labels.len()));
+    format!("\"{first}\"{rest}")
+}
+
 fn items(list: &str) -> Vec<&str> {
     list.split(['[', ']']).flat_map(words).map(|word| unquoted(word, '\'')).collect()
 }
@@ -279,6 +288,8 @@ mod tests {
         for labels in ["[ ( ) ]", "[ a b ]", "[1] [2] [3] [4]"] {
             assert_eq!(read(labels), labels);
         }
+        let quoted = unlike_list("[a b c d]".into(), 4);
+        assert_eq!(Piece::read_all(&quoted, 4).iter().join(" "), "[a b c d]");
     }
 
     #[test]

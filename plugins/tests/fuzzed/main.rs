@@ -12,6 +12,8 @@ const FINDS: &[(&str, &[u8])] = &[
     ("toml", b"size = 1\n[moves]\n[[illegal]]\nslot = 1\nlabels = 'a+1+1'"),
     ("sequence", b"\x0aU^-2147483648"),
     ("collection", b"\x01#abcd\r\xef\xbb\xbf\n12..\n"),
+    ("collection", b"\t\r\r\r\n*\td.\r\r-,\n-\n\"&,\n-d8\xf3"),
+    ("state", b"\x09a,[b/c/d]"),
 ];
 
 #[test]

@@ -86,7 +86,7 @@ impl Source {
 /// What editors and web pages leave in a text, and what it stands for. Files that were joined hold
 /// byte-order marks between them, and DOS ends each with Ctrl-Z.
 const UNTIDY: [(&str, &str); 6] = [
-    ("\r\r\n", "\n"),
+    ("\r\r\n", "\r\n"),
     ("\r\n", "\n"),
     ("\r", "\n"),
     ("\u{a0}", " "),
