@@ -6,6 +6,7 @@ use orbitry_engine::num_bigint::BigUint;
 use orbitry_engine::rand::SeedableRng;
 use orbitry_engine::rand::rngs::Xoshiro256PlusPlus;
 use orbitry_engine::search::{AlgorithmOptions, GraphOptions, Listing};
+use orbitry_plugins::placement::Best;
 use orbitry_plugins::{
     self as library, Canon, CanonOptions, Error, Form, Instance, Registry, ScrambleOptions,
     Scrambler, Source, Under, defaults, formats, picture, reports,
@@ -71,6 +72,15 @@ struct Info {
     symmetries: Option<BigUint>,
     inversion: Option<bool>,
     metric: String,
+}
+
+/// A placement and what is proved of it, as a dictionary.
+#[derive(IntoPyObject)]
+struct Placement {
+    value: usize,
+    bound: usize,
+    state: String,
+    proof: String,
 }
 
 /// The number of nodes, and the tail and the head of each edge.
@@ -286,6 +296,14 @@ impl Puzzle {
             None => self.0.solutions()?.count(control),
         })?;
         Ok((count.total, count.classes))
+    }
+
+    /// The best placement so far, and the limit that came before it was proved best.
+    fn maximise(&self, py: Python<'_>, limits: &Limits) -> PyResult<(Placement, Option<String>)> {
+        let Best { value, bound, state, proof, stop, .. } =
+            limits.run(py, |control| self.0.maximiser()?.maximise(control))?;
+        let placement = Placement { value, bound, state, proof: proof.to_string() };
+        Ok((placement, stop.map(|stop| stop.to_string())))
     }
 
     fn edges<'py>(

@@ -3,6 +3,7 @@
 import itertools
 import math
 import threading
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -150,3 +151,16 @@ def test_colourings_are_compared_and_counted() -> None:
     # OEIS A000031 and A002562.
     assert necklace.count(colours=2) == Count(total=32, classes=8)
     assert Puzzle("queens:8").count() == Count(total=92, classes=12)
+
+
+def test_a_best_placement_comes_with_its_proof(tmp_path: Path) -> None:
+    problem = tmp_path / "queens.toml"
+    problem.write_text(
+        "[problem]\nboard = [8, 8]\nrays = [[0, 1], [1, 0], [1, 1], [1, -1]]\nwrap = true\n"
+    )
+    best = Puzzle(problem).maximise()
+    # OEIS A085801.
+    assert (best.value, best.bound) == (6, 6)
+    assert best.proof.startswith("orbitry")
+    with pytest.raises(ValueError, match="placement"):
+        Puzzle("lrx:5").maximise()

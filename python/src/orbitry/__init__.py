@@ -18,6 +18,7 @@ from orbitry._results import (
     Growth,
     Info,
     Picture,
+    Placement,
     Scramble,
     Solution,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "LimitReached",
     "Limits",
     "Picture",
+    "Placement",
     "Puzzle",
     "Scramble",
     "Shape",

@@ -12,7 +12,8 @@ class LimitReached(Exception):
 
     Attributes:
         finished: What was finished by then: the `Growth` or `Distances` of the whole layers,
-            a proved lower bound on the length of a solution, the algorithms so far, or `None`.
+            a proved lower bound on the length of a solution, the algorithms or the `Placement`
+            so far, or `None`.
     """
 
     def __init__(self, message: str, finished: Any = None) -> None:

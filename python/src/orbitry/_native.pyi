@@ -49,6 +49,13 @@ class _Algorithm(TypedDict):
     notation: str
 
 @type_check_only
+class _Placement(TypedDict):
+    value: int
+    bound: int
+    state: str
+    proof: str
+
+@type_check_only
 class _Scramble(TypedDict):
     state: str
     moves: list[str]
@@ -96,6 +103,7 @@ class Puzzle:
         self, first: str, second: str, under: str, limits: Limits
     ) -> tuple[bool, list[str] | None]: ...
     def count(self, colours: int | None, limits: Limits) -> tuple[int, int]: ...
+    def maximise(self, limits: Limits) -> tuple[_Placement, str | None]: ...
     def edges(
         self, classes: bool, depth: int | None, limits: Limits
     ) -> tuple[int, NDArray[np.uint32], NDArray[np.uint32]]: ...

@@ -21,6 +21,7 @@ from orbitry._results import (
     Growth,
     Info,
     Picture,
+    Placement,
     Scramble,
     Solution,
 )
@@ -364,6 +365,18 @@ class Puzzle:
         if colours is not None and not 0 < colours < 2**16:
             raise ValueError(f"colours: expected 1 to {2**16 - 1}, found {colours}")
         return Count(*self._opened.count(colours, _native.Limits(**limits)))
+
+    def maximise(self, **limits: Unpack[Limits]) -> Placement:
+        """Places the most pieces that a placement problem allows, and proves that no more fit.
+
+        Raises:
+            LimitReached: With the best placement and the best bound so far.
+        """
+        found, limit = self._opened.maximise(_native.Limits(**limits))
+        placement = Placement(**found)
+        if limit:
+            raise LimitReached(limit, placement)
+        return placement
 
     def adjacency(
         self, *, classes: bool = False, depth: int | None = None, **limits: Unpack[Limits]

@@ -95,6 +95,23 @@ class Count:
 
 
 @dataclass(frozen=True)
+class Placement:
+    """Pieces on a board, and a bound on their number. Both have been checked.
+
+    Attributes:
+        value: How many there are.
+        bound: No placement has more.
+        state: The placement, as text.
+        proof: The text that `orbitry maximise --verify` checks.
+    """
+
+    value: int
+    bound: int
+    state: str
+    proof: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Description:
     """What a sequence does. Identical pieces are told apart.
 
