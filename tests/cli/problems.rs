@@ -70,7 +70,7 @@ fn placements_have_forms_under_the_isometries_that_keep_the_rules() {
 #[test]
 fn bad_problems_are_refused_on_their_line() {
     for (keys, message) in [
-        ("board = [8]", "line 2: expected two numbers, found 1"),
+        ("board = [8]", "line 2: expected [rows, columns]"),
         ("board = [0, 8]", "line 2: a board has from 1 to 1000 rows"),
         ("board = [8, 8]\nsteps = [1, 2]", "line 3: expected a list of offsets"),
         ("board = [8, 8]\nrays = [[1, 2, 3]]", "line 3: expected a list of offsets"),

@@ -32,7 +32,7 @@ struct File {
     size: Option<Spanned<usize>>,
     goal: Option<Spanned<String>>,
     metric: Option<Spanned<String>>,
-    grid: Option<Spanned<Pair<usize>>>,
+    grid: Option<Spanned<Rectangle>>,
     bandaging: Option<Spanned<String>>,
     #[serde(default)]
     input_only: Vec<Spanned<String>>,
@@ -79,6 +79,13 @@ impl<T> TryFrom<Vec<T>> for Pair<T> {
         let pair = values.into_iter().collect_tuple().map(|(a, b)| Self(a, b));
         pair.ok_or_else(|| format!("expected two numbers, found {found}"))
     }
+}
+
+/// A pair whose complaint says which of the two comes first.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "expected [rows, columns], such as [8, 8]")]
+enum Rectangle {
+    Of(Pair<usize>),
 }
 
 struct Reader<'a> {
@@ -234,7 +241,7 @@ impl Reader<'_> {
             draft.edit(|builder| builder.name(name));
         }
         if let Some(grid) = &self.file.grid {
-            let Pair(rows, columns) = *grid.get_ref();
+            let Rectangle::Of(Pair(rows, columns)) = *grid.get_ref();
             let slots = layout.size();
             if rows.checked_mul(columns) != Some(slots) {
                 let fault = PuzzleError::BadGrid { rows, columns, slots };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Pair, parse};
+use super::{Pair, Rectangle, parse};
 use crate::formats::{LineIndex, OnLine, expected};
 use crate::placement::Problem;
 use crate::{Instance, Result, Shape, Source};
@@ -19,7 +19,7 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a `board`")]
 struct Written {
-    board: Spanned<Pair<usize>>,
+    board: Spanned<Rectangle>,
     #[serde(default)]
     steps: Vec<Offset>,
     #[serde(default)]
@@ -43,7 +43,7 @@ pub(in crate::formats) fn open(source: &Source, shape: &Shape) -> Result<Box<dyn
     let lines = LineIndex::new(source);
     let line = |span: Range<usize>| lines.line(span.start);
     let File { problem: table } = parse(source, &lines, str::to_owned)?;
-    let Pair(rows, columns) = *table.board.get_ref();
+    let Rectangle::Of(Pair(rows, columns)) = *table.board.get_ref();
     Problem::check_size(rows, columns, table.wrap || !table.forbid.is_empty())
         .on(source, line(table.board.span()))?;
 
