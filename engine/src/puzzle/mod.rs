@@ -52,6 +52,7 @@ use self::kernel::Kernel;
 pub(crate) use self::legend::Legend;
 pub use self::motion::Motion;
 pub(crate) use self::nearest::Nearest;
+pub(crate) use self::parity::Parity;
 pub use self::reach::Reach;
 pub use self::rules::Bandaging;
 use self::rules::{Rulebook, Rules};

@@ -36,6 +36,7 @@ use self::domain::{ModelDomain, PuzzleDomain, puzzle_planner};
 use self::listing::Found;
 pub use self::listing::{Emit, Listing};
 pub(super) use self::phase::{Phase, Share, Stream, branching};
+use self::planner::cost;
 pub(super) use self::searcher::Search;
 use self::searcher::{Progress, Searcher};
 use super::goals::{End, Goals, Variant, variants};
@@ -74,8 +75,16 @@ struct Route<'a, State> {
     start: &'a State,
     before: Vec<Move>,
     end: &'a End<State>,
+}
+
+/// A route, and what has been learnt of it.
+struct Begun<'a, State> {
+    route: Route<'a, State>,
     progress: Progress<State>,
 }
+
+/// A route, and the state that its target's search starts from.
+type Departure<'a, State> = (Route<'a, State>, State);
 
 impl<'a, A: Action> Optimal<'a, A> {
     /// A search that has no tables yet.
@@ -131,9 +140,9 @@ impl<'a, A: Action> Optimal<'a, A> {
         emit: &mut Emit<'_>,
     ) -> Result<(), SearchError> {
         let mut routes = self.goals.by_preference(|ends| self.routes(ends, starts, control))?;
-        let searched = routes.iter().map(|route| route.end.target).unique().count();
+        let searched = routes.iter().map(|own| own.route.end.target).unique().count();
         let control = &control.clone().with_memory(control.memory() / searched);
-        let bound = routes.iter().map(|route| route.progress.at_least).min().unwrap_or(0);
+        let bound = routes.iter().map(|own| own.progress.at_least).min().unwrap_or(0);
         self.goals.options.listing.deepen(bound, emit, &mut |length, wanted, found| {
             self.iterate(&mut routes, length, wanted, found, control)
         })
@@ -145,28 +154,23 @@ impl<'a, A: Action> Optimal<'a, A> {
         ends: &'r [End<A::State>],
         starts: &'r [A::State],
         control: &Control,
-    ) -> Result<Vec<Route<'r, A::State>>, SearchError>
+    ) -> Result<Vec<Begun<'r, A::State>>, SearchError>
     where
         'a: 'r,
     {
-        let Goals { options, targets, .. } = self.goals;
         let searched = ends.iter().map(|end| end.target).unique().count();
         let control = &control.clone().with_memory(control.memory() / searched.max(1));
+        let departures = self.departures(ends, starts, control)?;
+        let words = cost::first_meeting_words(departures.len());
         let mut routes = Vec::new();
         let mut refusal = None;
-        for end in ends {
-            let Some(start) = end.start(starts) else { continue };
-            let freed = variants(&targets[end.target], start.clone(), &options.free)?;
-            for Variant { state, word: before } in freed {
-                let Some(state) = (end.rename)(&state) else { continue };
-                match self.searcher(end.target, control)?.begin(state, control) {
-                    Ok(progress) => routes.push(Route { start, before, end, progress }),
-                    Err(error @ SearchError::Unreachable(_)) => _ = refusal.get_or_insert(error),
-                    Err(error) => return Err(error),
-                }
+        for (route, state) in departures {
+            match self.searcher(route.end.target, control)?.begin(state, words, control) {
+                Ok(progress) => routes.push(Begun { route, progress }),
+                Err(error @ SearchError::Unreachable(_)) => _ = refusal.get_or_insert(error),
+                Err(error) => return Err(error),
             }
         }
-        routes.sort_by_key(|route| route.before.len() + route.end.after.len());
         if routes.is_empty() {
             Err(refusal.unwrap_or_else(SearchError::separate))
         } else {
@@ -174,10 +178,35 @@ impl<'a, A: Action> Optimal<'a, A> {
         }
     }
 
+    /// Each search that is called for, by the route with the fewest free moves, and those first.
+    fn departures<'r>(
+        &self,
+        ends: &'r [End<A::State>],
+        starts: &'r [A::State],
+        control: &Control,
+    ) -> Result<Vec<Departure<'r, A::State>>, SearchError> {
+        let Goals { options, targets, .. } = self.goals;
+        let mut departures = Vec::new();
+        for ((target, start), ends) in &ends.iter().chunk_by(|end| (end.target, end.start(starts)))
+        {
+            let Some(start) = start else { continue };
+            let freed = variants(&targets[target], start.clone(), &options.free)?;
+            for (end, Variant { state, word }) in ends.cartesian_product(&freed) {
+                control.check()?;
+                let route = Route { start, before: word.clone(), end };
+                departures.extend((end.rename)(state).map(|state| (route, state)));
+            }
+        }
+        departures.sort_by_key(|(route, _)| route.before.len() + route.end.after.len());
+        let distinct =
+            departures.into_iter().unique_by(|(route, state)| (route.end.target, state.clone()));
+        Ok(distinct.collect())
+    }
+
     /// Searches each route at one length, and drops those that hold nothing longer.
     fn iterate(
         &mut self,
-        routes: &mut Vec<Route<'_, A::State>>,
+        routes: &mut Vec<Begun<'_, A::State>>,
         length: usize,
         wanted: usize,
         found: &mut Found<'_>,
@@ -190,7 +219,8 @@ impl<'a, A: Action> Optimal<'a, A> {
         let mut passed = HashSet::new();
         let mut outcome = Ok(ControlFlow::Continue(()));
         let mut at = 0;
-        while let Some(Route { start, before, end, progress }) = routes.get_mut(at) {
+        while let Some(Begun { route: Route { start, before, end }, progress }) = routes.get_mut(at)
+        {
             let action = &targets[end.target];
             let wanted = wanted.saturating_add(passed.len());
             let mut pass = |word: Vec<Move>| {

@@ -48,8 +48,13 @@ struct Step {
 
 /// A [`Searcher`] with its domain's type erased.
 pub(in crate::search) trait Search<State>: Send {
-    /// Takes on a start, and meets in the middle for a moment.
-    fn begin(&mut self, start: State, control: &Control) -> Result<Progress<State>, SearchError>;
+    /// Takes on a start, and meets in the middle until a step would make over so many `words`.
+    fn begin(
+        &mut self,
+        start: State,
+        words: usize,
+        control: &Control,
+    ) -> Result<Progress<State>, SearchError>;
 
     /// Passes on up to `wanted` solutions of this length, and tells whether longer sequences exist.
     fn iterate(
@@ -82,6 +87,7 @@ impl<'a, A: Packed, D: Domain<'a, A>> Search<A::State> for Searcher<'a, A, D> {
     fn begin(
         &mut self,
         start: A::State,
+        words: usize,
         control: &Control,
     ) -> Result<Progress<A::State>, SearchError> {
         if let Some(why) = self.domain.obstacle(&start, control)? {
@@ -103,7 +109,7 @@ impl<'a, A: Packed, D: Domain<'a, A>> Search<A::State> for Searcher<'a, A, D> {
         if !walkable && !self.options.listing.is_single() {
             return Err(SearchError::Unsupported("there are too many moves to list solutions"));
         }
-        let words = if walkable { cost::FIRST_MEETING_WORDS } else { usize::MAX };
+        let words = if walkable { words } else { usize::MAX };
         self.meet(&mut progress, words, control)?;
         if !walkable && progress.shortest.is_none() {
             let stop = control.check().err().unwrap_or(Stop::Memory);
@@ -168,7 +174,7 @@ impl<'a, A: Packed, D: Domain<'a, A>> Searcher<'a, A, D> {
     }
 
     fn has_right_parity(
-        &self,
+        &mut self,
         progress: &mut Progress<A::State>,
         length: usize,
         control: &Control,

@@ -20,7 +20,7 @@ pub(super) trait Domain<'a, A: Packed>: Send {
     fn obstacle(&self, state: &A::State, control: &Control) -> Result<Option<String>, Stop>;
 
     /// The length of every solution modulo 2, if that is known.
-    fn parity(&self, _state: &A::State, _control: &Control) -> Result<Option<usize>, Stop> {
+    fn parity(&mut self, _state: &A::State, _control: &Control) -> Result<Option<usize>, Stop> {
         Ok(None)
     }
 

@@ -23,7 +23,7 @@ impl<'a, A: Guided> Domain<'a, A> for ModelDomain<'a, A> {
         Ok(self.0.obstacle(state))
     }
 
-    fn parity(&self, state: &A::State, _: &Control) -> Result<Option<usize>, Stop> {
+    fn parity(&mut self, state: &A::State, _: &Control) -> Result<Option<usize>, Stop> {
         Ok(self.0.parity(state))
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Domain;
 use crate::action::key_of;
 use crate::index::StateSpace;
-use crate::puzzle::{Folding, Puzzle, Reach, State, facts};
+use crate::puzzle::{Folding, Parity, Puzzle, Reach, State, facts};
 use crate::search::SearchError;
 use crate::search::bfs::classes::Folded;
 use crate::search::bfs::graph::Quotient;
@@ -36,11 +36,13 @@ const MAX_FOLDED_SLOTS: usize = 100;
 pub(crate) struct PuzzleDomain<'a> {
     puzzle: &'a Puzzle,
     reach: Reach<'a>,
+    /// Found for the first state that is searched by IDA*.
+    parity: Option<Option<Parity<'a>>>,
 }
 
 impl<'a> PuzzleDomain<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle, control: &Control) -> Result<Self, Stop> {
-        Ok(Self { puzzle, reach: puzzle.reach(control)? })
+        Ok(Self { puzzle, reach: puzzle.reach(control)?, parity: None })
     }
 }
 
@@ -49,8 +51,12 @@ impl<'a> Domain<'a, Puzzle> for PuzzleDomain<'a> {
         self.reach.obstacle(state, control)
     }
 
-    fn parity(&self, state: &State, control: &Control) -> Result<Option<usize>, Stop> {
-        self.puzzle.parity(state, control)
+    fn parity(&mut self, state: &State, control: &Control) -> Result<Option<usize>, Stop> {
+        let parity = match &mut self.parity {
+            Some(known) => known,
+            none => none.insert(self.puzzle.parity(control)?),
+        };
+        parity.as_ref().map_or(Ok(None), |parity| parity.of(state, control))
     }
 
     fn automaton(&self, free: &[Move], every: bool) -> Automaton {

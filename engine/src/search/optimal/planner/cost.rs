@@ -107,6 +107,13 @@ pub(crate) fn later_states_nanos(batch: usize, begun: usize, spent: f64) -> f64 
 
 /// The words of children in a step of a state's first meeting.
 pub(crate) const FIRST_MEETING_WORDS: usize = 1 << 14;
+
+/// The same where free moves or goals make so many `routes` of a state. Past a few, they share them.
+pub(crate) fn first_meeting_words(routes: usize) -> usize {
+    const UNSHARED_ROUTES: usize = 16;
+    FIRST_MEETING_WORDS * UNSHARED_ROUTES / routes.max(UNSHARED_ROUTES)
+}
+
 /// The ratio of a walk's time to a meeting's last step at which the meeting goes first.
 pub(crate) const MEETING_MARGIN: f64 = 4.0;
 /// A meeting that fails keeps the goal's side if that takes at most the memory divided by this.
