@@ -90,6 +90,17 @@ fn a_scramble_makes_its_state() {
 }
 
 #[test]
+fn a_scramble_runs_the_way_that_the_moves_do() {
+    let ring = "metric = 'directed'\n[moves]\nA = '(1 2 3 4 5)'\nB = '(1 2 3)'";
+    for own in piped(ring, "scramble - --as-moves -n 10 --seed 1 --json").objects(0) {
+        assert!(moves(&own).split_whitespace().all(|name| name == "A" || name == "B"), "{own}");
+        assert_eq!(piped(ring, &format!("apply - \"{}\"", moves(&own))).text(), own["state"]);
+    }
+    let shear = "metric = 'directed'\nmodulus = 5\nmoves.A.matrix = [[1, 1], [0, 1]]";
+    piped(shear, "scramble - --as-moves").fails(2, "take a random walk");
+}
+
+#[test]
 fn a_listing_has_each_sequence_once_and_names_its_record() {
     let line = "solve cube:3 --moves M,U --scrambles - --optimal --free U --all";
     let listed = piped("\nM2 U M2 U2 M2 U M2\n", line).text().to_owned();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use orbitry_engine::puzzle::Puzzle;
 use orbitry_engine::search::{self, Listing, SolveOptions};
 use orbitry_engine::{Control, Stop, setters};
 use rand::Rng;
@@ -50,6 +51,8 @@ pub struct Scrambler {
     solver: Solver,
     /// Finds the solutions that are too short, if any can be.
     filter: Option<Solver>,
+    /// With moves that run one way, how a solution backwards is rewritten in them.
+    rewriting: Option<SolveOptions>,
 }
 
 impl Scrambler {
@@ -63,6 +66,12 @@ impl Scrambler {
         control: &Control,
     ) -> Result<Self> {
         let ScrambleOptions { min_length, ref solving } = *options;
+        let is_directed = !puzzle.moves().is_undirected();
+        if is_directed && puzzle.puzzle().is_none_or(Puzzle::has_rules) {
+            let cause = "with moves that run one way, only a permutation puzzle without rules has \
+                         scrambles of uniform states, so take a random walk";
+            return Err(Error::input(cause));
+        }
         let mut solving = solving.clone();
         if let Some(puzzle) = puzzle.puzzle().filter(|_| solving.effort > Duration::ZERO) {
             let needed = search::typical_length(puzzle, control)?;
@@ -78,6 +87,7 @@ impl Scrambler {
             min_length,
             solver: puzzle.solver(&solving, control)?,
             filter: filter.transpose()?,
+            rewriting: is_directed.then_some(solving),
         })
     }
 
@@ -120,7 +130,10 @@ impl Scrambler {
     fn making(&mut self, state: &str, control: &Control) -> Result<Scramble> {
         let moves = self.puzzle.moves();
         let word = moves.undo(&self.solver.solve(state, control)?.word);
-        let word = word.ok_or_else(|| Error::input("a solution's moves cannot be undone"))?;
+        let mut word = word.ok_or_else(|| Error::input("a solution's moves cannot be undone"))?;
+        if let Some(options) = &self.rewriting {
+            word = self.puzzle.shorten(&word, options, control)?.word;
+        }
         Ok(Scramble::new(moves, state.to_owned(), &word))
     }
 
