@@ -9,12 +9,16 @@ use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x4};
 
-use super::product::{MAX_COORDINATES, Values};
 use super::{Coordinate, StateSpace};
 use crate::puzzle::Listed;
 
+/// The most coordinates, with a partner: their sums fill one vector.
+pub(super) const MAX_COORDINATES: usize = 4;
 /// The keys whose sums are taken together, and then hashed, so that the cache misses overlap.
 const GROUP: usize = 32;
+
+/// The value of each coordinate, the one with rows first and a partner last.
+pub(crate) type Values = [u16; MAX_COORDINATES];
 
 type Sums = [u32; MAX_COORDINATES];
 

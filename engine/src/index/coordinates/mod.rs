@@ -20,8 +20,9 @@ mod survey;
 
 pub(crate) use abstraction::Abstraction;
 use coordinate::Coordinate;
+pub(crate) use lookup::Values;
 pub(crate) use perfect::Perfect;
-pub(crate) use product::{Place, Product, Values};
+pub(crate) use product::{Place, Product};
 use space::Conjugation;
 pub(crate) use space::StateSpace;
 pub(crate) use survey::{Candidate, Survey};

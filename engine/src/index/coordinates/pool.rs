@@ -6,8 +6,8 @@
 use itertools::{Itertools, iproduct};
 use rand::prelude::*;
 
+use super::lookup::MAX_COORDINATES;
 use super::partner::Partner;
-use super::product::MAX_COORDINATES;
 use super::subgroups::Subgroup;
 use super::{Abstraction, Conjugation, StateSpace};
 use crate::group::random;

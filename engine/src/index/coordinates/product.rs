@@ -15,19 +15,14 @@ use hashbrown::HashSet;
 use itertools::{Itertools, iproduct};
 use smallvec::SmallVec;
 
-use super::lookup::{Lookup, Side};
+use super::lookup::{Lookup, MAX_COORDINATES, Side, Values};
 use super::partner::Partner;
 use super::{Abstraction, Conjugation, Coordinate, StateSpace};
 use crate::packed::prefetch;
 use crate::parallel;
 
-/// The most coordinates, with a partner: their sums fill one vector.
-pub(super) const MAX_COORDINATES: usize = 4;
 /// The most images of a state that are looked up.
 const MAX_LOOKUPS: usize = 12;
-
-/// The value of each coordinate, the one with rows first and a partner last.
-pub(crate) type Values = [u16; MAX_COORDINATES];
 
 /// Where an abstract state stands in a product.
 #[derive(Clone, Copy)]

@@ -9,9 +9,9 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use itertools::Itertools;
 
-use super::least::{Contest, Cosets};
 use super::maps::MAX_FACTORS;
-use super::recolourings::{Conjugator, Recolourings};
+use super::names::{Names, Scratch};
+use super::recolourings::Recolourings;
 use crate::group::Perm;
 use crate::{Control, Stop, parallel};
 
@@ -49,8 +49,7 @@ struct Parent {
 
 pub(super) struct Classifier<'a> {
     pub(super) recolourings: &'a Recolourings,
-    pub(super) of_row: &'a Cosets,
-    pub(super) symmetries: &'a [Conjugator],
+    pub(super) names: &'a Names,
     pub(super) factor_sizes: [u32; MAX_FACTORS],
 }
 
@@ -85,7 +84,7 @@ impl Classifier<'_> {
         sides[0].weights.push(1);
         numbers[0].insert_unique(hasher.hash_one(&sides[0].states[..]), 0, |_| 0);
 
-        let expected = states / self.of_row.chain.size() / self.symmetries.len() as f64;
+        let expected = states / self.names.of_row.chain.size() / self.names.symmetries.len() as f64;
         let points_a_row = (points * backwards.len()).max(1);
         while let Some(own) = (0..*count).find(|&side| expanded[side] < sides[side].len()) {
             control.check()?;
@@ -129,25 +128,23 @@ impl Classifier<'_> {
         rows: &[usize],
         hasher: &DefaultHashBuilder,
     ) -> (Vec<Parent>, Vec<u32>) {
-        let Recolourings { backwards, alike, .. } = self.recolourings;
+        let backwards = &self.recolourings.backwards;
         let points = self.recolourings.points();
-        let row_states = self.of_row.chain.size() as u32;
-        let mut contest = Contest::default();
+        let row_states = self.names.of_row.chain.size() as u32;
+        let mut scratch = Scratch::default();
         let mut before = Vec::new();
         let mut states = Vec::with_capacity(rows.len() * backwards.len() * points);
         let parent = |(&row, back): (&usize, &Perm)| {
             let state = &side.states[row * points..][..points];
             before.clear();
             before.extend(state.iter().map(|&point| back.images()[point as usize]));
-            contest.clear();
-            self.symmetries.iter().for_each(|own| alike.order(contest.enter(own.image(&before))));
-            let least = self.of_row.least(&mut contest);
+            let least = self.names.of_class(&before, &mut scratch);
             states.extend_from_slice(least.images);
             let digits =
                 digits(least.route.entry * row_states + least.route.digits, self.factor_sizes);
             Parent {
                 edge: Edge { row: 0, symmetry: least.route.entry as u16, digits },
-                weight: (self.symmetries.len() / least.ties) as u16,
+                weight: (self.names.symmetries.len() / least.ties) as u16,
                 hash: hasher.hash_one(least.images),
             }
         };

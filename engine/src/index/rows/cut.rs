@@ -7,15 +7,13 @@
 use itertools::Itertools;
 use rand::prelude::*;
 
-use super::maps::Factors;
+use super::maps::{Factors, MAX_LANES};
 use super::recolourings::{Conjugator, Recolourings};
 use super::series::Series;
 use crate::group::Perm;
 use crate::group::chain::Chain;
 use crate::{Control, Stop};
 
-/// The most states in a block: the bits that one byte shuffle can draw from.
-pub(super) const MAX_LANES: usize = 128;
 /// The most blocks in a row, and the most states. A longer row is not read from cache.
 const MAX_BLOCKS: f64 = 65_535.0;
 const MAX_ROW: f64 = 2e6;

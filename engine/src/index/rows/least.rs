@@ -2,10 +2,9 @@
 //!
 //! At each level of the subgroup's chain, the base point can be given the image of any point of its
 //! orbit, and is given the least. Several cosets are reduced together, and one is dropped as soon as
-//! it falls behind, so the least in the images under many symmetries costs little more than listing
-//! those.
+//! it falls behind.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use crate::group::Perm;
 use crate::group::chain::Chain;
@@ -13,17 +12,18 @@ use crate::{Control, Stop};
 
 /// A subgroup, on a base in increasing order. Which permutation is least then depends on no more
 /// than the subgroup.
-#[derive(Clone)]
 pub(super) struct Cosets {
     pub(super) chain: Chain,
     /// By level, the elements that take the base point to each point of its orbit.
     outward: Vec<Vec<Perm>>,
+    /// By level, the points that those move. At a deep level they are few.
+    moved: Vec<Vec<usize>>,
 }
 
 /// How the least permutation was reached.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
-    /// The position of the one that it came from, among those that were entered.
+    /// The number under which the one that it came from was entered.
     pub(super) entry: u32,
     /// A digit for each level, the first the most significant. The one that was entered is the
     /// product of the levels' homeward elements at those digits, in order, and then the least.
@@ -70,13 +70,13 @@ impl Contest {
         self.running.clear();
     }
 
-    /// Enters a permutation, and gives its images to be put right.
+    /// Enters a permutation under a number, and gives its images to be put right.
     #[inline]
-    pub(super) fn enter(&mut self, images: impl Iterator<Item = u32>) -> &mut [u32] {
+    pub(super) fn enter(&mut self, entry: u32, images: impl Iterator<Item = u32>) -> &mut [u32] {
         let Heat { images: all, routes } = &mut self.running;
         let start = all.len();
         all.extend(images);
-        routes.push(Route { entry: routes.len() as u32, digits: 0 });
+        routes.push(Route { entry, digits: 0 });
         &mut all[start..]
     }
 }
@@ -85,16 +85,16 @@ impl Cosets {
     /// The cosets of a subgroup with fewer than 2^32 elements.
     pub(super) fn new(subgroup: &Chain, control: &Control) -> Result<Self, Stop> {
         let chain = subgroup.rebase(&(0..subgroup.degree).collect_vec(), control)?;
-        Ok(Self::along(chain))
-    }
-
-    /// The same on any base, where names need not last.
-    pub(super) fn along(chain: Chain) -> Self {
         let inverses = |homeward: &[Perm]| homeward.iter().map(Perm::inverse).collect();
-        Self {
+        let moved = |homeward: &[Perm]| {
+            let moves = |&point: &usize| homeward.iter().any(|own| own.image(point) != point);
+            (0..chain.degree).filter(moves).collect()
+        };
+        Ok(Self {
             outward: chain.levels.iter().map(|level| inverses(&level.homeward)).collect(),
+            moved: chain.levels.iter().map(|level| moved(&level.homeward)).collect(),
             chain,
-        }
+        })
     }
 
     /// The least permutation in the cosets of those entered, of which there is at least one.
@@ -130,7 +130,7 @@ impl Cosets {
         contest: &'a mut Contest,
     ) -> Winner<'a> {
         contest.clear();
-        contest.enter(images);
+        contest.enter(0, images);
         self.least(contest)
     }
 
@@ -138,12 +138,9 @@ impl Cosets {
     /// for each level to its route. They go level by level, so that none waits for its last step.
     pub(super) fn least_of_each(&self, images: &mut [u32], routes: &mut [Route]) {
         let degree = self.chain.degree.max(1);
-        let mut before = images.to_vec();
-        for (level, outward) in self.chain.levels.iter().zip(&self.outward) {
-            // An element of a deep level moves few points, and only those are rewritten.
-            let moves = |&point: &usize| outward.iter().any(|own| own.image(point) != point);
-            let moved = (0..self.chain.degree).filter(moves).collect_vec();
-            before.copy_from_slice(images);
+        let mut before = Vec::new();
+        for (level, outward, moved) in izip!(&self.chain.levels, &self.outward, &self.moved) {
+            (*images).clone_into(&mut before);
             let pairs = before.chunks_exact(degree).zip(images.chunks_exact_mut(degree));
             for ((before, after), route) in pairs.zip(&mut *routes) {
                 let digit = best_offer(&level.orbit, before) as u32;

@@ -11,8 +11,9 @@ use itertools::Itertools;
 
 use super::CosetRows;
 use super::classes::digits;
-use super::least::{Contest, Route};
+use super::least::Route;
 use super::maps::Place;
+use super::names::Scratch;
 use crate::packed::{Field, prefetch};
 use crate::puzzle::{Legend, Puzzle};
 
@@ -52,7 +53,7 @@ impl CosetRows {
 
     fn least_state(&self, number: u32) -> &[u32] {
         let (side, row) = self.split(number as usize);
-        let points = self.of_row.chain.degree;
+        let points = self.names.of_row.chain.degree;
         &self.sides[side].states[row * points..][..points]
     }
 
@@ -139,19 +140,15 @@ impl<'a> Locator<'a> {
 
     /// Brings each of so many `states` to the least of its row's class, and gives the routes there.
     fn reduce(&self, states: &mut [u32], count: usize) -> Vec<Route> {
-        let CosetRows { symmetries, alike, of_row, .. } = &self.rows;
+        let names = &self.rows.names;
         let mut routes = vec![Route { entry: 0, digits: 0 }; count];
-        if symmetries.len() == 1 {
-            of_row.least_of_each(states, &mut routes);
+        if names.symmetries.len() == 1 {
+            names.of_row.least_of_each(states, &mut routes);
             return routes;
         }
-        let mut contest = Contest::default();
+        let mut scratch = Scratch::default();
         for (state, route) in states.chunks_exact_mut(self.by_colour.len()).zip(&mut routes) {
-            contest.clear();
-            symmetries
-                .iter()
-                .for_each(|symmetry| alike.order(contest.enter(symmetry.image(state))));
-            let least = of_row.least(&mut contest);
+            let least = names.of_class(state, &mut scratch);
             state.copy_from_slice(least.images);
             *route = least.route;
         }
@@ -192,15 +189,12 @@ impl<'a> Locator<'a> {
 
     /// Whether each symmetry takes a row to one that no symmetry before it does.
     fn transversal(&self, number: u32) -> Vec<bool> {
-        let CosetRows { symmetries, alike, of_row, .. } = &self.rows;
-        let mut contest = Contest::default();
+        let names = &self.rows.names;
+        let mut scratch = Scratch::default();
         let mut reached = hashbrown::HashSet::new();
-        let is_new = symmetries.iter().map(|symmetry| {
-            contest.clear();
-            alike.order(contest.enter(symmetry.image(self.rows.least_state(number))));
-            reached.insert(of_row.least(&mut contest).images.to_vec())
-        });
-        is_new.collect()
+        let state = self.rows.least_state(number);
+        let is_new = |at| reached.insert(names.of_image(at, state, &mut scratch).to_vec());
+        (0..names.symmetries.len()).map(is_new).collect()
     }
 }
 

@@ -10,12 +10,13 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::cut::MAX_LANES;
 use super::least::{Contest, Cosets};
 use super::recolourings::Conjugator;
 use crate::group::Perm;
 use crate::{Control, Orbit, Stop};
 
+/// The most states in a block: the bits that one byte shuffle can draw from.
+pub(super) const MAX_LANES: usize = 128;
 pub(super) const MAX_FACTORS: usize = 3;
 /// Another factor is quicker than reading tables with more entries than this.
 const CACHED_ENTRIES: f64 = 4e5;

@@ -14,9 +14,9 @@
 //! and `l'`.
 //!
 //! A symmetry that keeps `H` and `L` acts on the three factors in the same way. One row of each of
-//! the `classes` is stored, and an edge into another row is followed by the symmetry that brings it
-//! back. Since a row *gathers* from its neighbours, a row that is itself symmetric needs no extra
-//! care. A `cut` names the two subgroups, and is drawn from a random `series`.
+//! the `classes` is stored, the one that `names` it, and an edge into another row is followed by the
+//! symmetry that brings it back. Since a row *gathers* from its neighbours, a row that is itself
+//! symmetric needs no extra care. A `cut` is the two subgroups, and is drawn from a random `series`.
 //!
 //! Where every move is odd, `H` is even. Each row then lies on one of two *sides*, and gathers only
 //! from the other. For a table of distances, a `locator` finds the bit of any state.
@@ -27,6 +27,7 @@ mod kernel;
 mod least;
 mod locator;
 mod maps;
+mod names;
 mod recolourings;
 mod series;
 
@@ -37,21 +38,18 @@ pub(crate) use self::kernel::Pull;
 use self::least::Cosets;
 pub(crate) use self::locator::Locator;
 use self::maps::{MAX_FACTORS, Maps, Row};
+use self::names::Names;
+use self::recolourings::Conjugator;
 pub(crate) use self::recolourings::Recolourings;
-use self::recolourings::{Alike, Conjugator};
 use crate::group::Perm;
 use crate::{Control, Stop};
 
 pub(crate) struct CosetRows {
-    /// The symmetries that rows are reduced by, the identity first.
-    symmetries: Vec<Conjugator>,
+    names: Names,
     moves: usize,
     sides: Vec<Side>,
     row: Row,
     maps: Maps,
-    /// What it takes to find the row of a state, and its bit.
-    alike: Alike,
-    of_row: Cosets,
     factor_sizes: [u32; MAX_FACTORS],
 }
 
@@ -65,21 +63,20 @@ impl CosetRows {
     ) -> Result<Self, Stop> {
         let cosets =
             |generators| Cosets::new(&recolourings.subgroup(generators, control)?, control);
-        let of_row = &cosets(&cut.row)?;
+        let names = Names::new(recolourings, symmetries, cosets(&cut.row)?);
+        let Names { symmetries, of_row, .. } = &names;
         let row = Row::new(of_row, cosets(&cut.block)?);
         let factors =
             recolourings.factors(&of_row.chain, symmetries.len(), row.blocks.len() as f64);
         let factors = factors.ok_or(Stop::Memory)?;
         let factor_sizes = factors.sizes();
-        let classifier = Classifier { recolourings, of_row, symmetries: &symmetries, factor_sizes };
+        let classifier = Classifier { recolourings, names: &names, factor_sizes };
         Ok(Self {
             moves: recolourings.backwards.len(),
             sides: classifier.sides(control)?,
-            maps: row.maps(of_row, &symmetries, &factors, control)?,
+            maps: row.maps(of_row, symmetries, &factors, control)?,
             row,
-            symmetries,
-            alike: recolourings.alike.clone(),
-            of_row: of_row.clone(),
+            names,
             factor_sizes,
         })
     }
@@ -133,7 +130,10 @@ impl CosetRows {
         let points = recolouring.degree();
         let least = self.sides[side].states[row * points..][..points].iter().copied();
         let state = recolouring.then(&Perm::trusted(least));
-        self.symmetries.iter().map(move |symmetry| Perm::trusted(symmetry.image(state.images())))
+        self.names
+            .symmetries
+            .iter()
+            .map(move |symmetry| Perm::trusted(symmetry.image(state.images())))
     }
 }
 

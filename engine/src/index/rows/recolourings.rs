@@ -56,6 +56,12 @@ impl Conjugator {
         let points = self.points.images();
         self.back.images().iter().map(move |&point| points[state[point as usize] as usize])
     }
+
+    /// One entry of that image.
+    #[inline]
+    pub(super) fn entry(&self, state: &[u32], point: usize) -> u32 {
+        self.points.images()[state[self.back.image(point)] as usize]
+    }
 }
 
 /// The sets of two or more points that the goal's stabiliser mixes.
@@ -63,6 +69,12 @@ impl Conjugator {
 pub(super) struct Alike(Vec<Vec<usize>>);
 
 impl Alike {
+    /// Joins the points of each set.
+    pub(super) fn join(&self, classes: &mut UnionFind<usize>) {
+        let pairs = self.0.iter().flat_map(|set| set.iter().tuple_windows());
+        pairs.for_each(|(&a, &b)| _ = classes.union(a, b));
+    }
+
     /// Sorts the images of each set, which makes equal the permutations that stand for one state.
     #[inline]
     pub(super) fn order(&self, images: &mut [u32]) {
