@@ -80,7 +80,8 @@ pub trait Packed: Action {
         expand_plainly(self, keys, moves, out);
     }
 
-    /// Stands for all that decides the keys, the goal and what each move does.
+    /// Stands for all that decides the keys and what each move does. A checkpoint itself records
+    /// the goal, and the names of the moves that are searched.
     ///
     /// No sample of states can tell two actions apart. So a search goes on from a checkpoint only if
     /// both have the same identity, and without one it finds the checkpoint's layers again.

@@ -12,4 +12,9 @@ impl Fingerprint {
     pub fn of(description: impl IntoIterator<Item = u64>) -> Self {
         Self(xxh3_128(cast_slice(&description.into_iter().collect::<Vec<u64>>())))
     }
+
+    /// The same for the member of a `family` that has these `parameters`.
+    pub fn named(family: &str, parameters: impl IntoIterator<Item = u64>) -> Self {
+        Self::of(family.bytes().map(u64::from).chain(parameters))
+    }
 }

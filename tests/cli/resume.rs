@@ -6,7 +6,7 @@ use std::time::Instant;
 use rand::prelude::*;
 use tempfile::TempDir;
 
-use crate::{counts, run};
+use crate::{counts, piped, quoted, run};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_orbitry");
 /// CayleyPy 0.2.0 growth tables.
@@ -169,4 +169,30 @@ fn rows_of_the_second_format_go_on_from_their_planes() {
     let (layers, _, found_again) = resume_stored("rows-2", "lrx:8");
     assert_eq!(layers, counts(&run("bfs lrx:8 --method frontier --json").object()["layers"]));
     assert!(!found_again);
+}
+
+#[test]
+fn a_puzzle_with_states_of_its_own_goes_on_from_its_files() {
+    let shears =
+        "modulus = 7\nmoves.A.matrix = [[1, 1], [0, 1]]\nmoves.B.matrix = [[1, 0], [1, 1]]";
+    for puzzle in ["sliding:2x3", "hanoi:5,4", "cube:2 --until U2,R2,F2 --moves U,R,F", "-"] {
+        let folder = TempDir::new().unwrap();
+        let search = format!("bfs {puzzle} --json --work-dir {}", quoted(folder.path()));
+        piped(shears, &format!("{search} --depth 2")).text();
+        let resumed = piped(shears, &format!("{search} --depth 5"));
+        assert!(!resumed.err.contains("taken again"), "{puzzle}: {}", resumed.err);
+        let afresh = piped(shears, &format!("bfs {puzzle} --json --depth 5"));
+        assert_eq!(resumed.object()["layers"], afresh.object()["layers"]);
+    }
+}
+
+#[test]
+fn a_file_that_only_looks_like_a_layer_is_never_removed() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("1.layer");
+    fs::write(&file, "mine").unwrap();
+    for _ in 0..2 {
+        run(&format!("bfs lrx:5 --work-dir {}", quoted(folder.path()))).fails(2, "holds 1.layer");
+    }
+    assert_eq!(fs::read_to_string(file).unwrap(), "mine");
 }

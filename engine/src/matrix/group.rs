@@ -63,8 +63,9 @@ struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    fn spend(&mut self, products: usize, points: usize) -> Result<(), Stop> {
-        self.work += products * self.product;
+    /// Counts so many `products`, `views` that were looked up, and new `points` of orbits.
+    fn spend(&mut self, products: usize, views: usize, points: usize) -> Result<(), Stop> {
+        self.work += products * self.product + views * PRODUCT_WORK;
         self.bytes += points * self.point;
         if self.work > MAX_WORK || self.bytes > self.control.memory() {
             return Err(Stop::Memory);
@@ -131,8 +132,7 @@ impl MatrixGroup {
     fn extend(&mut self, depth: usize, element: Matrix, budget: &mut Budget) -> Result<(), Stop> {
         let mut products = 2;
         let is_held = self.sift(depth, element.clone(), |at, _| products += usize::from(at > 0));
-        budget.work += (self.levels.len() - depth) * PRODUCT_WORK;
-        budget.spend(products, 0)?;
+        budget.spend(products, self.levels.len() - depth, 0)?;
         if is_held {
             return Ok(());
         }
@@ -168,7 +168,7 @@ impl MatrixGroup {
             Entry::Vacant(new) => {
                 new.insert(transversal.len() as u32);
                 transversal.push([there, backwards.then(&transversal[position][1])]);
-                budget.spend(2, 1).map(|()| None)
+                budget.spend(2, 0, 1).map(|()| None)
             }
         }
     }

@@ -3,6 +3,7 @@
 //! A matrix acts on rows from the right, so `a.then(&b)` is the product `ab`.
 
 mod conjugations;
+mod factor;
 mod group;
 mod views;
 
@@ -13,6 +14,7 @@ use num_integer::Integer;
 use smallvec::SmallVec;
 
 pub use self::conjugations::{Conjugation, Conjugations};
+pub use self::factor::Factor;
 pub use self::group::MatrixGroup;
 
 /// A square matrix of residues. It prints by rows, as `0 1 / 6 1`.
@@ -70,6 +72,7 @@ impl Matrix {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn size(&self) -> usize {
         self.size as usize
     }
@@ -107,6 +110,7 @@ impl Matrix {
         Self { entries, ..*self }
     }
 
+    #[inline]
     fn row(&self, row: usize) -> &[u32] {
         &self.entries[row * self.size()..][..self.size()]
     }
@@ -115,15 +119,10 @@ impl Matrix {
     #[must_use]
     pub fn then(&self, next: &Self) -> Self {
         let size = self.size();
-        let modulus = u64::from(self.modulus);
         let (left, right) = (&self.entries[..], &next.entries[..]);
         self.tabulate(|row, column| {
-            // A product is below 2^62, so a sum below 2^63 has room for one more.
-            let add = |sum: u64, at: usize| {
-                let sum = if sum >> 63 == 0 { sum } else { sum % modulus };
-                sum + u64::from(left[row * size + at]) * u64::from(right[at * size + column])
-            };
-            ((0..size).fold(0, add) % modulus) as u32
+            let pairs = (0..size).map(|at| (left[row * size + at], right[at * size + column]));
+            sum_of_products(pairs, self.modulus)
         })
     }
 
@@ -172,6 +171,9 @@ impl Matrix {
     }
 
     fn subtract_row(&mut self, from: usize, times: u32, row: usize) {
+        if times == 0 {
+            return;
+        }
         let size = self.size();
         for column in 0..size {
             let less = product(self.entries[row * size + column], times, self.modulus);
@@ -195,6 +197,17 @@ impl Matrix {
 
 fn product(a: u32, b: u32, modulus: u32) -> u32 {
     (u64::from(a) * u64::from(b) % u64::from(modulus)) as u32
+}
+
+#[inline]
+fn sum_of_products(pairs: impl Iterator<Item = (u32, u32)>, modulus: u32) -> u32 {
+    let modulus = u64::from(modulus);
+    // A product is below 2^62, so a sum below 2^63 has room for one more.
+    let add = |sum: u64, (a, b): (u32, u32)| {
+        let sum = if sum >> 63 == 0 { sum } else { sum % modulus };
+        sum + u64::from(a) * u64::from(b)
+    };
+    (pairs.fold(0, add) % modulus) as u32
 }
 
 /// The inverse of a residue, if it is a unit.

@@ -89,6 +89,17 @@ impl Layout {
         self.fields.iter().map(|field| field.get(key))
     }
 
+    /// Replaces the value of one field.
+    ///
+    /// # Panics
+    /// If there is no such field, or `key` is shorter than [`words`](Self::words).
+    #[inline]
+    pub fn set(&self, key: &mut [u64], field: usize, value: u32) {
+        let field = self.fields[field];
+        key[field.word as usize] &= !field.bits();
+        field.put(key, value);
+    }
+
     /// Exchanges the values of two fields of the same width.
     ///
     /// # Panics

@@ -14,7 +14,7 @@ use crate::error::SearchError;
 use crate::group::Perm;
 use crate::group::chain::Chain;
 use crate::packed::Layout;
-use crate::{Action, Control, Metric, Move, Moves, Packed, Stop};
+use crate::{Action, Control, Fingerprint, Metric, Move, Moves, Packed, Stop};
 
 /// What [`Puzzle::until`] makes of a puzzle.
 #[derive(Clone, Debug)]
@@ -35,6 +35,8 @@ pub struct Cosets {
     /// A key holds the image of each slot's first point.
     layout: Layout,
     count: BigUint,
+    /// That of the puzzle under the subgroup's moves.
+    next: Fingerprint,
 }
 
 impl Puzzle {
@@ -91,7 +93,9 @@ impl Puzzle {
         }
         let layout = Layout::new(vec![self.points() as u32; self.size()]);
         let count = order / subgroup.order();
-        Ok(Until::Cosets(Cosets { puzzle: self.clone(), coloured, subgroup, layout, count }.into()))
+        let puzzle = self.clone();
+        let next = next.fingerprint();
+        Ok(Until::Cosets(Cosets { puzzle, coloured, subgroup, layout, count, next }.into()))
     }
 
     /// The classes of points that the moves join.
@@ -230,5 +234,10 @@ impl Packed for Cosets {
                 self.write_key(&self.subgroup.least_in_coset(coset.then(perm)), &mut out[start..]);
             }
         }
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        let halves = |Fingerprint(own)| [own as u64, (own >> u64::BITS) as u64];
+        Some(Fingerprint::of([self.puzzle.fingerprint(), self.next].into_iter().flat_map(halves)))
     }
 }

@@ -6,9 +6,7 @@ use orbitry_engine::{Control, Orbit, Ranking, Symmetry, laws};
 use rand::prelude::*;
 
 fn random_unit(modulus: i64, size: usize, rng: &mut StdRng) -> Matrix {
-    let any =
-        || Matrix::new(modulus, (0..size * size).map(|_| rng.random_range(0..modulus))).unwrap();
-    std::iter::repeat_with(any).find(|matrix| matrix.inverse().is_some()).unwrap()
+    random_triangular(modulus, &vec![0; size], rng)
 }
 
 /// A unit that keeps a flag: it has zeros wherever a row's height is above its column's.

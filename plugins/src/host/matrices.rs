@@ -1,12 +1,15 @@
 //! A group of matrices as a model: a state is a matrix, and a move multiplies it on the right.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use orbitry_engine::matrix::{Conjugations, Matrix, MatrixGroup};
+use orbitry_engine::matrix::{Conjugations, Factor, Matrix, MatrixGroup};
 use orbitry_engine::packed::Layout;
-use orbitry_engine::{Action, Control, Generator, Metric, Move, Moves, Packed, Ranking, Symmetry};
+use orbitry_engine::{
+    Action, Control, Fingerprint, Generator, Metric, Move, Moves, Packed, Ranking, Symmetry,
+};
 use rand::Rng;
 
 use super::model::check_rows;
@@ -22,6 +25,7 @@ pub(crate) struct Matrices {
     identity: Matrix,
     /// Each with its inverse.
     generators: Vec<[Matrix; 2]>,
+    factors: Vec<[Factor; 2]>,
     layout: Layout,
     /// Found when it is first needed, unless it is too large.
     group: OnceLock<Option<MatrixGroup>>,
@@ -42,10 +46,19 @@ impl Matrices {
             });
         Ok(Self {
             moves: Moves::new(declared, metric)?,
+            factors: generators.iter().map(|(_, pair)| pair.each_ref().map(Factor::new)).collect(),
             generators: generators.into_iter().map(|(_, pair)| pair).collect(),
             layout: Layout::new(identity.entries().iter().map(|_| identity.modulus())),
             group: OnceLock::new(),
             identity,
+        })
+    }
+
+    fn factor(&self, m: Move) -> Option<Cow<'_, Factor>> {
+        let (generator, side) = (m.generator as usize, usize::from(m.power < 0));
+        Some(match m.power.unsigned_abs() {
+            1 => Cow::Borrowed(&self.factors.get(generator)?[side]),
+            times => Cow::Owned(Factor::new(&self.generators.get(generator)?[side].power(times))),
         })
     }
 
@@ -84,11 +97,7 @@ impl Action for Matrices {
     }
 
     fn apply(&self, state: &Matrix, m: Move) -> Option<Matrix> {
-        let factor = &self.generators.get(m.generator as usize)?[usize::from(m.power < 0)];
-        Some(match m.power.unsigned_abs() {
-            1 => state.then(factor),
-            exponent => state.then(&factor.power(exponent)),
-        })
+        Some(self.factor(m)?.after(state))
     }
 }
 
@@ -104,6 +113,26 @@ impl Packed for Matrices {
 
     fn unpack(&self, key: &[u64]) -> Matrix {
         self.identity.with_entries(self.layout.unpack(key))
+    }
+
+    /// A child's key is its parent's, with the entries rewritten that the move changes.
+    fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
+        let factors = moves.iter().filter_map(|&m| self.factor(m)).collect_vec();
+        for key in keys.chunks_exact(self.key_words()) {
+            let parent = self.unpack(key);
+            for factor in &factors {
+                let start = out.len();
+                out.extend_from_slice(key);
+                let child = &mut out[start..];
+                factor.changes(&parent).for_each(|(at, entry)| self.layout.set(child, at, entry));
+            }
+        }
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        let sizes = [self.identity.modulus(), self.identity.size() as u32];
+        let entries = self.generators.iter().flat_map(|[own, _]| own.entries());
+        Some(Fingerprint::named("matrices", sizes.iter().chain(entries).map(|&own| own.into())))
     }
 }
 

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use orbitry_engine::group::Perm;
 use orbitry_engine::puzzle::{Cosets, Puzzle, State};
 use orbitry_engine::search::{SearchError, Short, SolveOptions, bidirectional};
-use orbitry_engine::{Action, Control, Move, Moves, Packed, Stop};
+use orbitry_engine::{Action, Control, Fingerprint, Move, Moves, Packed, Stop};
 use rand::Rng;
 
 use crate::host::permutation::Permutation;
@@ -54,6 +54,10 @@ impl Packed for Step {
 
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         self.cosets.expand(keys, moves, out);
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        self.cosets.identity()
     }
 }
 

@@ -20,6 +20,7 @@ use crate::search::SearchError;
 
 pub(super) const ANOTHER_PUZZLE: &str =
     "it holds the search of another puzzle, or other moves or another goal";
+const LOCK: &str = "lock";
 const MANIFEST: &str = "manifest";
 const NEXT: &str = "manifest.next";
 /// How the name of a manifest starts while it is being written.
@@ -44,6 +45,7 @@ impl Folder {
         team: &Team,
     ) -> Result<(Self, Option<Manifest>), SearchError> {
         let own = own_path(path, team)?;
+        refuse_namesakes(&own)?;
         let folder = Self { _lock: lock(&own)?, path: own, team: team.clone() };
         let mut manifest = folder.manifest(MANIFEST)?;
         let commits = manifest.as_ref().map_or(0, |own| own.commits);
@@ -176,6 +178,18 @@ fn is_ours(name: &str) -> bool {
     (numbered && EXTENSIONS.contains(&extension)) || name.starts_with(DRAFT)
 }
 
+/// Refuses a folder that no search has used, if a file in it would be taken for ours and removed.
+fn refuse_namesakes(folder: &Path) -> Result<(), SearchError> {
+    let names = names(folder).map_err(|error| failure(folder, &error))?;
+    let is_used = names.iter().any(|name| name == LOCK || name == MANIFEST);
+    match names.iter().filter(|name| !is_used && is_ours(name)).min() {
+        Some(name) => {
+            Err(refusal(folder, &format!("it holds {name}, which a search would remove")))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The bytes that a search at `path` could have on disk: those that are free, and those that it has.
 /// The folder need not exist yet.
 pub(super) fn capacity(path: &Path, team: &Team) -> Result<u64, SearchError> {
@@ -218,7 +232,7 @@ fn own_path(path: &Path, team: &Team) -> Result<PathBuf, SearchError> {
 
 fn lock(folder: &Path) -> Result<File, SearchError> {
     // Windows locks no file that is open only for appending.
-    let file = File::options().write(true).create(true).truncate(false).open(folder.join("lock"));
+    let file = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK));
     let file = file.map_err(|error| failure(folder, &error))?;
     match file.try_lock() {
         Ok(()) => Ok(file),

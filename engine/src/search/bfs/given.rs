@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cost::{Reducer, Sizes, Work};
+use super::cost::{self, Reducer, Sizes, Work};
 use super::graph::{KeyGraph, Quotient};
 use super::inverted::Inverted;
-use super::layout::Layout;
+use super::layout::{Layout, Method};
 use super::manifest::Manifest;
-use super::plan::Method;
 use super::planner::{Planner, Way};
 use super::space::{Built, Identity, Size, Space};
+use super::trial::Trial;
 use super::{BfsOptions, Classes, Reduction, fibres};
 use crate::index::KeyIndex;
 use crate::search::SearchError;
-use crate::{Control, Fingerprint, Moves, Packed, Symmetry};
+use crate::{Control, Fingerprint, Moves, Packed, Stop, Symmetry};
 
 /// The slots that a word of a plugin's key is taken to hold, for the cost of ranking it.
 const SLOTS_A_WORD: usize = 12;
@@ -56,10 +56,21 @@ impl<'a> Given<'a> {
         Self { goal: goals.into_iter().unique().flatten().collect(), ..self }
     }
 
-    fn way(&self, method: Method, reduce: bool, inversion: bool) -> Option<Way> {
-        let order = (!(reduce && self.reduced.is_some())).then(|| 1u8.into());
-        let layout = Layout { order, inversion, ..Layout::plain(method) };
-        let work = match (method, self.index) {
+    /// The layouts that `options` allow by one `method`, with and without the symmetry.
+    fn layouts(&self, method: Method, options: &BfsOptions) -> impl Iterator<Item = Layout> {
+        let has_classes = options.classes.is_some();
+        let may_reduce =
+            self.reduced.is_some() && (has_classes || options.symmetry != Reduction::Off);
+        let reduced = may_reduce.then_some(None);
+        let unreduced = (!(may_reduce && has_classes)).then(|| Some(1u8.into()));
+        let inversion = options.classes == Some(Classes::Inverse);
+        let orders = reduced.into_iter().chain(unreduced);
+        orders.map(move |order| Layout { order, inversion, ..Layout::plain(method) })
+    }
+
+    /// Fibres save more than a symmetry does, and the two do not combine.
+    fn way(&self, layout: Layout) -> Option<Way> {
+        let work = match (layout.method, self.index) {
             (Method::Frontier, _) => Work::Frontier(Reducer::None),
             (Method::Ranks, Some(index)) if layout.is_plain() && self.has_fibres() => {
                 Work::Fibres(index.size(), index.fibre())
@@ -68,6 +79,29 @@ impl<'a> Given<'a> {
             _ => return None,
         };
         Some(Way { layout, work })
+    }
+
+    fn graph(&self, layout: &Layout) -> &Arc<dyn KeyGraph + 'a> {
+        match &self.reduced {
+            _ if layout.inversion => &self.inverted,
+            Some(reduced) if !layout.is_plain() => reduced,
+            _ => &self.plain,
+        }
+    }
+
+    /// Gives `ways` the times that their graphs are seen to take.
+    fn try_out(&self, ways: &mut [Way], planner: &Planner<'_>) -> Result<(), Stop> {
+        let trial = Trial::new(&*self.plain, &self.goal, planner.forecast.layers() as usize)?;
+        for Way { layout, work } in ways {
+            match work {
+                Work::Frontier(reducer) => *reducer = trial.of(&**self.graph(layout), None)?,
+                Work::Ranks(reducer, _) => {
+                    *reducer = trial.of(&**self.graph(layout), self.index)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn has_fibres(&self) -> bool {
@@ -122,16 +156,11 @@ impl Space for Given<'_> {
     }
 
     fn ways(&self, planner: &Planner<'_>) -> Result<Vec<Way>, SearchError> {
-        let options = planner.options;
-        let reduce = options.classes.is_some() || options.symmetry != Reduction::Off;
         let methods = Method::ALL.into_iter().filter(|&method| planner.allows(method));
-        let inversion = options.classes == Some(Classes::Inverse);
-        let mut ways =
-            methods.filter_map(|method| self.way(method, reduce, inversion)).collect_vec();
-        // Fibres save more than a symmetry does, and the two do not combine.
-        let may_be_plain = options.classes.is_none() && planner.allows(Method::Ranks);
-        if may_be_plain && self.has_fibres() && reduce && self.reduced.is_some() {
-            ways.extend(self.way(Method::Ranks, false, false));
+        let layouts = methods.flat_map(|method| self.layouts(method, planner.options));
+        let mut ways = layouts.filter_map(|layout| self.way(layout)).collect_vec();
+        if planner.time_to_beat(&ways) > cost::BRIEF {
+            self.try_out(&mut ways, planner)?;
         }
         Ok(ways)
     }
@@ -147,18 +176,15 @@ impl Space for Given<'_> {
     }
 
     fn recorded(&self, manifest: &Manifest, _: &Control) -> Result<Option<Way>, SearchError> {
-        let layout = &manifest.layout;
-        let way = self.way(layout.method, layout.order.is_none(), layout.inversion);
-        Ok(way.filter(|way| way.layout == *layout))
+        let Layout { method, inversion, .. } = manifest.layout;
+        let is_reduced = manifest.layout.order.is_none() && self.reduced.is_some();
+        let order = (!is_reduced).then(|| 1u8.into());
+        let layout = Layout { order, inversion, ..Layout::plain(method) };
+        Ok(self.way(layout).filter(|way| way.layout == manifest.layout))
     }
 
     fn build<'a>(&'a self, layout: &Layout, _: &'a Control) -> Result<Built<'a>, SearchError> {
-        let graph = match &self.reduced {
-            _ if layout.inversion => &self.inverted,
-            Some(reduced) if !layout.is_plain() => reduced,
-            _ => &self.plain,
-        };
-        let graph = graph.clone();
+        let graph = self.graph(layout).clone();
         Ok(match self.index.filter(|_| layout.method == Method::Ranks) {
             Some(index) => Built::Ranks(graph, index),
             None => Built::Frontier(graph),

@@ -8,7 +8,7 @@ use crate::packed::hash;
 use crate::symmetry::orbit;
 use crate::{Move, Packed, Ranking, Stop, Symmetry};
 
-const SAMPLE_STEPS: u64 = 256;
+const SAMPLE_STEPS: usize = 256;
 
 /// Keys, each made when it is asked for.
 pub(crate) type Keys<'a> = Box<dyn Iterator<Item = Vec<u64>> + 'a>;
@@ -40,9 +40,14 @@ pub(crate) trait KeyGraph: Sync {
 impl dyn KeyGraph + '_ {
     /// The keys met on a fixed walk from `start`. They tell one graph from another.
     pub(super) fn sample(&self, start: &[u64]) -> Result<Vec<u64>, Stop> {
+        self.walk(start, SAMPLE_STEPS)
+    }
+
+    /// `start`, and the keys after each of the first `steps` of that walk.
+    pub(super) fn walk(&self, start: &[u64], steps: usize) -> Result<Vec<u64>, Stop> {
         let mut met = start.to_vec();
         let mut children = Vec::new();
-        for step in 0..SAMPLE_STEPS {
+        for step in 0..steps as u64 {
             children.clear();
             self.expand(&met[met.len() - self.words()..], &mut children)?;
             let next = children.chunks(self.words()).min_by_key(|key| hash(&[hash(key), step]));
@@ -69,12 +74,6 @@ pub(crate) struct Quotient<'a, A, S> {
     moves: Vec<Move>,
 }
 
-impl<A, S> Clone for Quotient<'_, A, S> {
-    fn clone(&self) -> Self {
-        Self { moves: self.moves.clone(), ..*self }
-    }
-}
-
 impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
     pub(crate) fn new(action: &'a A, symmetry: &'a S) -> Self {
         let symmetry = (!symmetry.generators().is_empty()).then_some(symmetry);
@@ -83,7 +82,7 @@ impl<'a, A: Packed, S: Symmetry<A::State>> Quotient<'a, A, S> {
 
     /// The graph on plain states.
     pub(super) fn unreduced(&self) -> Self {
-        Self { symmetry: None, ..self.clone() }
+        Self { action: self.action, symmetry: None, moves: self.moves.clone() }
     }
 
     pub(super) fn is_reduced(&self) -> bool {

@@ -1,5 +1,6 @@
 //! A plugin's graph on classes under its symmetry and inversion.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::graph::{KeyGraph, Keys, orbit_keys};
@@ -14,32 +15,21 @@ pub(super) struct Inverted<'a, A, S> {
 
 impl<A: Packed, S: Symmetry<A::State>> Inverted<'_, A, S> {
     /// A state's inverse, and the state.
-    fn sides(&self, state: A::State) -> Vec<A::State> {
-        let mut sides = Vec::from_iter(self.symmetry.invert(&state));
-        sides.push(state);
-        sides
+    fn sides(&self, state: A::State) -> impl Iterator<Item = A::State> {
+        self.symmetry.invert(&state).into_iter().chain([state])
     }
 
     /// The canonical form of each side, once if they share an orbit.
-    fn forms(&self, state: A::State) -> Vec<A::State> {
-        let mut forms = self.sides(state);
-        for form in &mut forms {
-            *form = self.symmetry.canonical(form).0;
-        }
-        forms.dedup();
-        forms
+    fn forms(&self, state: A::State) -> impl Iterator<Item = A::State> {
+        self.sides(state).map(|side| self.symmetry.canonical(&side).0).dedup()
     }
 
     /// Appends the least key of the class of each child of `parent`.
     fn push_children(&self, parent: &A::State, out: &mut Vec<u64>) {
         let action = self.action;
-        for &m in action.moves().searched() {
-            let Some(child) = action.apply(parent, m) else { continue };
-            let mut keys = Vec::new();
-            for form in self.forms(child) {
-                keys.extend(key_of(action, &form));
-            }
-            out.extend(keys.into_iter().min().unwrap_or_default());
+        for child in action.moves().searched().iter().filter_map(|&m| action.apply(parent, m)) {
+            let keys = self.forms(child).filter_map(|form| key_of(action, &form));
+            out.extend(keys.min().unwrap_or_default());
         }
     }
 }
@@ -78,6 +68,6 @@ impl<A: Packed, S: Symmetry<A::State>> KeyGraph for Inverted<'_, A, S> {
     }
 
     fn members(&self, key: &[u64]) -> Keys<'_> {
-        orbit_keys(self.action, self.symmetry, self.sides(self.action.unpack(key)))
+        orbit_keys(self.action, self.symmetry, self.sides(self.action.unpack(key)).collect())
     }
 }

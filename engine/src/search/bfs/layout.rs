@@ -9,9 +9,34 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::plan::Method;
 use crate::group::Perm;
 use crate::index::Cut;
+
+/// How states are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// One or two bits for each state, in rows of cosets that moves permute whole.
+    Rows,
+    /// Two bits for each number of an index, with every child ranked.
+    Ranks,
+    /// The keys of the last layers.
+    Frontier,
+}
+
+impl Method {
+    pub(super) const ALL: [Self; 3] = [Self::Frontier, Self::Ranks, Self::Rows];
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rows => "rows of cosets",
+            Self::Ranks => "ranked states",
+            Self::Frontier => "a frontier of keys",
+        })
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Layout {

@@ -61,7 +61,7 @@ fn at_depth(ranks: u32, depth: usize) -> u64 {
 
 /// Appends the ranks of some `bits` of a cell.
 #[inline(always)]
-fn push_ranks(cell: usize, mut bits: u32, out: &mut Vec<u64>) {
+pub(super) fn push_ranks(cell: usize, mut bits: u32, out: &mut Vec<u64>) {
     while bits != 0 {
         out.push(cell as u64 * CELL + u64::from(bits.trailing_zeros()));
         bits &= bits - 1;

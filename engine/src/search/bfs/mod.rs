@@ -43,6 +43,7 @@ mod step;
 mod summed;
 mod sweep;
 mod team;
+mod trial;
 mod union;
 mod visited;
 
@@ -53,9 +54,11 @@ pub use self::distances::{DistanceOptions, Distances, distances, distances_with}
 use self::given::Given;
 use self::graph::Ranked;
 pub use self::growth::Growth;
+pub use self::layout::Method;
+use self::options::Product;
 pub use self::options::{BfsOptions, Classes, Reduction};
-pub use self::plan::{Method, Plan};
-use self::run::{Outcome, Product, run};
+pub use self::plan::Plan;
+use self::run::{Outcome, run};
 use self::space::Space;
 pub use self::team::Cluster;
 use self::team::Team;

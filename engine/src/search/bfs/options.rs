@@ -6,6 +6,15 @@ use std::sync::Arc;
 use super::{Cluster, Method};
 use crate::puzzle::Automorphism;
 
+/// What a search is run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Product {
+    /// The sizes of the layers.
+    Counts,
+    /// Those, and the layer of each state. It takes no folder and no cluster.
+    Distances,
+}
+
 /// What a search may divide the states by. The counts do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,33 +5,7 @@ use std::fmt;
 use bytesize::ByteSize;
 use num_bigint::BigUint;
 
-use super::layout::Layout;
-
-/// How states are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// One or two bits for each state, in rows of cosets that moves permute whole.
-    Rows,
-    /// Two bits for each number of an index, with every child ranked.
-    Ranks,
-    /// The keys of the last layers.
-    Frontier,
-}
-
-impl Method {
-    pub(super) const ALL: [Self; 3] = [Self::Frontier, Self::Ranks, Self::Rows];
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rows => "rows of cosets",
-            Self::Ranks => "ranked states",
-            Self::Frontier => "a frontier of keys",
-        })
-    }
-}
+use super::layout::{Layout, Method};
 
 /// How a breadth-first search is run, and why. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]

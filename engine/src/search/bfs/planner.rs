@@ -1,6 +1,7 @@
 //! Chooses among the ways to search, and chooses again when the layers prove its forecast wrong.
 
 use std::borrow::Borrow;
+use std::time::Instant;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -13,9 +14,9 @@ use super::cost::{self, CostModel, Work};
 use super::folder;
 use super::forecast::Forecast;
 use super::frontier::{Frontier, Keep};
-use super::layout::Layout;
-use super::plan::{Method, Plan, amount};
-use super::run::Product;
+use super::layout::{Layout, Method};
+use super::options::Product;
+use super::plan::{Plan, amount};
 use super::space::{Size, Space};
 use super::team::Team;
 use crate::search::SearchError;
@@ -57,6 +58,10 @@ pub(super) struct Planner<'a> {
     exhausted: bool,
     /// The depth and the states found at which the forecast is next checked.
     review_at: (f64, f64),
+    /// The depth at which it was last checked or the sweep began, and when.
+    reviewed: (usize, Instant),
+    /// The share of the model's time that the way in hand is expected to take.
+    pace: f64,
     /// Whether the way in hand was found in a checkpoint, and not chosen by this forecast.
     inherited: bool,
     /// The ways that ran out of memory.
@@ -95,6 +100,8 @@ impl<'a> Planner<'a> {
             known,
             exhausted,
             review_at: (0.0, 0.0),
+            reviewed: (0, Instant::now()),
+            pace: 1.0,
             inherited: false,
             failed: Vec::new(),
             nearest: None,
@@ -128,6 +135,12 @@ impl<'a> Planner<'a> {
     pub(super) fn inherit(&mut self) {
         self.inherited = true;
         self.review_at = (0.0, 0.0);
+    }
+
+    /// Notes that a sweep is about to take its first step, from `depth`.
+    pub(super) fn begin(&mut self, depth: usize) {
+        self.reviewed = (depth, Instant::now());
+        self.pace = 1.0;
     }
 
     /// Whether ways of this kind are worth costing.
@@ -295,11 +308,12 @@ impl<'a> Planner<'a> {
         }
         let expected = match std::mem::take(&mut self.inherited) {
             true => cost::RESUMED,
-            false => self.model.time_from(&way.work, &self.forecast, depth),
+            false => self.model.time_from(&way.work, &self.forecast, depth) * self.pace,
         };
         let fitted = self.fits(&way.work);
         self.learn(layers);
-        let rest = self.model.time_from(&way.work, &self.forecast, depth);
+        self.clock(&way.work, depth);
+        let rest = self.model.time_from(&way.work, &self.forecast, depth) * self.pace;
         let fits = self.fits(&way.work);
         if rest <= expected.max(cost::BRIEF) * cost::OVERRUN && fits >= fitted {
             return Ok(None);
@@ -319,6 +333,17 @@ impl<'a> Planner<'a> {
             other.layout != way.layout && is_better
         });
         Ok(better.map(|way| Choice { way, reason: "the layers so far show it to be better" }))
+    }
+
+    /// Sets the pace by the steps up to `depth`. The model takes a layer to be scattered over the
+    /// index, and one that lies together can be a hundred times as quick.
+    fn clock(&mut self, work: &Work, depth: usize) {
+        let (since, began) = std::mem::replace(&mut self.reviewed, (depth, Instant::now()));
+        let time_from = |depth| self.model.time_from(work, &self.forecast, depth);
+        let modelled = time_from(since) - time_from(depth);
+        if modelled > 0.0 {
+            self.pace = (began.elapsed().as_nanos() as f64 / modelled * cost::SURPRISE).min(1.0);
+        }
     }
 
     fn is_larger(&self, work: &Work, other: &Work) -> bool {

@@ -17,6 +17,7 @@ use super::distances::{Table, Tabulating};
 use super::folder::{ANOTHER_PUZZLE, Folder};
 use super::frontier::KeySweep;
 use super::manifest::Manifest;
+use super::options::Product;
 use super::plan::Plan;
 use super::planner::{Choice, Planner, Way, no_room};
 use super::ranks::RankSweep;
@@ -28,15 +29,6 @@ use crate::search::SearchError;
 use crate::{Control, Event, Stop};
 
 const RESUMED: &str = "the folder's search was begun so";
-
-/// What a search is run for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Product {
-    /// The sizes of the layers.
-    Counts,
-    /// Those, and the layer of each state. It takes no folder and no cluster.
-    Distances,
-}
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -308,6 +300,7 @@ impl Run<'_> {
             }
         }
         let mut found = self.found(depth);
+        self.planner.begin(depth);
         let ending = loop {
             let ending = self.ending(depth, &found);
             let layers = &self.outcome.layers[..=depth];

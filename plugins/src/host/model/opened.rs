@@ -149,6 +149,10 @@ impl<M: Model> Packed for Modelled<M> {
     fn expand(&self, keys: &[u64], moves: &[Move], out: &mut Vec<u64>) {
         self.model.expand(keys, moves, out);
     }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        self.model.identity()
+    }
 }
 
 impl<M: Model> Guided for Modelled<M> {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use orbitry_engine::puzzle::Piece;
 use orbitry_engine::{
-    Action, Control, Generator, Metric, Move, Moves, Packed, Ranking, Stop, Symmetry,
+    Action, Control, Fingerprint, Generator, Metric, Move, Moves, Packed, Ranking, Stop, Symmetry,
 };
 use rand::prelude::*;
 use smallvec::SmallVec;
@@ -149,6 +149,10 @@ impl Packed for Towers {
 
     fn unpack(&self, key: &[u64]) -> Discs {
         key.iter().rfold(0, |discs, &word| discs << u64::BITS | Discs::from(word))
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::named("hanoi", [self.discs.into(), self.pegs.into()]))
     }
 }
 

@@ -177,6 +177,10 @@ impl Packed for Board {
             rest = later;
         }
     }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::named("sliding", [self.rows as u64, self.columns as u64]))
+    }
 }
 
 impl Model for Board {

@@ -102,9 +102,8 @@ fn recipe(tiles: &[u16]) -> Vec<u64> {
 
 /// Stands for all that a table depends on, its tiles apart. The moves in force are not among it.
 pub(super) fn fingerprint(board: &Board, goal: &Tiles) -> Fingerprint {
-    let name = "sliding".bytes().map(u64::from);
     let sides = [board.rows, board.columns].map(|side| side as u64);
-    Fingerprint::of(name.chain(sides).chain(goal.iter().map(|&tile| tile.into())))
+    Fingerprint::named("sliding", sides.into_iter().chain(goal.iter().map(|&tile| tile.into())))
 }
 
 /// The length of a table of this many tiles.

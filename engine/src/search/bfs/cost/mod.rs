@@ -6,8 +6,9 @@
 
 mod rows;
 
+pub(super) use self::rows::cut_share;
 use super::forecast::{Band, Forecast};
-use super::run::Product;
+use super::options::Product;
 use super::step::frugal_bytes;
 use super::{checkpoint, cosets, disk, marks};
 use crate::index::{Extent, Recolourings, RowSizes};
@@ -40,6 +41,8 @@ pub(super) const SURVEYED: f64 = 2e9;
 /// A forecast has proved wrong when the rest of the search is to take this many times as long as it
 /// said. Another way takes over if it is so many times quicker, from the goal, than that rest.
 pub(super) const OVERRUN: f64 = 1.3;
+/// A way that has run over so many times as fast as the model says is expected to keep that excess.
+pub(super) const SURPRISE: f64 = 4.0;
 /// The rest of a search that is taken up from a checkpoint is expected to be this long.
 pub(super) const RESUMED: f64 = 1e9;
 
@@ -128,6 +131,12 @@ pub(super) enum Reducer {
         measured: f64,
         inversion: bool,
     },
+    /// A plugin's own, if it has any, with the times that making a child and ranking it were seen to take.
+    Tried {
+        orbit: f64,
+        child: f64,
+        rank: f64,
+    },
 }
 
 /// All that the cost of a layout depends on.
@@ -171,7 +180,7 @@ impl Reducer {
     fn saving(self) -> f64 {
         match self {
             Self::None => 1.0,
-            Self::Folding { orbit, .. } => orbit,
+            Self::Folding { orbit, .. } | Self::Tried { orbit, .. } => orbit,
             Self::Labelling { orbit, .. } => (orbit / UNSAMPLED_CLASSES).max(1.0),
         }
     }
@@ -310,7 +319,7 @@ impl CostModel {
         let mut arena = children * self.sizes.words as f64 * 8.0;
         if self.disk.is_some() {
             return arena.min(disk::ARENA_WORDS as f64 * 8.0).min(self.memory as f64);
-        } else if matches!(reducer, Reducer::None) {
+        } else if matches!(reducer, Reducer::None | Reducer::Tried { orbit: 1.0, .. }) {
             arena = arena.min(frugal_bytes((arena / 8.0) as usize, self.ranks) as f64);
         }
         (least + arena).min(self.memory as f64).max(least)
@@ -361,6 +370,7 @@ impl CostModel {
         let Sizes { words, moves, slots, points, .. } = self.sizes;
         let reducing = match reducer {
             Reducer::None => 0.0,
+            Reducer::Tried { child, .. } => return child,
             Reducer::Folding { order, orbit, .. } => {
                 let images = order as f64 * reducer.sides();
                 let ties = order as f64 / orbit - 1.0;
@@ -385,7 +395,10 @@ impl CostModel {
     }
 
     fn ranks_step(&self, reducer: Reducer, size: u64, band: &Band) -> f64 {
-        let slots = self.sizes.slots as f64;
+        let slots = match reducer {
+            Reducer::Tried { rank, .. } => rank / RANK_SLOT,
+            _ => self.sizes.slots as f64,
+        };
         let parents = reducer.stored(band.states);
         let child = self.child(reducer) + RANK + slots * RANK_SLOT;
         self.children(reducer, band.states) * child

@@ -1,6 +1,6 @@
 //! The part of the cost model that is about rows of cosets, in memory, on disk and in a cluster.
 
-use super::CostModel;
+use super::{CostModel, INDEX_SHARE};
 use crate::index::RowSizes;
 use crate::search::bfs::forecast::Band;
 use crate::search::bfs::rows;
@@ -21,6 +21,8 @@ const IDLE_ROW: f64 = 4.0;
 /// Numbering the row of an edge, and each point of each permutation on the way to the least.
 const NUMBER_ROW: f64 = 50.0;
 const LEAST_POINT: f64 = 1.2;
+/// The share of a permutation that a symmetry costs, since most drop out after a few points.
+const IMAGE_SHARE: f64 = 0.4;
 /// Finding a block's place, beside its points, and making an entry of the other tables.
 const PLACE: f64 = 120.0;
 const TABLE_ENTRY: f64 = 2.0;
@@ -29,6 +31,14 @@ const PAGED_BYTE: f64 = 0.6;
 const SENT_BYTE: f64 = 0.5;
 /// With more slices than this, rows would spend nearly all their time on the disk.
 const MAX_SLICES: f64 = 32.0;
+/// The most of a search's time that goes into looking for a better cut.
+const MAX_CUT_SHARE: f64 = 0.25;
+
+/// The share of a search that is worth spending on more cuts, if the puzzle has `unused` times as many
+/// symmetries as the cut in hand keeps. One that keeps them all may be so many times as quick.
+pub(in super::super) fn cut_share(unused: f64) -> f64 {
+    (INDEX_SHARE * unused.sqrt()).min(MAX_CUT_SHARE)
+}
 
 impl CostModel {
     pub(super) fn rows_least_bytes(&self, sizes: &RowSizes) -> f64 {
@@ -91,8 +101,7 @@ impl CostModel {
     pub(super) fn rows_set_up(&self, sizes: &RowSizes) -> f64 {
         let RowSizes { blocks, lanes, symmetries, levels, transversals, maps, .. } = *sizes;
         let points = self.sizes.points as f64;
-        // The symmetries' images are all made, and about as many again as they drop out.
-        let least = |entries: f64| (2.0 * entries + levels) * points * LEAST_POINT;
+        let least = |images: f64| (images * IMAGE_SHARE + 2.0 + levels) * points * LEAST_POINT;
         let edges = self.edges(sizes) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
         let places = (blocks + lanes) * (symmetries + transversals + levels);
         let entries = maps * blocks + symmetries * lanes * lanes;

@@ -4,8 +4,7 @@ use super::Derived;
 use super::orbits::Saving;
 use crate::puzzle::Legend;
 use crate::search::SearchError;
-use crate::search::bfs::layout::Layout;
-use crate::search::bfs::plan::Method;
+use crate::search::bfs::layout::{Layout, Method};
 use crate::search::bfs::planner::{Planner, Way};
 
 impl Derived<'_> {

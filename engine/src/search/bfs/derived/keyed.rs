@@ -13,8 +13,7 @@ use crate::search::SearchError;
 use crate::search::bfs::classes::{Folded, Labelled};
 use crate::search::bfs::cost::{self, Reducer, Work};
 use crate::search::bfs::graph::KeyGraph;
-use crate::search::bfs::layout::Layout;
-use crate::search::bfs::plan::Method;
+use crate::search::bfs::layout::{Layout, Method};
 use crate::search::bfs::planner::{Planner, Way, as_float};
 use crate::{Action, Control};
 
@@ -104,7 +103,7 @@ impl<'a> Derived<'a> {
     ) -> Result<Arc<dyn KeyGraph + 's>, SearchError> {
         let puzzle = self.puzzle;
         if layout.is_plain() && !layout.labelled {
-            return Ok(Arc::new(self.plain.clone()));
+            return Ok(Arc::new(self.plain.unreduced()));
         }
         let symmetries = self.symmetries(control)?;
         if layout.labelled {

@@ -5,8 +5,7 @@ use crate::group::{Perm, random};
 use crate::index::{CosetRows, Cut, Recolourings};
 use crate::search::SearchError;
 use crate::search::bfs::cost::{self, Work};
-use crate::search::bfs::layout::{Index, Layout};
-use crate::search::bfs::plan::Method;
+use crate::search::bfs::layout::{Index, Layout, Method};
 use crate::search::bfs::planner::{Planner, Way};
 use crate::search::bfs::space::Built;
 use crate::{Control, Stop};
@@ -14,7 +13,7 @@ use crate::{Control, Stop};
 /// Rows are numbered in 32 bits, and have at most some millions of states.
 const MAX_STATES: f64 = 1e17;
 /// The first draw may take this many times the budget for all.
-const MAX_OVERDRAFT: f64 = 5.0;
+const MAX_OVERDRAFT: f64 = 2.0;
 
 impl Derived<'_> {
     fn recolourings(&self, control: &Control) -> Result<&Recolourings, Stop> {
@@ -43,7 +42,7 @@ impl Derived<'_> {
             return Ok(None);
         }
         let patience = if is_hopeless { cost::HOPELESS_PATIENCE } else { cost::INDEX_PATIENCE };
-        let budget = patience.min(to_beat * cost::INDEX_SHARE);
+        let budget = patience.min(to_beat * cost::cut_share((listed.len() + 1) as f64));
         // The ranks of a cluster must agree, so the clock cannot decide for them.
         let control = &match model.ranks {
             1 => {
@@ -84,7 +83,8 @@ impl Derived<'_> {
             if let Some(drawn) = drawn.filter(|own| is_better(&own.sizes)) {
                 let layout = Layout::indexed(Index::Rows(drawn.cut), kept_of(listed, &drawn.kept));
                 let way = Way { layout, work: Work::Rows(drawn.sizes) };
-                budget = budget.min(planner.time_to_beat([&way]) * cost::INDEX_SHARE);
+                let share = cost::cut_share(conjugators.len() as f64 / drawn.sizes.symmetries);
+                budget = budget.min(planner.time_to_beat([&way]) * share);
                 *best = Some(way);
             }
             let trials = Recolourings::trials(turn);

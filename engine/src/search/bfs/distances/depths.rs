@@ -18,6 +18,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::packed::{Buffer, prefetch};
+use crate::search::bfs::marks::push_ranks;
 use crate::{Stop, parallel};
 
 /// The chunks of 32 places that a thread takes at a time.
@@ -130,11 +131,8 @@ impl Depths {
         let parts = parallel::try_map((0..chunks).step_by(TASK), |start| {
             let mut places = Vec::new();
             for chunk in start..chunks.min(start + TASK) {
-                let mut found = self.bits(chunk).iter().enumerate().fold(u32::MAX, agree);
-                while found != 0 {
-                    places.push(chunk as u64 * 32 + u64::from(found.trailing_zeros()));
-                    found &= found - 1;
-                }
+                let found = self.bits(chunk).iter().enumerate().fold(u32::MAX, agree);
+                push_ranks(chunk, found, &mut places);
             }
             visit(&places)
         });
