@@ -21,8 +21,8 @@ const IDLE_ROW: f64 = 4.0;
 /// Numbering the row of an edge, and each point of each permutation on the way to the least.
 const NUMBER_ROW: f64 = 50.0;
 const LEAST_POINT: f64 = 1.2;
-/// The share of a permutation that a symmetry costs, since most drop out after a few points.
-const IMAGE_SHARE: f64 = 0.4;
+/// Each point of the image under each symmetry, though most drop out after a few.
+const IMAGE_POINT: f64 = 0.5;
 /// Finding a block's place, beside its points, and making an entry of the other tables.
 const PLACE: f64 = 120.0;
 const TABLE_ENTRY: f64 = 2.0;
@@ -101,11 +101,14 @@ impl CostModel {
     pub(super) fn rows_set_up(&self, sizes: &RowSizes) -> f64 {
         let RowSizes { blocks, lanes, symmetries, levels, transversals, maps, .. } = *sizes;
         let points = self.sizes.points as f64;
-        let least = |images: f64| (images * IMAGE_SHARE + 2.0 + levels) * points * LEAST_POINT;
-        let edges = self.edges(sizes) * (NUMBER_ROW + least(symmetries) / self.threads as f64);
+        let least = (2.0 + levels) * points * LEAST_POINT;
+        // The symmetries that keep a row all tie, and a stored row has more of them than a random one.
+        let ties = (sizes.stored * symmetries / sizes.rows).powi(2).clamp(1.0, symmetries);
+        let naming = symmetries * points * IMAGE_POINT + ties * least;
+        let edges = self.edges(sizes) * (NUMBER_ROW + naming / self.threads as f64);
         let places = (blocks + lanes) * (symmetries + transversals + levels);
         let entries = maps * blocks + symmetries * lanes * lanes;
-        edges + places * (PLACE + least(1.0)) + entries * TABLE_ENTRY
+        edges + places * (PLACE + least) + entries * TABLE_ENTRY
     }
 
     pub(super) fn rows_step(&self, sizes: &RowSizes, band: &Band, states: f64) -> f64 {
