@@ -39,6 +39,38 @@ fn a_step_ends_where_the_next_can_begin() {
 }
 
 #[test]
+fn a_step_reads_a_state_in_the_labels_and_twists_of_its_goal() {
+    let solve = |line: String| run(&format!("solve {line} --optimal")).text().to_owned();
+    for step in ["--pieces pieces:1", "--same pieces:1,pieces:2", "--until P2"] {
+        assert_eq!(solve(format!("pancake:4 --goal 4321 {step} --state 4321")), "", "{step}");
+        assert_eq!(solve(format!("pancake:4 --goal 4321 {step} --state 1234")), "P4", "{step}");
+        assert_eq!(solve(format!("pancake:4 --goal abcd {step} --state dcba")), "P4", "{step}");
+    }
+    let burnt = "burnt-pancake:3 --goal '1+1 2+1 3+1' --until P1 --state";
+    assert_eq!(solve(format!("{burnt} '1 2+1 3+1'")), "");
+    assert_eq!(solve(format!("{burnt} '3 2 1'")), "P3");
+}
+
+#[test]
+fn a_step_of_cosets_is_solved_however_it_is_held() {
+    let halves = "--until U2,D2,R2,L2,F2,B2";
+    for how in ["--optimal", "--effort 0"] {
+        let length =
+            |line: &str| run(&format!("solve {line} {how} --json")).object()["length"].clone();
+        assert_eq!(length("cube:3 --until U,R --any-rotation --scramble y"), 0);
+        assert_eq!(length("cube:2 --until U2,R2,F2 --any-rotation --scramble L"), 1);
+        let answer =
+            run(&format!("solve cube:3 {halves} --scramble \"Rw U\" {how} --json")).object();
+        assert_eq!(answer["length"], 2);
+        let whole = format!("Rw U {}", moves(&answer));
+        run(&format!("solve cube:3 --moves U2,D2,R2,L2,F2,B2 --scramble \"{whole}\" --optimal"))
+            .text();
+    }
+    let turned = "cube:3 --only corners,edges --scramble \"y R\" --optimal --json";
+    assert_eq!(run(&format!("solve {turned} {halves}")).object()["length"], 1);
+}
+
+#[test]
 fn the_cross_takes_at_most_eight_moves() {
     let layers = counts(&run("bfs cube:3 --pieces DF,DR,DB,DL --json").object()["layers"]);
     assert_eq!(layers, [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102]);

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 use rand::Rng;
 
-use super::{Piece, Puzzle, State};
+use super::{Piece, Puzzle, Reach, State};
 use crate::error::SearchError;
 use crate::group::Perm;
 use crate::group::chain::Chain;
@@ -32,6 +32,8 @@ pub struct Cosets {
     /// The puzzle with the colouring that comes nearest.
     coloured: Puzzle,
     subgroup: Chain,
+    /// The subgroup itself, unless another coset has been made the goal.
+    goal: Perm,
     /// A key holds the image of each slot's first point.
     layout: Layout,
     count: BigUint,
@@ -65,17 +67,15 @@ impl Puzzle {
         if self.has_rules() {
             return Err(refused("under rules, the states that some moves solve form no subgroup"));
         }
-        let under = |puzzle: &Self, moves: &[Move]| {
-            let other = puzzle.clone().with_moves(Some(moves), Metric::Step);
-            other.map_err(|_| refused("there are too many moves"))
-        };
-        let next = under(self, moves)?;
+        let next = self.under(moves)?;
         let all = [self.moves.basic(), moves].concat();
-        let whole = under(self, &all)?;
+        let whole = self.under(&all)?;
         let reach = whole.reach(control)?;
         let solved = next.reach(control)?.states();
-        let coloured = self.coloured_by_orbits(&next).ok_or(SearchError::Inconsistent)?;
-        if under(&coloured, &all)?.reach(control)?.states() * &solved == reach.states() {
+        // With the goal's own twists, a label means the same in the step as in the whole puzzle.
+        let coloured = self.coloured_by_orbits(&next, |slot| self.goal.cells[slot].twist.into());
+        let coloured = coloured.ok_or(SearchError::Inconsistent)?;
+        if coloured.under(&all)?.reach(control)?.states() * &solved == reach.states() {
             return Ok(Until::Coloured(coloured.into()));
         }
 
@@ -94,8 +94,14 @@ impl Puzzle {
         let layout = Layout::new(vec![self.points() as u32; self.size()]);
         let count = order / subgroup.order();
         let puzzle = self.clone();
+        let goal = subgroup.least_in_coset(Perm::identity(self.points()));
         let next = next.fingerprint();
-        Ok(Until::Cosets(Cosets { puzzle, coloured, subgroup, layout, count, next }.into()))
+        Ok(Until::Cosets(Cosets { puzzle, coloured, subgroup, goal, layout, count, next }.into()))
+    }
+
+    fn under(&self, moves: &[Move]) -> Result<Self, SearchError> {
+        let other = self.clone().with_moves(Some(moves), Metric::Step);
+        other.map_err(|_| SearchError::Unsupported("there are too many moves"))
     }
 
     /// The classes of points that the moves join.
@@ -120,14 +126,20 @@ impl Puzzle {
     }
 
     /// The same puzzle with its pieces told apart only as far as the moves of `next` keep them so.
-    pub(crate) fn coloured_by_orbits(&self, next: &Self) -> Option<Self> {
+    /// The first piece of each kind gets the twist that `twist_at` gives for its slot.
+    pub(crate) fn coloured_by_orbits(
+        &self,
+        next: &Self,
+        twist_at: impl Fn(usize) -> usize,
+    ) -> Option<Self> {
         let classes = self.classes_under(next);
         let pieces = (0..self.size()).map(|slot| {
             let own = &classes[self.slots.points_of(slot)];
             // A piece is named after its least class, and is twisted by as much as that lies along.
             let twist = own.iter().position_min().unwrap_or(0);
-            let label = self.goal.label(self.slots.slot_at(own[twist]));
-            Piece::new(label).twisted(twist).modulo(own.iter().unique().count())
+            let first = self.slots.slot_at(own[twist]);
+            let twist = (twist + twist_at(first)) % own.len();
+            Piece::new(self.goal.label(first)).twisted(twist).modulo(own.iter().unique().count())
         });
         self.clone().with_goal(&pieces.collect_vec()).ok()
     }
@@ -139,9 +151,10 @@ impl Cosets {
         &self.puzzle
     }
 
-    /// That puzzle with the finest colouring that is the same all over a coset.
-    pub fn coloured(&self) -> &Puzzle {
-        &self.coloured
+    /// That puzzle with the finest colouring that is the same all over a coset, and with the colouring
+    /// of `goal` as its own.
+    pub fn coloured_towards(&self, goal: &Perm) -> Option<Puzzle> {
+        self.coloured.clone().with_goal(&self.coloured.pieces(&self.colouring(goal))).ok()
     }
 
     /// The number of cosets.
@@ -149,17 +162,56 @@ impl Cosets {
         &self.count
     }
 
-    /// The coset that holds a state of the puzzle.
+    /// The same cosets with another as the goal.
+    #[must_use]
+    pub fn with_goal(self, goal: Perm) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// The coset that holds a state of the puzzle, which may have been turned by `rotations`.
     ///
     /// # Errors
-    /// The state is unreachable, or a limit was reached.
-    pub fn of(&self, state: &State, control: &Control) -> Result<Perm, SearchError> {
+    /// The state is unreachable, or identical pieces hide how it was turned, or a limit was reached.
+    pub fn of(
+        &self,
+        state: &State,
+        rotations: &[Move],
+        control: &Control,
+    ) -> Result<Perm, SearchError> {
+        let coset = |reach: &Reach<'_>| {
+            let (_, element) = reach.making(state, control)?.ok_or(SearchError::Inconsistent)?;
+            Ok(self.subgroup.least_in_coset(element))
+        };
         let reach = self.puzzle.reach(control)?;
-        if let Some(why) = reach.obstacle(state, control)? {
+        let Some(why) = reach.obstacle(state, control)? else { return coset(&reach) };
+        let turning = self.puzzle.under(&[self.moves().basic(), rotations].concat())?;
+        let turned = turning.reach(control)?;
+        if turned.obstacle(state, control)?.is_some() {
             return Err(SearchError::Unreachable(why));
+        } else if turned.stabiliser().order() != reach.stabiliser().order() {
+            return Err(SearchError::Unsupported(
+                "with these identical pieces, the step needs the puzzle held as its goal is",
+            ));
         }
-        let (_, element) = reach.making(state, control)?.ok_or(SearchError::Inconsistent)?;
-        Ok(self.subgroup.least_in_coset(element))
+        coset(&turned)
+    }
+
+    /// Whether no moves can take a coset to `goal`, since a rotation has set them apart. Where
+    /// rotations change the moves' group, it sees only what the colouring shows.
+    ///
+    /// # Errors
+    /// A limit was reached.
+    pub fn are_apart(&self, coset: &Perm, goal: &Perm, control: &Control) -> Result<bool, Stop> {
+        let group = self.puzzle.group(control)?;
+        let back = coset.inverse();
+        let stays = |m: &Perm| group.contains(&coset.then(m).then(&back));
+        if group.contains(&back.then(goal)) {
+            return Ok(false);
+        } else if self.perms(self.moves().basic()).iter().all(stays) {
+            return Ok(true);
+        }
+        let Some(coloured) = self.coloured_towards(goal) else { return Ok(false) };
+        Ok(coloured.reach(control)?.obstacle(&self.colouring(coset), control)?.is_some())
     }
 
     /// One state of a coset, the same each time.
@@ -167,7 +219,7 @@ impl Cosets {
         self.puzzle.goal.after(coset, &self.puzzle.slots)
     }
 
-    /// The state of the [coloured](Self::coloured) puzzle that all of a coset's show.
+    /// The state of the [coloured](Self::coloured_towards) puzzle that all of a coset's show.
     pub fn colouring(&self, coset: &Perm) -> State {
         self.coloured.goal.after(coset, &self.puzzle.slots)
     }
@@ -198,7 +250,7 @@ impl Action for Cosets {
     }
 
     fn goal(&self) -> Perm {
-        self.subgroup.least_in_coset(Perm::identity(self.puzzle.points()))
+        self.goal.clone()
     }
 
     fn apply(&self, coset: &Perm, m: Move) -> Option<Perm> {

@@ -1,7 +1,7 @@
 //! The one dynamic boundary: an opened puzzle, which does whole jobs.
 
 use orbitry_engine::group::Palette;
-use orbitry_engine::puzzle::{Entry, Puzzle};
+use orbitry_engine::puzzle::{Entry, Piece, Puzzle};
 use orbitry_engine::search::{
     self, AlgorithmOptions, BfsOptions, GraphOptions, Growth, Plan, SolveOptions, StateGraph,
 };
@@ -30,7 +30,12 @@ pub(crate) mod sealed {
             &[]
         }
 
-        /// The same before it was reshaped: files of states follow its sets and labels.
+        /// The pieces of the first of those goals, before any were made alike.
+        fn given_goal(&self) -> Option<&[Piece]> {
+            None
+        }
+
+        /// The puzzle before it was reshaped: files of states follow its sets and labels.
         fn definition(&self) -> Option<&Puzzle> {
             None
         }

@@ -1,5 +1,6 @@
 //! The options that reshape any puzzle as it is opened.
 
+use hashbrown::HashMap;
 use itertools::Itertools;
 use orbitry_engine::puzzle::{Piece, Puzzle, Until};
 use orbitry_engine::{Action, Control, Metric, Move, Moves, setters};
@@ -9,7 +10,7 @@ use crate::formats::{self, Definition};
 use crate::host::instance::sealed::Hosted;
 use crate::host::model::Modelled;
 use crate::host::permutation::Permutation;
-use crate::host::relabel::{Goal, check_rules_bind, find_set};
+use crate::host::relabel::{Goal, check_rules_bind, find_set, sets};
 use crate::host::step::Step;
 use crate::picture::Net;
 use crate::{Error, Instance, Model, Result, Source};
@@ -82,8 +83,10 @@ impl Shape {
         self.check_rotations(definition.moves())?;
         let given = self.goals.iter().map(Some).pad_using(1, |_| None);
         let goals = given.map(|goal| self.reshape(&definition, net.as_ref(), goal));
+        let (goals, given): (Vec<_>, Vec<_>) = goals.collect::<Result<_>>()?;
         Ok(Permutation {
-            goals: goals.collect::<Result<_>>()?,
+            goals: goals.into(),
+            given: given.into(),
             definition: definition.into(),
             any_rotation: self.any_rotation,
             whole: None,
@@ -128,12 +131,13 @@ impl Shape {
         step().map_err(|error| error.of("until"))
     }
 
+    /// The puzzle with one goal, and the pieces of that before any were made alike.
     fn reshape(
         &self,
         definition: &Puzzle,
         net: Option<&Net>,
         goal: Option<&Source>,
-    ) -> Result<Puzzle> {
+    ) -> Result<(Puzzle, Vec<Piece>)> {
         let mut puzzle = definition.clone();
         // A goal may list every set, or only those that are kept.
         let mut early = false;
@@ -150,6 +154,7 @@ impl Shape {
             Some(goal) => error.at(goal.name(), None),
             None => error,
         })?;
+        let given = by_set(&puzzle);
         if self.relabels() {
             let pieces = self.relabelled(&puzzle)?;
             puzzle = puzzle.with_goal(&pieces)?;
@@ -161,7 +166,8 @@ impl Shape {
             let (basic, metric) = self.selection(puzzle.moves())?;
             puzzle = puzzle.with_moves(basic.as_deref(), metric)?;
         }
-        Ok(puzzle)
+        let given = puzzle.sets().iter().flat_map(|set| given[set.name()].clone()).collect();
+        Ok((puzzle, given))
     }
 
     fn relabels(&self) -> bool {
@@ -226,6 +232,12 @@ impl Shape {
         let basic = basic.map_err(|error| Error::from(error).of("moves"))?;
         Ok((basic, self.metric.unwrap_or(moves.metric())))
     }
+}
+
+/// The pieces of a puzzle's goal, by the name of their set.
+fn by_set(puzzle: &Puzzle) -> HashMap<String, Vec<Piece>> {
+    let pieces = puzzle.pieces(&puzzle.goal());
+    sets(puzzle).map(|(set, slots)| (set.name().to_owned(), pieces[slots].to_vec())).collect()
 }
 
 /// Reads a goal in any form of file, or as stickers.

@@ -11,7 +11,7 @@ use rand::Rng;
 
 use crate::host::permutation::Permutation;
 use crate::picture::Panel;
-use crate::{Model, Result};
+use crate::{Instance, Model, Result};
 
 /// The memory for meeting in the middle, which bounds its time to a few seconds: on the keys of a puzzle,
 /// and on those of cosets, which are slower.
@@ -63,8 +63,8 @@ impl Packed for Step {
 
 impl Model for Step {
     fn read_state(&self, text: &str) -> Result<Perm> {
-        let state = self.whole.read_start(self.cosets.puzzle(), text)?;
-        Ok(self.cosets.of(&state, &Control::default())?)
+        let state = self.whole.read_start(self.cosets.puzzle(), 0, text)?;
+        Ok(self.cosets.of(&state, &self.whole.rotations(), &Control::default())?)
     }
 
     fn write_state(&self, coset: &Perm) -> String {
@@ -82,19 +82,27 @@ impl Model for Step {
         goal: &Perm,
         control: &Control,
     ) -> Result<Option<Vec<Move>>, Stop> {
-        let Self { cosets, .. } = self;
+        let cosets = &self.cosets.clone().with_goal(goal.clone());
         let colouring = cosets.colouring(coset);
+        let exactly = |coset: &Perm| {
+            let puzzle = cosets.puzzle();
+            let towards = puzzle.clone().with_goal(&puzzle.pieces(&cosets.member(goal))).ok()?;
+            any_solution(&towards, &cosets.member(coset), control)
+        };
         let both = || {
-            let near = meet(cosets.coloured(), &colouring, MEETING_BYTES[0], control);
-            let first = near.or_else(|| any_solution(cosets.coloured(), &colouring, control))?;
+            let coloured = &cosets.coloured_towards(goal)?;
+            let near = meet(coloured, &colouring, MEETING_BYTES[0], control);
+            let first = near.or_else(|| any_solution(coloured, &colouring, control))?;
             let coset = cosets.replay(coset, &first).ok()?;
-            let near = meet(cosets, &coset, MEETING_BYTES[1], control);
-            let rest =
-                near.or_else(|| any_solution(cosets.puzzle(), &cosets.member(&coset), control));
+            let rest = meet(cosets, &coset, MEETING_BYTES[1], control).or_else(|| exactly(&coset));
             Some([first, rest?].concat())
         };
-        let word = (*goal == self.goal()).then(both).flatten();
-        word.map_or_else(|| control.check().map(|()| None), |word| Ok(Some(word)))
+        both().map_or_else(|| control.check().map(|()| None), |word| Ok(Some(word)))
+    }
+
+    fn obstacle(&self, coset: &Perm, goal: &Perm) -> Option<String> {
+        let are_apart = self.cosets.are_apart(coset, goal, &Control::default()) == Ok(true);
+        are_apart.then(|| "the puzzle is not held as the goal is".to_owned())
     }
 
     fn group_order(&self) -> Option<BigUint> {

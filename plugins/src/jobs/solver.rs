@@ -101,6 +101,22 @@ impl Solver {
     }
 }
 
+/// The options for a puzzle that has these `rotations`. Either they make goals too, or a solution may
+/// end with some where it must.
+pub(crate) fn with_rotations(
+    options: &SolveOptions,
+    rotations: Vec<Move>,
+    are_goals: bool,
+) -> SolveOptions {
+    let mut options = options.clone();
+    if are_goals {
+        options.rotations = rotations;
+    } else if options.rotations.is_empty() && options.regrips.is_empty() {
+        options.regrips = rotations;
+    }
+    options
+}
+
 /// An action with one goal, which the engine can solve.
 pub(crate) trait Target: Action + Send + Sized + 'static {
     fn goals(targets: &[Self], options: &SolveOptions) -> Result<Goals<Self>, SearchError>;

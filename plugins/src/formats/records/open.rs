@@ -39,9 +39,10 @@ pub(super) fn start(
     for set in Layout::of(searched).sets() {
         let name = set.pieces.name();
         let slots = layout.find(name)?.slots.clone();
+        let stated = &puzzle.given_goal().unwrap_or(&wanted)[set.slots.clone()];
         let wanted = &wanted[set.slots.clone()];
         let mut own = given[slots.clone()].to_vec();
-        coarsen(&mut own, wanted, &defined[slots.clone()], set.pieces.twists());
+        coarsen(&mut own, wanted, [stated, &defined[slots.clone()]], set.pieces.twists());
         let is_loose = slots.map(|slot| loose.binary_search(&slot).is_ok()).collect_vec();
         open.add(name, &own, &is_loose, wanted)?;
         coarse.append(&mut own);

@@ -21,12 +21,15 @@ use crate::host::instance::nothing_to_maximise;
 use crate::host::instance::sealed::Hosted;
 use crate::host::play::{play, walk};
 use crate::jobs::bulk::bulk;
-use crate::jobs::solver::Target;
+use crate::jobs::solver::{Target, with_rotations};
 use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{self, Panel, Stage};
 use crate::placement::Maximiser;
 use crate::reports::{Info, Scramble};
 use crate::{Bulk, Canon, CanonOptions, Countable, Error, Instance, Result, Solver, Under};
+
+/// A search of at most so many sequences of moves is over in a moment by any method.
+const SHALLOW_WORDS: f64 = 1e6;
 
 /// A model under the moves and the goal that the user chose.
 pub(crate) struct Modelled<M: Model> {
@@ -58,6 +61,14 @@ impl<M: Model> Modelled<M> {
         self.model.ranking(&self.goal).filter(|_| self.moves_are_own())
     }
 
+    /// The same, unless a search is too shallow to wait for it, which may take seconds.
+    fn ranking_for(&self, options: &BfsOptions) -> Option<impl Ranking<M::State>> {
+        let words = |depth: usize| (self.moves.searched().len() as f64).powf(depth as f64);
+        let is_shallow = options.depth.is_some_and(|depth| words(depth) <= SHALLOW_WORDS);
+        let is_wanted = !is_shallow || options.method.is_some() || options.work_dir.is_some();
+        is_wanted.then(|| self.ranking())?
+    }
+
     pub(super) fn random_state(&self, rng: &mut dyn Rng) -> Result<M::State> {
         let state = self.unchanged().and_then(|model| model.random_state(&self.goal, rng));
         let cause = "a state cannot be drawn uniformly with these moves, this goal and this memory, \
@@ -71,10 +82,10 @@ impl<M: Model> Modelled<M> {
         options: &BfsOptions,
         control: &Control,
     ) -> Result<Growth> {
-        let mut growth =
-            search::bfs_with(self, symmetry, self.ranking().as_ref(), options, control)?;
+        let ranking = self.ranking_for(options);
+        let mut growth = search::bfs_with(self, symmetry, ranking.as_ref(), options, control)?;
         // The group acts regularly if it has as many elements as there are states.
-        let order = self.unchanged().and_then(M::group_order);
+        let order = self.unchanged().filter(|_| growth.complete).and_then(M::group_order);
         growth.vertex_transitive = order.is_some() && order == self.model.states(&self.goal);
         Ok(growth)
     }
@@ -310,7 +321,8 @@ impl<M: Model> Instance for Modelled<M> {
             return Ok(search::estimate_from(&models, options, control)?);
         }
         let symmetry = self.model.symmetry(&self.moves, &self.goal);
-        Ok(search::estimate_with(self, &symmetry, self.ranking().as_ref(), options, control)?)
+        let ranking = self.ranking_for(options);
+        Ok(search::estimate_with(self, &symmetry, ranking.as_ref(), options, control)?)
     }
 
     fn solutions(&self) -> Result<&dyn Countable> {
@@ -327,10 +339,7 @@ impl<M: Model> Instance for Modelled<M> {
     fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {
         let model = self.model.clone();
         let read = move |text: &str, _: &Control| Ok(vec![model.read_state(text)?]);
-        let mut options = options.clone();
-        if self.any_rotation {
-            options.rotations = self.rotations();
-        }
+        let options = with_rotations(options, self.rotations(), self.any_rotation);
         Solver::new(self.share(), self.targets(), read, &options, control)
     }
 }

@@ -9,7 +9,7 @@ mod vectors;
 
 use std::sync::Arc;
 
-use orbitry_engine::puzzle::{Entry, Puzzle, Reach, State};
+use orbitry_engine::puzzle::{Entry, Piece, Puzzle, Reach, State};
 use orbitry_engine::search::{
     self, Abelian, BfsOptions, Goals, GraphOptions, Growth, Plan, SearchError, SolveOptions,
     StateGraph,
@@ -27,7 +27,7 @@ use crate::host::instance::sealed::Hosted;
 use crate::host::play::{play, walk};
 use crate::host::relabel::check_rules_bind;
 use crate::jobs::bulk::bulk;
-use crate::jobs::solver::{Shortest, Target};
+use crate::jobs::solver::{Shortest, Target, with_rotations};
 use crate::jobs::symmetries::{Lent, Word};
 use crate::picture::{Net, Panel, Stage};
 use crate::reports::{Info, Scramble};
@@ -38,6 +38,8 @@ pub(crate) struct Permutation {
     pub(crate) definition: Arc<Puzzle>,
     /// One for each goal that a solution may end at. The other jobs take the first.
     pub(crate) goals: Arc<[Puzzle]>,
+    /// The pieces of each as it was given, before any were made alike.
+    pub(crate) given: Arc<[Vec<Piece>]>,
     /// Whether their rotations are goals too.
     pub(crate) any_rotation: bool,
     /// If it is a step of a method: the puzzle before that coarsened its goal, under all the moves.
@@ -87,6 +89,10 @@ impl Hosted for Permutation {
 
     fn goals(&self) -> &[Puzzle] {
         &self.goals
+    }
+
+    fn given_goal(&self) -> Option<&[Piece]> {
+        Some(&self.given[0])
     }
 
     fn definition(&self) -> Option<&Puzzle> {
@@ -222,12 +228,7 @@ impl Instance for Permutation {
         self.check_unrestricted()?;
         let reader = self.clone();
         let read = move |text: &str, control: &Control| reader.read_starts(text, control);
-        let mut options = options.clone();
-        if self.any_rotation {
-            options.rotations = self.rotations();
-        } else if options.rotations.is_empty() && options.regrips.is_empty() {
-            options.regrips = self.rotations();
-        }
+        let options = with_rotations(options, self.rotations(), self.any_rotation);
         Solver::new(self.share(), self.goals.to_vec(), read, &options, control)
     }
 }

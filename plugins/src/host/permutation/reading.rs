@@ -37,18 +37,15 @@ impl Permutation {
         Ok(state)
     }
 
-    /// Reads a state to be solved, which may tell apart pieces that the goal does not.
-    pub(crate) fn read_start(&self, puzzle: &Puzzle, text: &str) -> Result<State> {
+    /// Reads a state to be solved, which may tell apart pieces that the goal of `puzzle` does not. That
+    /// was made of the goal that was `given` at some position.
+    pub(crate) fn read_start(&self, puzzle: &Puzzle, given: usize, text: &str) -> Result<State> {
         let mut pieces = puzzle.pieces(&self.read_state(text)?);
         let goal = puzzle.pieces(&puzzle.goal());
         let defined = self.kept(&self.definition.pieces(&self.definition.goal()));
         for (set, slots) in sets(puzzle) {
-            coarsen(
-                &mut pieces[slots.clone()],
-                &goal[slots.clone()],
-                &defined[slots],
-                set.twists(),
-            );
+            let finer = [&self.given[given], &defined].map(|own| &own[slots.clone()]);
+            coarsen(&mut pieces[slots.clone()], &goal[slots], finer, set.twists());
         }
         self.legal(puzzle.state(&pieces)?)
     }
@@ -56,8 +53,12 @@ impl Permutation {
     /// Reads a state as each goal sees it. A piece that no goal has is a slip, not a proof that the
     /// state cannot be solved.
     pub(super) fn read_starts(&self, text: &str, control: &Control) -> Result<Vec<State>> {
-        let starts: Vec<_> =
-            self.goals.iter().map(|own| self.read_start(own, text)).try_collect()?;
+        let starts: Vec<_> = self
+            .goals
+            .iter()
+            .enumerate()
+            .map(|(at, own)| self.read_start(own, at, text))
+            .try_collect()?;
         let strangers = self.goals.iter().zip(&starts).map(|(own, start)| own.stranger(start));
         if let Some([piece, ..]) = strangers.collect::<Option<Vec<Piece>>>().as_deref() {
             return Err(Error::input(format!("the goal has no piece like `{piece}`")));
@@ -68,7 +69,7 @@ impl Permutation {
     /// The colouring of a step may hide a parity that no later step could mend.
     fn check_step(&self, text: &str, start: &State, control: &Control) -> Result<()> {
         let Some(whole) = &self.whole else { return Ok(()) };
-        let state = self.read_start(whole, text)?;
+        let state = self.read_start(whole, 0, text)?;
         let labels =
             |own| whole.pieces(own).into_iter().counts_by(|p| (p.label().to_owned(), p.period()));
         if labels(&state) == labels(&whole.goal())

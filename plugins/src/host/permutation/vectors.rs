@@ -61,7 +61,7 @@ impl Codec for AsVectors {
     }
 
     fn read(&self, text: &str) -> Result<Vector> {
-        self.vector(&self.opened.read_start(self.opened.first(), text)?)
+        self.vector(&self.opened.read_start(self.opened.first(), 0, text)?)
     }
 
     fn write(&self, vector: &Vector) -> String {

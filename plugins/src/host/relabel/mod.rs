@@ -135,14 +135,14 @@ fn piece(label: &str, twist: usize, period: Option<usize>) -> Piece {
 
 /// Forgets what one set of a state tells apart and its `goal` does not.
 ///
-/// Its labels may be the goal's own, those of the goal as it was `defined`, or the numbers of the
-/// slots that the pieces belong in. Anything else is left alone, to be refused.
-pub(crate) fn coarsen(state: &mut [Piece], goal: &[Piece], defined: &[Piece], twists: usize) {
+/// Its labels may be the goal's own, those of the first that fits of the `finer` goals that it was made
+/// of, or the numbers of the slots that the pieces belong in. Anything else is left alone, to be refused.
+pub(crate) fn coarsen(state: &mut [Piece], goal: &[Piece], finer: [&[Piece]; 2], twists: usize) {
     let labels =
         |pieces: &[Piece]| pieces.iter().map(|p| p.label().to_owned()).sorted().collect_vec();
     let numbered = |first: usize| (first..first + goal.len()).map(Piece::new).collect_vec();
     let own = labels(state);
-    let spellings = [goal.to_vec(), defined.to_vec(), numbered(1), numbered(0)];
+    let spellings = [goal, finer[0], finer[1], &numbered(1), &numbered(0)];
     let Some(spelling) = spellings.iter().find(|spelling| labels(spelling) == own) else { return };
     // What each label means: a label and period of the goal, and the twist from one to the other.
     let meanings = spelling.iter().zip(goal).map(|(written, meant)| {

@@ -33,7 +33,7 @@ impl Abstraction {
 
     /// `puzzle` with its pieces told apart only as far as the moves of `next` keep them so.
     pub(super) fn by_orbits(puzzle: &Puzzle, next: &Puzzle) -> Option<Self> {
-        puzzle.coloured_by_orbits(next).map(Self::faithful)
+        puzzle.coloured_by_orbits(next, |_| 0).map(Self::faithful)
     }
 
     /// The same with the pairs of a pairing that `next` keeps and `puzzle` does not, if there is one.
