@@ -136,3 +136,14 @@ fn only_a_definitions_comment_may_be_in_another_encoding() {
     piped(b"# by K\xe5re\r\n[moves]\nA = '(1 2)'".to_vec(), "info -").text();
     piped(b"# fine\nname = 'K\xe5re'".to_vec(), "info -").fails(2, "line 2: this is not UTF-8");
 }
+
+#[test]
+fn a_record_with_open_pieces_may_end_at_any_rotation() {
+    let turning = "Set A 4 1\nSet B 2 1\nMove U\nA\n2 1 3 4\nEnd\nMove F\nA\n1 3 4 2\nEnd\n\
+                   Move x\nA\n2 3 4 1\nEnd\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("puzzle.tws");
+    std::fs::write(&path, turning).unwrap();
+    let line = format!("solve {} --states - --any-rotation --optimal --json", quoted(&path));
+    assert_eq!(piped("Scramble open\nA\n2 3 4 1\nB\n?1 ?2\nEnd\n", &line).object()["length"], 0);
+}

@@ -71,6 +71,34 @@ fn a_step_of_cosets_is_solved_however_it_is_held() {
 }
 
 #[test]
+fn a_step_refuses_a_scramble_that_leaves_the_searched_group() {
+    let swap = "R U R' U' R' F R2 U' R' U' R U R' F'";
+    for cube in ["cube:2", "cube:3"] {
+        for (scramble, how) in [swap.to_owned(), format!("{swap} x")].iter().zip(["--optimal", ""])
+        {
+            run(&format!("solve {cube} --moves R,U --until U --scramble \"{scramble}\" {how}"))
+                .fails(1, "cannot be reached");
+        }
+    }
+    let turned = "solve cube:3 --only corners,edges --until U,D,R2,L2,F2,B2 --scramble y --optimal";
+    run(turned).fails(2, "held another way");
+    assert_eq!(run(&format!("{turned} --any-rotation")).text(), "");
+}
+
+#[test]
+fn a_step_may_start_with_a_free_move_that_is_not_searched() {
+    let line = "solve lrx:5 --moves X --until X --free L --scramble L --optimal";
+    assert_eq!(run(line).text(), "L'");
+}
+
+#[test]
+fn each_goal_sees_a_scramble_with_its_own_pieces_merged() {
+    let line =
+        "solve lrx:4 --goal 1234 --goal 2134 --same pieces:1,pieces:3 --scramble X --optimal";
+    assert_eq!(run(line).text(), "");
+}
+
+#[test]
 fn the_cross_takes_at_most_eight_moves() {
     let layers = counts(&run("bfs cube:3 --pieces DF,DR,DB,DL --json").object()["layers"]);
     assert_eq!(layers, [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102]);

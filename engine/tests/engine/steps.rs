@@ -37,7 +37,7 @@ fn a_step_counts_the_cosets_of_what_its_moves_solve() {
         let moves = moves.collect_vec();
         let next = puzzle.clone().with_moves(Some(&moves), Metric::Step).unwrap();
         let solved = distances(&next, next.goal()).into_keys().collect_vec();
-        let (outcome, cosets) = match puzzle.until(&moves, &Control::default()) {
+        let (outcome, cosets) = match puzzle.until(&moves, &[], &Control::default()) {
             Ok(Until::Coloured(step)) => (0, layers(&*step)),
             Ok(Until::Cosets(step)) => (1, layers(&*step)),
             Err(_) => (2, Vec::new()),

@@ -30,9 +30,14 @@ pub(crate) mod sealed {
             &[]
         }
 
-        /// The pieces of the first of those goals, before any were made alike.
+        /// The pieces of the first of those goals as it was given, if some have since been made alike.
         fn given_goal(&self) -> Option<&[Piece]> {
             None
+        }
+
+        /// Whether the rotations of those goals are goals too.
+        fn takes_any_rotation(&self) -> bool {
+            false
         }
 
         /// The puzzle before it was reshaped: files of states follow its sets and labels.

@@ -9,7 +9,7 @@ use crate::formats::rotations::rotations;
 use crate::formats::{self, Definition};
 use crate::host::instance::sealed::Hosted;
 use crate::host::model::Modelled;
-use crate::host::permutation::Permutation;
+use crate::host::permutation::{Permutation, Whole};
 use crate::host::relabel::{Goal, check_rules_bind, find_set, sets};
 use crate::host::step::Step;
 use crate::picture::Net;
@@ -113,10 +113,10 @@ impl Shape {
                 return Err(Error::input("a step has only one goal"));
             }
             let moves = puzzle.moves().parse_list(list)?;
-            match puzzle.until(&moves, &Control::default())? {
+            let rotations = if self.any_rotation { opened.rotations() } else { Vec::new() };
+            match puzzle.until(&moves, &rotations, &Control::default())? {
                 Until::Coloured(coloured) => {
-                    let all = [puzzle.moves().basic(), &moves].concat();
-                    let whole = Some(puzzle.clone().with_moves(Some(&all), Metric::Step)?.into());
+                    let whole = Some(Whole::new(puzzle, moves, opened.rotations())?.into());
                     let goals = [*coloured].into();
                     Ok(Box::new(Permutation { goals, whole, ..opened.clone() })
                         as Box<dyn Instance>)

@@ -9,7 +9,7 @@ use orbitry_engine::search::{SearchError, Short, SolveOptions, bidirectional};
 use orbitry_engine::{Action, Control, Fingerprint, Move, Moves, Packed, Stop};
 use rand::Rng;
 
-use crate::host::permutation::Permutation;
+use crate::host::permutation::{Permutation, check_pieces};
 use crate::picture::Panel;
 use crate::{Instance, Model, Result};
 
@@ -64,6 +64,7 @@ impl Packed for Step {
 impl Model for Step {
     fn read_state(&self, text: &str) -> Result<Perm> {
         let state = self.whole.read_start(self.cosets.puzzle(), 0, text)?;
+        check_pieces([(self.cosets.puzzle(), &state)])?;
         Ok(self.cosets.of(&state, &self.whole.rotations(), &Control::default())?)
     }
 
@@ -101,8 +102,8 @@ impl Model for Step {
     }
 
     fn obstacle(&self, coset: &Perm, goal: &Perm) -> Option<String> {
-        let are_apart = self.cosets.are_apart(coset, goal, &Control::default()) == Ok(true);
-        are_apart.then(|| "the puzzle is not held as the goal is".to_owned())
+        let are_apart = self.cosets.reaches(coset, goal, &Control::default()) == Ok(Some(false));
+        are_apart.then(|| "the searched moves cannot solve the puzzle as it is held".to_owned())
     }
 
     fn group_order(&self) -> Option<BigUint> {

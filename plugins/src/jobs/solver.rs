@@ -1,5 +1,6 @@
 //! The engine's solvers as an owned value that speaks text, for one goal or several.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
@@ -34,6 +35,18 @@ impl Start {
         control: &Control,
     ) -> Result<Self> {
         Ok(Self { state: puzzle.apply(None, &scramble, control)?, scramble: Some(scramble) })
+    }
+
+    /// The state, with all the pieces told apart that its scramble can tell. Another goal, or the whole
+    /// puzzle of a step, may need those that the first goal has made alike.
+    fn finest(&self, opened: &dyn Instance, control: &Control) -> Result<Cow<'_, str>> {
+        let (Some(scramble), Some(given), Some(puzzle)) =
+            (&self.scramble, opened.given_goal(), opened.puzzle())
+        else {
+            return Ok(Cow::Borrowed(&self.state));
+        };
+        let goal = puzzle.write_state(&puzzle.state(given)?);
+        opened.apply(Some(&goal), scramble, control).map(Cow::Owned)
     }
 }
 
@@ -153,7 +166,8 @@ impl Owned {
         emit: &mut Emit<'_>,
     ) -> Result<()> {
         let known = start.scramble.as_ref().and_then(|scramble| puzzle.moves().undo(scramble));
-        self.with_dependent_mut(|_, search| search(&start.state, known.as_deref(), control, emit))
+        let state = &start.finest(puzzle, control)?;
+        self.with_dependent_mut(|_, search| search(state, known.as_deref(), control, emit))
     }
 }
 

@@ -249,6 +249,6 @@ fn scrambled(puzzle: &Puzzle, text: &str) -> Result<Vec<Piece>> {
 
 /// The puzzle whose sets a block or a pattern names.
 fn definition(puzzle: &dyn Instance) -> Result<&Puzzle> {
-    let no_sets = || Error::input("this puzzle has no piece sets: give its states one a line");
+    let no_sets = || Error::input("this puzzle is not read set by set: give its states one a line");
     puzzle.definition().ok_or_else(no_sets)
 }

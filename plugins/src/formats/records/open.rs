@@ -99,6 +99,7 @@ impl Open {
         let shape = Shape {
             same: self.places.clone(),
             ignore_twist: self.twists.clone(),
+            any_rotation: puzzle.takes_any_rotation(),
             ..Shape::default()
         };
         shape.permutation(only.clone()).map(Some).map_err(|error| match error {

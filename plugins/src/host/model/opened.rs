@@ -46,7 +46,7 @@ impl<M: Model> Modelled<M> {
     /// The model, if what it knows of its own moves holds for the chosen ones.
     pub(crate) fn unchanged(&self) -> Option<&M> {
         let own = self.model.moves();
-        let is_kept = |m: &Move| self.moves.searched().contains(m);
+        let is_kept = |m: &Move| self.moves.searched().contains(m) || own.order(*m) == Some(1);
         (own.basic().iter().all(is_kept) && self.moves_are_own()).then_some(&*self.model)
     }
 

@@ -6,6 +6,7 @@ mod reading;
 mod symmetric;
 mod symmetries;
 mod vectors;
+mod whole;
 
 use std::sync::Arc;
 
@@ -18,9 +19,11 @@ use orbitry_engine::{Action, Cache, Control, Fingerprint, Move, Moves, Trivial};
 use rand::Rng;
 
 use self::moved::Moved;
+pub(crate) use self::reading::check_pieces;
 use self::symmetric::Symmetric;
 use self::symmetries::Found;
 use self::vectors::AsVectors;
+pub(crate) use self::whole::Whole;
 use crate::formats::rotations::rotations;
 use crate::formats::{self, Objection};
 use crate::host::instance::sealed::Hosted;
@@ -42,8 +45,8 @@ pub(crate) struct Permutation {
     pub(crate) given: Arc<[Vec<Piece>]>,
     /// Whether their rotations are goals too.
     pub(crate) any_rotation: bool,
-    /// If it is a step of a method: the puzzle before that coarsened its goal, under all the moves.
-    pub(crate) whole: Option<Arc<Puzzle>>,
+    /// If it is a step of a method, the puzzle before that coarsened its goal.
+    pub(crate) whole: Option<Arc<Whole>>,
     /// The picture of the definition, and whether that was a file which stated it.
     pub(crate) net: Option<Arc<Net>>,
     pub(crate) states_net: bool,
@@ -92,7 +95,11 @@ impl Hosted for Permutation {
     }
 
     fn given_goal(&self) -> Option<&[Piece]> {
-        Some(&self.given[0])
+        Some(&self.given[0][..]).filter(|&given| given != self.first().pieces(&self.first().goal()))
+    }
+
+    fn takes_any_rotation(&self) -> bool {
+        self.any_rotation
     }
 
     fn definition(&self) -> Option<&Puzzle> {
@@ -226,7 +233,10 @@ impl Instance for Permutation {
 
     fn solver(&self, options: &SolveOptions, control: &Control) -> Result<Solver> {
         self.check_unrestricted()?;
-        let reader = self.clone();
+        let mut reader = self.clone();
+        if let Some(whole) = self.whole.as_ref().filter(|_| !options.free.is_empty()) {
+            reader.whole = Some(whole.freeing(&options.free, control)?.into());
+        }
         let read = move |text: &str, control: &Control| reader.read_starts(text, control);
         let options = with_rotations(options, self.rotations(), self.any_rotation);
         Solver::new(self.share(), self.goals.to_vec(), read, &options, control)

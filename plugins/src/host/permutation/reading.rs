@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use orbitry_engine::puzzle::{Piece, Puzzle, State};
-use orbitry_engine::search::SearchError;
 use orbitry_engine::{Action, Control};
 
 use super::Permutation;
@@ -50,8 +49,7 @@ impl Permutation {
         self.legal(puzzle.state(&pieces)?)
     }
 
-    /// Reads a state as each goal sees it. A piece that no goal has is a slip, not a proof that the
-    /// state cannot be solved.
+    /// Reads a state as each goal sees it.
     pub(super) fn read_starts(&self, text: &str, control: &Control) -> Result<Vec<State>> {
         let starts: Vec<_> = self
             .goals
@@ -59,25 +57,29 @@ impl Permutation {
             .enumerate()
             .map(|(at, own)| self.read_start(own, at, text))
             .try_collect()?;
-        let strangers = self.goals.iter().zip(&starts).map(|(own, start)| own.stranger(start));
-        if let Some([piece, ..]) = strangers.collect::<Option<Vec<Piece>>>().as_deref() {
-            return Err(Error::input(format!("the goal has no piece like `{piece}`")));
-        }
-        self.check_step(text, &starts[0], control).map(|()| starts)
+        check_pieces(self.goals.iter().zip(&starts))?;
+        self.check_step(text, control).map(|()| starts)
     }
 
-    /// The colouring of a step may hide a parity that no later step could mend.
-    fn check_step(&self, text: &str, start: &State, control: &Control) -> Result<()> {
+    /// Holds a state against the whole puzzle of a step, if it tells as much apart as that does.
+    fn check_step(&self, text: &str, control: &Control) -> Result<()> {
         let Some(whole) = &self.whole else { return Ok(()) };
-        let state = self.read_start(whole, 0, text)?;
+        let puzzle = &whole.puzzle;
+        let state = self.read_start(puzzle, 0, text)?;
         let labels =
-            |own| whole.pieces(own).into_iter().counts_by(|p| (p.label().to_owned(), p.period()));
-        if labels(&state) == labels(&whole.goal())
-            && let Some(why) = whole.reach(control)?.obstacle(&state, control)?
-            && self.first().reach(control)?.obstacle(start, control)?.is_none()
-        {
-            return Err(SearchError::Unreachable(why).into());
-        }
-        Ok(())
+            |own| puzzle.pieces(own).into_iter().counts_by(|p| (p.label().to_owned(), p.period()));
+        if labels(&state) == labels(&puzzle.goal()) { whole.admit(&state, control) } else { Ok(()) }
+    }
+}
+
+/// Checks a state as each of some puzzles sees it. A piece that no goal has is a slip, not a proof that
+/// the state cannot be solved.
+pub(crate) fn check_pieces<'a>(
+    seen: impl IntoIterator<Item = (&'a Puzzle, &'a State)>,
+) -> Result<()> {
+    let strangers = seen.into_iter().map(|(puzzle, state)| puzzle.stranger(state));
+    match strangers.collect::<Option<Vec<Piece>>>().as_deref() {
+        Some([piece, ..]) => Err(Error::input(format!("the goal has no piece like `{piece}`"))),
+        _ => Ok(()),
     }
 }
