@@ -17,4 +17,9 @@ impl Fingerprint {
     pub fn named(family: &str, parameters: impl IntoIterator<Item = u64>) -> Self {
         Self::of(family.bytes().map(u64::from).chain(parameters))
     }
+
+    /// Its low half, and then its high one.
+    pub(crate) fn words(self) -> [u64; 2] {
+        [self.0 as u64, (self.0 >> u64::BITS) as u64]
+    }
 }

@@ -109,7 +109,7 @@ pub(super) fn write(
     title: &str,
     table: &[u64],
 ) -> io::Result<()> {
-    let mut preamble = vec![MAGIC, VERSION, puzzle.0 as u64, (puzzle.0 >> 64) as u64];
+    let mut preamble = [[MAGIC, VERSION], puzzle.words()].concat();
     preamble.extend([title.len(), recipe.len(), table.len()].map(|length| length as u64));
     preamble.push(checksum(parallel::map(table.chunks(CHUNK_WORDS), hash), title, recipe));
     preamble.resize(HEADER_WORDS + title.len().div_ceil(8), 0);

@@ -64,10 +64,10 @@ impl Cosets {
         &self.puzzle
     }
 
-    /// That puzzle with the finest colouring that is the same all over a coset, and with the colouring
-    /// of `goal` as its own.
-    pub fn coloured_towards(&self, goal: &Perm) -> Option<Puzzle> {
-        self.coloured.clone().with_goal(&self.coloured.pieces(&self.colouring(goal))).ok()
+    /// That puzzle with the finest colouring that is the same all over a coset, and with the goal's
+    /// colouring for its own.
+    pub fn coloured(&self) -> Option<Puzzle> {
+        self.coloured.clone().with_goal(&self.coloured.pieces(&self.colouring(&self.goal))).ok()
     }
 
     /// The number of cosets.
@@ -105,7 +105,8 @@ impl Cosets {
         let coset = coset(&turned)?;
         // Identical pieces may hide which coset the state is in.
         let is_told = turned.stabiliser().order() == reach.stabiliser().order();
-        match self.reaches_any(&coset, rotations, control)?.filter(|_| is_told) {
+        let reaches = if is_told { self.reaches_any(&coset, rotations, control)? } else { None };
+        match reaches {
             Some(true) => Ok(coset),
             Some(false) => Err(SearchError::Unreachable(why)),
             None => Err(SearchError::Unsupported(
@@ -178,7 +179,7 @@ impl Cosets {
         self.puzzle.goal.after(coset, &self.puzzle.slots)
     }
 
-    /// The state of the [coloured](Self::coloured_towards) puzzle that all of a coset's show.
+    /// The state of the [coloured](Self::coloured) puzzle that all of a coset's show.
     pub fn colouring(&self, coset: &Perm) -> State {
         self.coloured.goal.after(coset, &self.puzzle.slots)
     }
@@ -248,7 +249,8 @@ impl Packed for Cosets {
     }
 
     fn identity(&self) -> Option<Fingerprint> {
-        let halves = |Fingerprint(own)| [own as u64, (own >> u64::BITS) as u64];
-        Some(Fingerprint::of([self.puzzle.fingerprint(), self.next].into_iter().flat_map(halves)))
+        Some(Fingerprint::of(
+            [self.puzzle.fingerprint(), self.next].into_iter().flat_map(Fingerprint::words),
+        ))
     }
 }

@@ -61,9 +61,9 @@ impl Puzzle {
         let coloured = self.coloured_by_orbits(&next, |slot| self.goal.cells[slot].twist.into());
         let coloured = coloured.ok_or(SearchError::Inconsistent)?;
         let turning = [&all, others].concat();
-        let states =
-            |own: &Self| Ok::<_, SearchError>(own.under(&turning)?.reach(control)?.states());
-        if states(&coloured)? * &solved == states(self)? {
+        let turned = self.under(&turning)?;
+        let turned = turned.reach(control)?;
+        if coloured.under(&turning)?.reach(control)?.states() * &solved == turned.states() {
             return Ok(Until::Coloured(coloured.into()));
         }
 
@@ -71,8 +71,7 @@ impl Puzzle {
         if self.group(control)?.order() != whole.group(control)?.order() {
             return Err(refused("the searched moves cannot make these: search them too"));
         }
-        let turned = self.under(&turning)?;
-        if turned.reach(control)?.stabiliser().order() != reach.stabiliser().order() {
+        if turned.stabiliser().order() != reach.stabiliser().order() {
             return Err(refused(
                 "in this step, identical pieces hide what the unsearched moves do",
             ));

@@ -91,7 +91,7 @@ impl Model for Step {
             any_solution(&towards, &cosets.member(coset), control)
         };
         let both = || {
-            let coloured = &cosets.coloured_towards(goal)?;
+            let coloured = &cosets.coloured()?;
             let near = meet(coloured, &colouring, MEETING_BYTES[0], control);
             let first = near.or_else(|| any_solution(coloured, &colouring, control))?;
             let coset = cosets.replay(coset, &first).ok()?;

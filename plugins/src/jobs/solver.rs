@@ -40,9 +40,8 @@ impl Start {
     /// The state, with all the pieces told apart that its scramble can tell. Another goal, or the whole
     /// puzzle of a step, may need those that the first goal has made alike.
     fn finest(&self, opened: &dyn Instance, control: &Control) -> Result<Cow<'_, str>> {
-        let (Some(scramble), Some(given), Some(puzzle)) =
-            (&self.scramble, opened.given_goal(), opened.puzzle())
-        else {
+        let Some(scramble) = &self.scramble else { return Ok(Cow::Borrowed(&self.state)) };
+        let Some((given, puzzle)) = opened.given_goal().zip(opened.puzzle()) else {
             return Ok(Cow::Borrowed(&self.state));
         };
         let goal = puzzle.write_state(&puzzle.state(given)?);

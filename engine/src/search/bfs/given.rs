@@ -56,16 +56,21 @@ impl<'a> Given<'a> {
         Self { goal: goals.into_iter().unique().flatten().collect(), ..self }
     }
 
+    /// It is reduced only if there is a symmetry to `reduce` by.
+    fn layout(&self, method: Method, reduce: bool, inversion: bool) -> Layout {
+        let order = (!(reduce && self.reduced.is_some())).then(|| 1u8.into());
+        Layout { order, inversion, ..Layout::plain(method) }
+    }
+
     /// The layouts that `options` allow by one `method`, with and without the symmetry.
     fn layouts(&self, method: Method, options: &BfsOptions) -> impl Iterator<Item = Layout> {
-        let has_classes = options.classes.is_some();
-        let may_reduce =
-            self.reduced.is_some() && (has_classes || options.symmetry != Reduction::Off);
-        let reduced = may_reduce.then_some(None);
-        let unreduced = (!(may_reduce && has_classes)).then(|| Some(1u8.into()));
+        let choices: &[bool] = match options.symmetry {
+            _ if options.classes.is_some() => &[true],
+            Reduction::Off => &[false],
+            _ => &[true, false],
+        };
         let inversion = options.classes == Some(Classes::Inverse);
-        let orders = reduced.into_iter().chain(unreduced);
-        orders.map(move |order| Layout { order, inversion, ..Layout::plain(method) })
+        choices.iter().map(move |&reduce| self.layout(method, reduce, inversion)).dedup()
     }
 
     /// Fibres save more than a symmetry does, and the two do not combine.
@@ -176,11 +181,9 @@ impl Space for Given<'_> {
     }
 
     fn recorded(&self, manifest: &Manifest, _: &Control) -> Result<Option<Way>, SearchError> {
-        let Layout { method, inversion, .. } = manifest.layout;
-        let is_reduced = manifest.layout.order.is_none() && self.reduced.is_some();
-        let order = (!is_reduced).then(|| 1u8.into());
-        let layout = Layout { order, inversion, ..Layout::plain(method) };
-        Ok(self.way(layout).filter(|way| way.layout == manifest.layout))
+        let layout = &manifest.layout;
+        let way = self.way(self.layout(layout.method, layout.order.is_none(), layout.inversion));
+        Ok(way.filter(|way| way.layout == *layout))
     }
 
     fn build<'a>(&'a self, layout: &Layout, _: &'a Control) -> Result<Built<'a>, SearchError> {

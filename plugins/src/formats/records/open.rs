@@ -33,13 +33,14 @@ pub(super) fn start(
     let given = definition.pieces(&state);
     let defined = goal(definition);
     let wanted = goal(searched);
+    let stated = puzzle.given_goal().unwrap_or(&wanted);
     let layout = Layout::of(definition);
     let mut open = Open::default();
     let mut coarse = Vec::new();
     for set in Layout::of(searched).sets() {
         let name = set.pieces.name();
         let slots = layout.find(name)?.slots.clone();
-        let stated = &puzzle.given_goal().unwrap_or(&wanted)[set.slots.clone()];
+        let stated = &stated[set.slots.clone()];
         let wanted = &wanted[set.slots.clone()];
         let mut own = given[slots.clone()].to_vec();
         coarsen(&mut own, wanted, [stated, &defined[slots.clone()]], set.pieces.twists());

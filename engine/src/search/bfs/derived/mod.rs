@@ -162,13 +162,13 @@ impl<'a> Derived<'a> {
 impl Space for Derived<'_> {
     /// A labelled layout records only the order of its group, so a subgroup is told here.
     fn fingerprint(&self) -> u128 {
-        let own = self.puzzle.fingerprint().0;
+        let own = self.puzzle.fingerprint();
         let Some(subgroup) = self.symmetries.get().filter(|_| self.has_subgroup) else {
-            return own;
+            return own.0;
         };
         let generators = subgroup.generators();
         let points = generators.iter().flat_map(|Automorphism(points)| points.images());
-        Fingerprint::of(points.map(|&point| point.into()).chain([own as u64, (own >> 64) as u64])).0
+        Fingerprint::of(points.map(|&point| point.into()).chain(own.words())).0
     }
 
     fn identity(&self) -> Identity {
